@@ -1,0 +1,32 @@
+//! The sixteen clocks.
+
+use crate::switches::{CLOCKS, MOVED};
+use itertools::Itertools;
+use judge_core::{Choices, Input, Result};
+
+/// One hexadecimal digit per clock, clock 0 lowest: the quarter turns that it is short of 12.
+#[derive(Clone, Copy)]
+pub(crate) struct Board(u64);
+
+impl Board {
+    pub(crate) fn read(input: &mut Input) -> Result<Self> {
+        const HOUR: Choices = Choices::new("an hour (3, 6, 9 or 12)", &["12", "9", "6", "3"]);
+        (0..CLOCKS)
+            .map(|_| input.choice(&HOUR))
+            .fold_ok(Self(0), |board, short| Self((board.0 | short as u64).rotate_right(4)))
+    }
+
+    pub(crate) fn presses_to_twelve(self, clock: usize) -> u8 {
+        (self.0 >> (4 * clock)) as u8 % 4
+    }
+
+    /// Subtracts modulo 4 from every digit at once; adding 4 first leaves nothing to borrow.
+    pub(crate) fn press(&mut self, switch: usize, times: u8) {
+        let lifted = self.0 | 0x4444_4444_4444_4444;
+        self.0 = (lifted - MOVED[switch] * u64::from(times)) & 0x3333_3333_3333_3333;
+    }
+
+    pub(crate) fn is_solved(self) -> bool {
+        self.0 == 0
+    }
+}

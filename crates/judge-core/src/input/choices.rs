@@ -1,0 +1,90 @@
+//! Reads a token that is one of a few.
+
+use super::{Input, is_blank};
+use crate::{Error, Result};
+
+const SLOTS: usize = 32;
+
+/// The tokens allowed in some place, for [`Input::choice`].
+///
+/// This is the fastest way to read tokens of one or two bytes that start differently.
+///
+/// ```
+/// use judge_core::Choices;
+///
+/// const TURN: Choices = Choices::new("a turn (L or R)", &["L", "R"]);
+///
+/// let outcome = judge_core::run_on("R\n", |input, output| Ok(output.line(input.choice(&TURN)?)));
+/// assert_eq!(outcome.stdout, "1\n");
+/// ```
+pub struct Choices {
+    expected: &'static str,
+    tokens: &'static [&'static str],
+    /// The bytes of each short token, in the slot that its first byte picks.
+    spellings: [u32; SLOTS],
+    indices: [u8; SLOTS],
+    has_two_bytes: bool,
+}
+
+impl Choices {
+    /// Allows `tokens`. `expected` names them in an error message.
+    pub const fn new(expected: &'static str, tokens: &'static [&'static str]) -> Self {
+        let (mut spellings, mut indices) = ([u32::MAX; SLOTS], [0; SLOTS]);
+        let mut has_two_bytes = false;
+        // Backwards, so that the first token gets a contested slot.
+        let mut index = tokens.len();
+        while index > 0 {
+            index -= 1;
+            let spelling = match *tokens[index].as_bytes() {
+                [first @ b'!'..=b'~'] if index < 256 => first as u32,
+                [first @ b'!'..=b'~', second @ b'!'..=b'~'] if index < 256 => {
+                    has_two_bytes = true;
+                    first as u32 | ((second as u32) << 8)
+                }
+                _ => continue,
+            };
+            spellings[spelling as usize % SLOTS] = spelling;
+            indices[spelling as usize % SLOTS] = index as u8;
+        }
+        Self { expected, tokens, spellings, indices, has_two_bytes }
+    }
+}
+
+impl Input<'_> {
+    /// Reads one of `choices`, and gives its index. A number may be spelled `+1` or `01` too.
+    #[inline(always)]
+    pub fn choice(&mut self, choices: &Choices) -> Result<usize> {
+        match self.short_choice(choices) {
+            Some(index) => Ok(index),
+            None => self.any_choice(choices).ok_or(Error { expected: choices.expected }),
+        }
+    }
+
+    /// Finds the token's length by arithmetic: a branch on it would be a coin toss.
+    #[inline(always)]
+    fn short_choice(&mut self, choices: &Choices) -> Option<usize> {
+        let ahead = self.scanner.ahead();
+        let extra = usize::from(choices.has_two_bytes & (ahead.byte(1) > b' '));
+        let spelling = ahead.word(0) as u32 & [0xff, 0xffff][extra];
+        let slot = spelling as usize % SLOTS;
+        if choices.spellings[slot] != spelling || !is_blank(ahead.byte(1 + extra)) {
+            return None;
+        }
+        self.scanner.advance(2 + extra);
+        Some(choices.indices[slot].into())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn any_choice(&mut self, choices: &Choices) -> Option<usize> {
+        self.scanner.next_token();
+        if let Some(index) = self.short_choice(choices) {
+            return Some(index);
+        }
+        let text = self.short_text()?;
+        choices.tokens.iter().position(|&token| token == text).or_else(|| {
+            let number = text.parse::<i64>().ok()?;
+            choices.tokens.iter().position(|token| token.parse() == Ok(number))
+        })
+    }
+}

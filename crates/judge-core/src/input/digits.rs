@@ -1,0 +1,61 @@
+//! Reads rows of digits, with or without blanks between them.
+
+use super::{Input, require};
+use crate::{Error, Result};
+
+impl Input<'_> {
+    /// Reads `width` digits, as one token of `width` digits or as `width` tokens of one.
+    pub fn digits(&mut self, width: usize, expected: &'static str) -> Result<Vec<u8>> {
+        let mut row = Vec::new();
+        self.each_digit(width, 10, expected, |digit| row.push(digit))?;
+        Ok(row)
+    }
+
+    /// Reads `height` rows of [`digits`](Self::digits).
+    ///
+    /// ```
+    /// judge_core::run_on("101\n0 2 0\n", |input, _| {
+    ///     assert_eq!(input.digit_grid(2, 3, "a row of the maze")?, [[1, 0, 1], [0, 2, 0]]);
+    ///     Ok(())
+    /// });
+    /// ```
+    pub fn digit_grid(
+        &mut self,
+        height: usize,
+        width: usize,
+        expected: &'static str,
+    ) -> Result<Vec<Vec<u8>>> {
+        (0..height).map(|_| self.digits(width, expected)).collect()
+    }
+
+    pub(crate) fn each_digit(
+        &mut self,
+        width: usize,
+        base: u8,
+        expected: &'static str,
+        mut take: impl FnMut(u8),
+    ) -> Result<()> {
+        let mut taken = 0;
+        let mut first_line = 0;
+        while taken < width {
+            self.scanner.next_token();
+            let (before, line) = (taken, self.scanner.line());
+            while let Some(byte) = self.scanner.token_byte() {
+                let digit = byte.wrapping_sub(b'0');
+                if digit >= base || taken == width {
+                    return Err(Error { expected });
+                }
+                take(digit);
+                taken += 1;
+            }
+            require(taken == before + 1 || taken - before == width, expected)?;
+            // A row may go on over several lines, but one that does so late probably lacks a digit.
+            if before <= 1 {
+                first_line = if before == 0 || line == first_line { line } else { u64::MAX };
+            } else if line > first_line {
+                self.broken_row.get_or_insert(first_line);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+//! The reader.
+
+mod choices;
+mod digits;
+mod numbers;
+mod scanner;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use crate::{Error, Result};
+use scanner::{SHORT_TOKEN, Scanner};
+
+pub use choices::Choices;
+pub(crate) use scanner::{Source, is_blank};
+
+/// Standard input, as a stream of tokens with blanks between them.
+///
+/// Blanks are ASCII whitespace, the no-break, zero-width and ideographic spaces that come with
+/// text from the web, and the byte order mark. Every method takes time linear in the bytes it
+/// consumes, and none panics. Its `expected` argument names the value for the error message:
+///
+/// ```
+/// let outcome = judge_core::run_on("\n\nten", |input, _| input.count("N").map(drop));
+/// assert_eq!(outcome.stderr, "error: line 3: expected N, found \"ten\"\n");
+/// ```
+pub struct Input<'a> {
+    pub(crate) scanner: Scanner<'a>,
+    /// The first line that ended in the middle of a row of digits: a likely cause of later errors.
+    pub(crate) broken_row: Option<u64>,
+}
+
+impl<'a> Input<'a> {
+    #[inline]
+    pub(crate) fn new(source: Source<'a>) -> Self {
+        Self { scanner: Scanner::new(source), broken_row: None }
+    }
+
+    /// Whether another token follows, for input that runs to the end of the file.
+    pub fn has_more(&mut self) -> bool {
+        self.scanner.next_token()
+    }
+
+    pub(crate) fn finish(&mut self) -> Result<()> {
+        require(!self.has_more(), "no more input")
+    }
+
+    /// The rest of the current token, if that makes a short token and is text.
+    #[inline(never)]
+    fn short_text(&mut self) -> Option<&str> {
+        let token = self.scanner.short_token();
+        std::str::from_utf8(token).ok().filter(|text| (1..=SHORT_TOKEN).contains(&text.len()))
+    }
+}
+
+fn require(holds: bool, expected: &'static str) -> Result<()> {
+    holds.then_some(()).ok_or(Error { expected })
+}

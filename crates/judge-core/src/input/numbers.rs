@@ -1,0 +1,105 @@
+//! Reads numbers, integers eight digits at a time.
+
+use super::{Input, is_blank, scanner::Ahead};
+use crate::{Error, Result};
+use std::ops::RangeBounds;
+use std::str::FromStr;
+
+impl Input<'_> {
+    /// Reads an integer of any primitive type: an optional sign and digits, at most 64 bytes.
+    #[inline]
+    pub fn int<T>(&mut self, expected: &'static str) -> Result<T>
+    where
+        T: TryFrom<i64> + FromStr + PartialOrd,
+    {
+        self.int_in(.., expected)
+    }
+
+    /// Reads an integer that lies in `range`.
+    ///
+    /// ```
+    /// let outcome = judge_core::run_on("7", |input, _| input.int_in(1..=6, "a die").map(drop));
+    /// assert_eq!(outcome.stderr, "error: line 1: expected a die, found \"7\"\n");
+    /// ```
+    #[inline]
+    pub fn int_in<T>(&mut self, range: impl RangeBounds<T>, expected: &'static str) -> Result<T>
+    where
+        T: TryFrom<i64> + FromStr + PartialOrd,
+    {
+        let value = self.plain_int(&range).or_else(|| self.any_int(&range));
+        value.ok_or(Error { expected })
+    }
+
+    /// Reads how many things follow: 0 to 2^63 - 1, in a C++ build too.
+    #[inline(never)]
+    pub fn count(&mut self, expected: &'static str) -> Result<u64> {
+        self.int_in(0.., expected).map(i64::unsigned_abs)
+    }
+
+    /// Reads a token of at most 64 bytes with [`FromStr`]: a float or a character, say.
+    pub fn parse<T: FromStr>(&mut self, expected: &'static str) -> Result<T> {
+        self.scanner.next_token();
+        self.short_text().and_then(|text| text.parse().ok()).ok_or(Error { expected })
+    }
+
+    #[inline]
+    fn plain_int<T: TryFrom<i64> + PartialOrd>(
+        &mut self,
+        range: &impl RangeBounds<T>,
+    ) -> Option<T> {
+        let (value, len) = scan_int(self.scanner.ahead())?;
+        let value = T::try_from(value).ok().filter(|value| range.contains(value))?;
+        self.scanner.advance(len + 1);
+        Some(value)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn any_int<T>(&mut self, range: &impl RangeBounds<T>) -> Option<T>
+    where
+        T: TryFrom<i64> + FromStr + PartialOrd,
+    {
+        self.scanner.next_token();
+        // Usually nothing worse than a second blank, as in CRLF, was in the way.
+        self.plain_int(range)
+            .or_else(|| self.short_text()?.parse().ok().filter(|value| range.contains(value)))
+    }
+}
+
+const ONES: u64 = 0x0101_0101_0101_0101;
+const POWERS_OF_TEN: [u32; 9] =
+    [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+
+/// The value and length of a token of up to 19 bytes that is digits, perhaps after a minus.
+#[inline]
+fn scan_int(ahead: Ahead) -> Option<(i64, usize)> {
+    let negative = ahead.byte(0) == b'-';
+    // Turns the minus into a leading zero.
+    let mut sign = u64::from(negative) * u64::from(b'-' ^ b'0');
+    let (mut magnitude, mut len) = (0_u64, 0);
+    loop {
+        let digits = ahead.word(len) ^ (ONES * u64::from(b'0')) ^ sign;
+        let above_nine = (digits.wrapping_add(ONES * 0x76) | digits) & (ONES * 0x80);
+        let count = above_nine.trailing_zeros() / 8;
+        let value = eight_digits(digits.checked_shl(64 - 8 * count).unwrap_or(0));
+        let scale = POWERS_OF_TEN[count as usize];
+        magnitude = magnitude.wrapping_mul(scale.into()).wrapping_add(value);
+        len += count as usize;
+        sign = 0;
+        if count < 8 || len > 19 {
+            break;
+        }
+    }
+    // Leaves out "-" and "-0", which unsigned types refuse.
+    let is_number = (1..=19).contains(&len) && magnitude >= u64::from(negative);
+    let value = i64::try_from(magnitude).ok().filter(|_| is_number && is_blank(ahead.byte(len)))?;
+    Some((if negative { -value } else { value }, len))
+}
+
+/// Joins one digit per byte, the first one lowest, into 4 pairs, then 2 fours, then the number.
+#[inline]
+fn eight_digits(digits: u64) -> u64 {
+    let twos = (digits.wrapping_mul((10 << 8) + 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (twos.wrapping_mul((100 << 16) + 1) >> 16) & 0x0000_ffff_0000_ffff;
+    fours.wrapping_mul((10_000 << 32) + 1) >> 32
+}

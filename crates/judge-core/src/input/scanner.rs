@@ -1,0 +1,208 @@
+//! Streams the input through one buffer, and splits it into tokens a byte at a time.
+//!
+//! The fast paths read whole words from the buffer instead. They take a token only when they see
+//! an ASCII blank after it, and leave everything else to this module.
+
+const CAPACITY: usize = 1 << 16;
+/// Lets a fast path look ahead from anywhere in the buffer.
+const LOOKAHEAD: usize = 32;
+/// Follows the buffered input. No fast path accepts it, so none has to look for the end.
+const SENTINEL: u8 = 0xff;
+
+/// The longest number or choice, in bytes.
+pub(super) const SHORT_TOKEN: usize = 64;
+
+/// No-break, narrow no-break, figure, zero-width and ideographic spaces, and the byte order mark.
+const WIDE_BLANKS: [&str; 6] =
+    ["\u{a0}", "\u{202f}", "\u{2007}", "\u{200b}", "\u{3000}", "\u{feff}"];
+
+/// A table, because comparisons would branch on which blank it is.
+const IS_BLANK: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte <= b' ' {
+        table[byte as usize] = byte.is_ascii_whitespace();
+        byte += 1;
+    }
+    table
+};
+
+#[inline]
+pub(crate) fn is_blank(byte: u8) -> bool {
+    IS_BLANK[usize::from(byte)]
+}
+
+/// Fills a buffer as `platform::read` does.
+pub(crate) type Source<'a> = &'a mut dyn FnMut(&mut [u8]) -> Option<usize>;
+
+pub(crate) struct Scanner<'a> {
+    buffer: [u8; CAPACITY + LOOKAHEAD],
+    at: usize,
+    end: usize,
+    source: Source<'a>,
+    exhausted: bool,
+    pub(crate) unreadable: bool,
+    /// Newlines are counted in bulk; `line` is right for this place in the buffer.
+    counted: usize,
+    line: u64,
+    /// The start of the current token. One byte more than fits a short token shows an overlong one.
+    token: [u8; SHORT_TOKEN + 1],
+    token_len: usize,
+}
+
+impl<'a> Scanner<'a> {
+    #[inline]
+    pub(super) fn new(source: Source<'a>) -> Self {
+        Self {
+            buffer: [SENTINEL; CAPACITY + LOOKAHEAD],
+            at: 0,
+            end: 0,
+            source,
+            exhausted: false,
+            unreadable: false,
+            counted: 0,
+            line: 1,
+            token: [0; SHORT_TOKEN + 1],
+            token_len: 0,
+        }
+    }
+
+    /// The bytes at the cursor. Those after a sentinel are stale.
+    #[inline]
+    pub(crate) fn ahead(&self) -> Ahead<'_> {
+        assert!(self.at <= CAPACITY);
+        Ahead(&self.buffer[self.at..self.at + LOOKAHEAD])
+    }
+
+    #[inline]
+    pub(crate) fn advance(&mut self, len: usize) {
+        self.at += len;
+    }
+
+    /// Moves to the next token, and says whether there is one.
+    #[inline(never)]
+    pub(crate) fn next_token(&mut self) -> bool {
+        self.token_len = 0;
+        loop {
+            let byte = self.ahead().byte(0);
+            if byte.is_ascii_graphic() {
+                return true;
+            }
+            match if is_blank(byte) { 1 } else { self.blank_len() } {
+                0 => return self.at < self.end,
+                len => self.at += len,
+            }
+        }
+    }
+
+    /// Takes the current token's next byte.
+    #[inline]
+    pub(super) fn token_byte(&mut self) -> Option<u8> {
+        if !self.ahead().byte(0).is_ascii_graphic() && (self.blank_len() > 0 || self.at == self.end)
+        {
+            return None;
+        }
+        Some(self.take_byte())
+    }
+
+    /// Takes the current line's next byte.
+    pub(super) fn line_byte(&mut self) -> Option<u8> {
+        self.fill(1);
+        let is_over = self.at == self.end || matches!(self.ahead().byte(0), b'\r' | b'\n');
+        (!is_over).then(|| self.take_byte())
+    }
+
+    /// All of the current token, unless that is longer than [`SHORT_TOKEN`].
+    #[inline(never)]
+    pub(crate) fn short_token(&mut self) -> &[u8] {
+        while self.token_len <= SHORT_TOKEN && self.token_byte().is_some() {}
+        &self.token[..self.token_len]
+    }
+
+    /// The cursor's line, from 1.
+    #[inline(never)]
+    pub(crate) fn line(&mut self) -> u64 {
+        self.line += count_newlines(&self.buffer[self.counted..self.at]);
+        self.counted = self.at;
+        self.line
+    }
+
+    #[inline]
+    fn take_byte(&mut self) -> u8 {
+        let byte = self.ahead().byte(0);
+        self.at += 1;
+        if let Some(slot) = self.token.get_mut(self.token_len) {
+            *slot = byte;
+            self.token_len += 1;
+        }
+        byte
+    }
+
+    /// The length of the blank at the cursor, or 0. Reads no further than it must to tell.
+    #[inline(never)]
+    fn blank_len(&mut self) -> usize {
+        self.fill(1);
+        let first = self.ahead().byte(0);
+        if first.is_ascii() {
+            return usize::from(is_blank(first));
+        }
+        self.fill(3);
+        let rest = &self.buffer[self.at..self.end];
+        WIDE_BLANKS.iter().find(|blank| rest.starts_with(blank.as_bytes())).map_or(0, |b| b.len())
+    }
+
+    /// Reads until `len` bytes are buffered or the input ends.
+    #[inline(never)]
+    fn fill(&mut self, len: usize) {
+        while self.end - self.at < len && !self.exhausted {
+            self.line();
+            self.buffer.copy_within(self.at..self.end, 0);
+            (self.at, self.counted, self.end) = (0, 0, self.end - self.at);
+            let read = (self.source)(&mut self.buffer[self.end..CAPACITY]);
+            self.unreadable = read.is_none();
+            self.exhausted = read.unwrap_or(0) == 0;
+            self.end += read.unwrap_or(0);
+            self.buffer[self.end] = SENTINEL;
+        }
+    }
+}
+
+/// [`LOOKAHEAD`] bytes of input.
+#[derive(Clone, Copy)]
+pub(crate) struct Ahead<'a>(&'a [u8]);
+
+impl Ahead<'_> {
+    #[inline]
+    pub(crate) fn byte(self, offset: usize) -> u8 {
+        self.0[offset]
+    }
+
+    /// Eight bytes, the first one lowest.
+    #[inline]
+    pub(crate) fn word(self, offset: usize) -> u64 {
+        word(&self.0[offset..offset + 8])
+    }
+}
+
+#[inline]
+fn word(bytes: &[u8]) -> u64 {
+    let mut word = [0; 8];
+    word.copy_from_slice(bytes);
+    u64::from_le_bytes(word)
+}
+
+/// Works on words, so that it stays fast in a C++ build, which has no vector instructions.
+fn count_newlines(bytes: &[u8]) -> u64 {
+    const ONES: u64 = 0x0101_0101_0101_0101;
+    let mut blocks = bytes.chunks_exact(128);
+    let mut count = 0;
+    for block in &mut blocks {
+        let mut others = 0;
+        for bytes in block.chunks_exact(8) {
+            let difference = word(bytes) ^ (ONES * u64::from(b'\n'));
+            others += ((((difference & (ONES * 0x7f)) + ONES * 0x7f) | difference) >> 7) & ONES;
+        }
+        count += 128 - (others.wrapping_mul(ONES) >> 56);
+    }
+    count + blocks.remainder().iter().filter(|&&byte| byte == b'\n').count() as u64
+}

@@ -1,0 +1,16 @@
+//! The only place that touches the outside world: `read`, `write` and `exit`.
+
+#[cfg(not(target_arch = "wasm32"))]
+mod native;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
+
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) use native::{exit, read, write};
+#[cfg(target_arch = "wasm32")]
+pub(crate) use wasm::{exit, read, write};
+
+pub(crate) enum Stream {
+    Output = 1,
+    Error = 2,
+}

@@ -1,0 +1,28 @@
+//! std has no streams on this target, so the generated C++ file provides them as imports.
+#![allow(unsafe_code)]
+
+use super::Stream;
+
+mod host {
+    #[link(wasm_import_module = "judge")]
+    extern "C" {
+        pub(super) fn read(buffer: *mut u8, len: usize) -> isize;
+        pub(super) fn write(stream: i32, bytes: *const u8, len: usize) -> i32;
+        pub(super) fn exit(status: i32) -> !;
+    }
+}
+
+pub(crate) fn read(buffer: &mut [u8]) -> Option<usize> {
+    // SAFETY: the host writes at most `len` bytes, and keeps no pointer.
+    usize::try_from(unsafe { host::read(buffer.as_mut_ptr(), buffer.len()) }).ok()
+}
+
+pub(crate) fn write(stream: Stream, bytes: &[u8]) -> bool {
+    // SAFETY: the host reads `len` bytes, and keeps no pointer.
+    unsafe { host::write(stream as i32, bytes.as_ptr(), bytes.len()) == 0 }
+}
+
+pub(crate) fn exit(status: i32) -> ! {
+    // SAFETY: the host ends the process.
+    unsafe { host::exit(status) }
+}

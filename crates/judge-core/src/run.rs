@@ -1,0 +1,87 @@
+//! Runs a solution from its first token to its exit status.
+
+use crate::error::report;
+use crate::input::Source;
+use crate::output::Sink;
+use crate::platform::{self, Stream};
+use crate::{Input, Output, Result};
+use std::io::Read;
+
+/// Runs `solve` on the standard streams, and exits.
+///
+/// The status is 1, with one line on standard error, if the input is bad or the output cannot be
+/// written. Input left over gets a warning and status 0, because a judge counts any other status
+/// as a runtime error.
+pub fn run(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> ! {
+    let mut stdout = |bytes: &[u8]| {
+        if !platform::write(Stream::Output, bytes) {
+            platform::write(Stream::Error, b"error: cannot write the output\n");
+            platform::exit(1);
+        }
+    };
+    let mut stderr = |bytes: &[u8]| {
+        platform::write(Stream::Error, bytes);
+    };
+    platform::exit(run_between(&mut platform::read, &mut stdout, &mut stderr, solve))
+}
+
+/// What a solution's process would have left behind.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Its standard output.
+    pub stdout: String,
+    /// Its standard error.
+    pub stderr: String,
+    /// Its exit status.
+    pub status: i32,
+}
+
+/// Like [`run`], but in memory, for tests.
+pub fn run_on(
+    input: impl AsRef<[u8]>,
+    solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>,
+) -> Outcome {
+    let mut input = input.as_ref();
+    capture(&mut |buffer| input.read(buffer).ok(), solve)
+}
+
+pub(crate) fn capture(
+    source: Source,
+    solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>,
+) -> Outcome {
+    let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+    let status = run_between(
+        source,
+        &mut |bytes| stdout.extend_from_slice(bytes),
+        &mut |bytes| stderr.extend_from_slice(bytes),
+        solve,
+    );
+    let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8_lossy(&bytes).into());
+    Outcome { stdout, stderr, status }
+}
+
+fn run_between(
+    source: Source,
+    stdout: Sink,
+    stderr: Sink,
+    solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>,
+) -> i32 {
+    let mut input = Input::new(source);
+    let mut output = Output::new(stdout);
+    let solved = solve(&mut input, &mut output);
+    // Before looking for leftovers: at a terminal, that waits for the user.
+    output.flush();
+    let mut failed = solved.is_err();
+    let finished = solved.and_then(|()| input.finish());
+    output.redirect(stderr);
+    if input.scanner.unreadable {
+        output.line("error: cannot read the input");
+        failed = true;
+    } else if let Err(error) = finished {
+        output.put(if failed { "error: " } else { "warning: " });
+        report(error, &mut input, &mut output);
+    }
+    output.flush();
+    i32::from(failed)
+}
