@@ -1,6 +1,6 @@
 //! The sixteen clocks.
 
-use crate::switches::{CLOCKS, MOVED};
+use super::switches::{CLOCKS, MOVED};
 use itertools::Itertools;
 use judge_core::{Choices, Input, Result};
 
@@ -20,10 +20,9 @@ impl Board {
         (self.0 >> (4 * clock)) as u8 % 4
     }
 
-    /// Subtracts modulo 4 from every digit at once; adding 4 first leaves nothing to borrow.
+    /// Modulo 4, one quarter less is three more, and that sum still fits a digit.
     pub(crate) fn press(&mut self, switch: usize, times: u8) {
-        let lifted = self.0 | 0x4444_4444_4444_4444;
-        self.0 = (lifted - MOVED[switch] * u64::from(times)) & 0x3333_3333_3333_3333;
+        self.0 = (self.0 + 3 * MOVED[switch] * u64::from(times)) & 0x3333_3333_3333_3333;
     }
 
     pub(crate) fn is_solved(self) -> bool {

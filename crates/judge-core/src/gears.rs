@@ -6,12 +6,12 @@
 //! ```
 //! use judge_core::gears::{GearTrain, Move};
 //!
-//! judge_core::run_on("00000001 01000000 00000000 00000000  1 1", |input, _| {
+//! let outcome = judge_core::run_on("00000001 01000000 00000000 00000000  1 1", |input, output| {
 //!     let mut train = GearTrain::read(input)?;
 //!     train.turn(Move::read(input)?);
-//!     assert_eq!(train.score(), 1);
-//!     Ok(())
+//!     Ok(output.line(train.score()))
 //! });
+//! assert_eq!(outcome.stdout, "1\n");
 //! ```
 
 use crate::input::is_blank;
@@ -130,7 +130,7 @@ fn read_any_gear(input: &mut Input) -> Result<u32> {
         return Ok(teeth);
     }
     let mut teeth = 0;
-    input.each_digit(TEETH, 2, "a gear of 8 teeth (0 or 1)", |tooth| {
+    input.each_digit(TEETH, 0..=1, "a gear of 8 teeth (0 or 1)", |tooth| {
         teeth = (teeth | u32::from(tooth)).rotate_right(4);
     })?;
     Ok(teeth)

@@ -24,12 +24,22 @@ fn print_digits(value: u64, width: u32, output: &mut Output) {
     output.word((digits | 0x3030_3030_3030_3030) >> (8 * zeros), 8 - zeros as usize);
 }
 
-#[inline(never)]
+#[inline]
 fn print_unsigned(value: u64, output: &mut Output) {
+    if value >= 100 {
+        return print_long(value, output);
+    }
+    let tens = (value * 103) >> 10;
+    let len = 1 + usize::from(value >= 10);
+    output.word((0x3030 | tens | ((value - 10 * tens) << 8)) >> (16 - 8 * len), len);
+}
+
+#[inline(never)]
+fn print_long(value: u64, output: &mut Output) {
     let (low, width) = if value < EIGHT_DIGITS {
         (value, 1)
     } else {
-        print_unsigned(value / EIGHT_DIGITS, output);
+        print_long(value / EIGHT_DIGITS, output);
         (value % EIGHT_DIGITS, 8)
     };
     print_digits(low, width, output);

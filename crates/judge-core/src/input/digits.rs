@@ -2,20 +2,27 @@
 
 use super::{Input, require};
 use crate::{Error, Result};
+use std::ops::RangeInclusive;
 
 impl Input<'_> {
-    /// Reads `width` digits, as one token of `width` digits or as `width` tokens of one.
-    pub fn digits(&mut self, width: usize, expected: &'static str) -> Result<Vec<u8>> {
+    /// Reads `width` digits of `allowed`, as one token of `width` digits or `width` tokens of one.
+    pub fn digits(
+        &mut self,
+        width: usize,
+        allowed: RangeInclusive<u8>,
+        expected: &'static str,
+    ) -> Result<Vec<u8>> {
         let mut row = Vec::new();
-        self.each_digit(width, 10, expected, |digit| row.push(digit))?;
+        self.each_digit(width, allowed, expected, |digit| row.push(digit))?;
         Ok(row)
     }
 
     /// Reads `height` rows of [`digits`](Self::digits).
     ///
     /// ```
-    /// judge_core::run_on("101\n0 2 0\n", |input, _| {
-    ///     assert_eq!(input.digit_grid(2, 3, "a row of the maze")?, [[1, 0, 1], [0, 2, 0]]);
+    /// judge_core::run_on("101\n0 1 0\n", |input, _| {
+    ///     let maze = input.digit_grid(2, 3, 0..=1, "a row of the maze").unwrap();
+    ///     assert_eq!(maze, [[1, 0, 1], [0, 1, 0]]);
     ///     Ok(())
     /// });
     /// ```
@@ -23,15 +30,16 @@ impl Input<'_> {
         &mut self,
         height: usize,
         width: usize,
+        allowed: RangeInclusive<u8>,
         expected: &'static str,
     ) -> Result<Vec<Vec<u8>>> {
-        (0..height).map(|_| self.digits(width, expected)).collect()
+        (0..height).map(|_| self.digits(width, allowed.clone(), expected)).collect()
     }
 
     pub(crate) fn each_digit(
         &mut self,
         width: usize,
-        base: u8,
+        allowed: RangeInclusive<u8>,
         expected: &'static str,
         mut take: impl FnMut(u8),
     ) -> Result<()> {
@@ -42,7 +50,7 @@ impl Input<'_> {
             let (before, line) = (taken, self.scanner.line());
             while let Some(byte) = self.scanner.token_byte() {
                 let digit = byte.wrapping_sub(b'0');
-                if digit >= base || taken == width {
+                if digit > 9 || !allowed.contains(&digit) || taken == width {
                     return Err(Error { expected });
                 }
                 take(digit);

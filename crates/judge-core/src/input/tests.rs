@@ -1,1 +1,182 @@
+//! The fast paths against a reader that is plainly right, however the input is cut into reads.
 
+use crate::gears::GearTrain;
+use crate::run::capture;
+use crate::{Choices, Input, Outcome, Output, Result};
+use itertools::Itertools;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use proptest::{collection::vec, sample::select};
+use std::fmt::Display;
+use std::io::Read;
+use std::str::FromStr;
+
+const BLANKS: [char; 7] = [' ', '\n', '\r', '\t', '\u{a0}', '\u{3000}', '\u{feff}'];
+const BUFFER: usize = 1 << 16;
+
+fn seeded() -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(1);
+    ProptestConfig { cases: 400, rng_seed, failure_persistence: None, ..Default::default() }
+}
+
+/// Joins tokens with blanks. Half the texts are indented so that they cross the buffer's end.
+fn text(token: impl Strategy<Value = String>) -> impl Strategy<Value = String> {
+    let gap = prop_oneof![
+        4 => select(&[" ", "\n"][..]).prop_map(String::from),
+        1 => vec(select(&BLANKS[..]), 1..4).prop_map(String::from_iter),
+    ];
+    let indent = prop_oneof![Just(0), BUFFER - 100..BUFFER];
+    (indent, vec((token, gap), 0..40), any::<bool>()).prop_map(|(indent, tokens, cut)| {
+        let body: String = tokens.into_iter().map(|(token, gap)| token + &gap).collect();
+        let body = if cut { body.trim_end_matches(BLANKS) } else { &body };
+        " \n\n\n".repeat(indent / 4) + &" ".repeat(indent % 4) + body
+    })
+}
+
+fn read_sizes() -> impl Strategy<Value = Vec<usize>> {
+    prop_oneof![Just(vec![1]), Just(vec![BUFFER]), vec(1..40_usize, 1..8)]
+}
+
+fn number() -> impl Strategy<Value = String> {
+    let digits = vec(0..10_u8, 0..22).prop_map(|digits| digits.iter().join(""));
+    let edges = [i64::MIN.into(), i64::MAX.into(), u64::MAX.into(), 255, 0_i128];
+    prop_oneof![
+        20 => (any::<i64>(), 0..64_u32).prop_map(|(bits, shift)| (bits >> shift).to_string()),
+        20 => (any::<u64>(), 0..64_u32).prop_map(|(bits, shift)| (bits >> shift).to_string()),
+        2 => (select(edges.to_vec()), -1..=1_i128).prop_map(|(edge, off)| (edge + off).to_string()),
+        2 => (select(&["", "-", "+", "--"][..]), digits, select(&["", "", "x", ":", "/", "é"][..]))
+            .prop_map(|(sign, digits, tail)| format!("{sign}{digits}{tail}")),
+    ]
+}
+
+fn run_in_pieces(
+    text: &str,
+    sizes: &[usize],
+    mut read_one: impl FnMut(&mut Input, &mut Output) -> Result<()>,
+) -> Outcome {
+    let (mut rest, mut sizes) = (text.as_bytes(), sizes.iter().cycle());
+    let mut source = |buffer: &mut [u8]| {
+        let len = buffer.len().min(*sizes.next()?);
+        rest.read(&mut buffer[..len]).ok()
+    };
+    capture(&mut source, |input, output| {
+        loop {
+            read_one(input, output)?;
+        }
+    })
+}
+
+/// Each token, with its line.
+fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = (1..).zip(text.split('\n'));
+    let all = lines.flat_map(|(line, text)| text.split(BLANKS).map(move |token| (line, token)));
+    all.filter(|(_, token)| !token.is_empty())
+}
+
+/// Asserts that `outcome` shows every token that `parse` takes, and then the first it refuses.
+fn assert_reads<T: Display>(text: &str, outcome: &Outcome, parse: impl Fn(&str) -> Option<T>) {
+    let good = tokens(text).map_while(|(_, token)| parse(token));
+    assert_eq!(outcome.stdout, good.map(|value| format!("{value}\n")).join(""));
+    let complaint = match tokens(text).find(|(_, token)| parse(token).is_none()) {
+        Some((line, token)) => format!("error: line {line}: expected it, found \"{token}\""),
+        None => "error: end of input: expected it, found nothing".into(),
+    };
+    assert!(outcome.stderr.starts_with(&complaint), "{:?} is not {complaint:?}", outcome.stderr);
+}
+
+fn assert_reads_ints<T>(text: &str, sizes: &[usize])
+where
+    T: TryFrom<i64> + FromStr + PartialOrd + Display + crate::Print,
+{
+    let outcome =
+        run_in_pieces(text, sizes, |input, output| input.int::<T>("it").map(|n| output.line(n)));
+    assert_reads(text, &outcome, |token| token.parse::<T>().ok());
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn integers_read_as_std_parses_them(text in text(number()), sizes in read_sizes()) {
+        assert_reads_ints::<i128>(&text, &sizes);
+        assert_reads_ints::<i64>(&text, &sizes);
+        assert_reads_ints::<u64>(&text, &sizes);
+        assert_reads_ints::<i8>(&text, &sizes);
+    }
+
+    #[test]
+    fn words_are_the_tokens(text in text(number()), sizes in read_sizes()) {
+        let outcome =
+            run_in_pieces(&text, &sizes, |input, output| input.word("it").map(|w| output.line(w)));
+        assert_reads(&text, &outcome, |token| Some(token.to_owned()));
+    }
+
+    #[test]
+    fn choices_read_as_a_search_finds_them(
+        text in text(prop_oneof![
+            20 => select(&["12", "3", "-1", "1", "Q", "push"][..]),
+            1 => select(&["123", "-", "13", "q", "S", "1Q", "pus", "-12", "3é"][..]),
+        ].prop_map(String::from)),
+        sizes in read_sizes(),
+    ) {
+        // "12", "1" and "Q" contest one slot.
+        const ALLOWED: &[&str] = &["12", "3", "-1", "1", "Q", "push"];
+        const CHOICES: Choices = Choices::new("it", ALLOWED);
+        let outcome = run_in_pieces(&text, &sizes, |input, output| {
+            input.choice(&CHOICES).map(|index| output.line(index))
+        });
+        assert_reads(&text, &outcome, |token| ALLOWED.iter().position(|&known| known == token));
+    }
+
+    #[test]
+    fn spaced_gears_read_as_packed_ones(
+        teeth in vec(select(&["0", "1"][..]), 32),
+        gaps in vec(prop_oneof![30 => Just(' '), 1 => select(&BLANKS[..])], 32),
+        indent in BUFFER - 70..BUFFER,
+        sizes in read_sizes(),
+    ) {
+        let show = |input: &mut Input, output: &mut Output| {
+            GearTrain::read(input).map(|train| writeln!(output, "{train:?}"))
+        };
+        let packed = teeth.chunks(8).map(|gear| gear.concat()).join("\n");
+        let spaced = teeth.iter().zip(gaps).map(|(tooth, gap)| format!("{tooth}{gap}")).join("");
+        let expected = run_in_pieces(&packed, &[1], show).stdout;
+        prop_assert!(expected.starts_with("GearTrain"));
+        prop_assert_eq!(run_in_pieces(&(" ".repeat(indent) + &spaced), &sizes, show).stdout, expected);
+    }
+
+    #[test]
+    fn any_bytes_end_in_one_line(bytes in vec(any::<u8>(), 0..80)) {
+        let outcome = crate::run_on(bytes, |input, _| loop {
+            input.int::<i32>("it")?;
+            GearTrain::read(input)?;
+        });
+        prop_assert_eq!((outcome.status, outcome.stderr.lines().count()), (1, 1));
+    }
+}
+
+#[test]
+fn a_failed_read_is_not_the_end_of_the_input() {
+    let mut reads = [Some(1), None].into_iter();
+    let mut source = |buffer: &mut [u8]| {
+        buffer[0] = b'7';
+        reads.next()?
+    };
+    let outcome = capture(&mut source, |input, _| input.count("N").map(drop));
+    assert_eq!((outcome.status, &*outcome.stderr), (1, "error: cannot read the input\n"));
+}
+
+#[test]
+fn an_endless_token_is_refused() {
+    let mut endless = |buffer: &mut [u8]| {
+        buffer.fill(b'0');
+        Some(buffer.len())
+    };
+    assert_eq!(capture(&mut endless, |input, _| input.count("N").map(drop)).status, 1);
+    assert_eq!(
+        capture(&mut endless, |input, _| input.digits(9, 0..=9, "a row").map(drop)).status,
+        1
+    );
+    let word = capture(&mut endless, |input, _| input.word("a name").map(drop));
+    assert!(word.stderr.starts_with("error: line 1: expected text of at most 16 MiB"));
+}

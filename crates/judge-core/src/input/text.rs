@@ -15,8 +15,8 @@ impl<'a> Input<'a> {
     ///
     /// ```
     /// judge_core::run_on("1\r\nto be or not \r\n", |input, _| {
-    ///     input.count("the number of lines")?;
-    ///     assert_eq!(input.line("a sentence")?, "to be or not");
+    ///     input.count("the number of lines").unwrap();
+    ///     assert_eq!(input.line("a sentence").unwrap(), "to be or not");
     ///     Ok(())
     /// });
     /// ```

@@ -1,0 +1,103 @@
+use judge_core::{Choices, Input, Print, Result, run_on};
+use rstest::rstest;
+
+fn printed(value: impl Print) -> String {
+    let outcome = run_on("", |_, output| {
+        output.put(value);
+        Ok(())
+    });
+    outcome.stdout
+}
+
+fn read<T>(text: &str, read: impl FnOnce(&mut Input) -> Result<T>) -> Option<T> {
+    let mut value = None;
+    run_on(text, |input, _| read(input).map(|read| value = Some(read)));
+    value
+}
+
+macro_rules! extremes_survive {
+    ($($integer:ty)*) => {$(
+        for extreme in [<$integer>::MIN, <$integer>::MAX] {
+            assert_eq!(printed(extreme), extreme.to_string());
+            assert_eq!(read(&format!("{extreme}\n"), |input| input.int("N")), Some(extreme));
+            assert_eq!(read(&format!("{extreme}1\n"), |input| input.int::<$integer>("N")).is_some(), extreme == 0);
+        }
+    )*};
+}
+
+#[test]
+fn every_integer_type_reads_and_prints_its_extremes() {
+    extremes_survive!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+}
+
+#[test]
+fn integers_print_as_std_formats_them() {
+    let near_powers = (0..19).flat_map(|power| [-1, 0, 1].map(|off| 10_i64.pow(power) + off));
+    let numbers: Vec<_> =
+        (-20_000..20_000).chain(near_powers).chain((0..9999).map(|n| n * 10_001)).collect();
+    let expected: Vec<_> = numbers.iter().map(i64::to_string).collect();
+    assert_eq!(printed(numbers), expected.join(" "));
+}
+
+#[test]
+fn text_and_tuples_print_whole() {
+    assert_eq!(printed(('톱', "니", String::from("바퀴"))), "톱 니 바퀴");
+    assert_eq!(printed("ab".repeat(100_000)), "ab".repeat(100_000));
+    assert_eq!(printed(Vec::<u8>::new()), "");
+}
+
+#[rstest]
+#[case::packed("123", Some(vec![1, 2, 3]))]
+#[case::spaced("1 2\n3", Some(vec![1, 2, 3]))]
+#[case::short("12 3", None)]
+#[case::mixed("1 23", None)]
+#[case::long("1234", None)]
+#[case::not_allowed("124", None)]
+#[case::letter("1x3", None)]
+#[case::cut_off("1 2", None)]
+fn a_row_is_one_token_or_one_per_digit(#[case] text: &str, #[case] row: Option<Vec<u8>>) {
+    assert_eq!(read(text, |input| input.digits(3, 1..=3, "a row")), row);
+}
+
+#[rstest]
+#[case("1", Some(0))]
+#[case("+1", Some(0))]
+#[case("-01", Some(1))]
+#[case("1.0", None)]
+fn a_numeric_choice_may_be_spelled_differently(#[case] text: &str, #[case] index: Option<usize>) {
+    const SIGN: Choices = Choices::new("a sign", &["1", "-1"]);
+    assert_eq!(read(text, |input| input.choice(&SIGN)), index);
+}
+
+#[test]
+fn a_number_is_at_most_64_bytes() {
+    assert_eq!(read(&format!("{:064}", 7), |input| input.count("N")), Some(7));
+    assert_eq!(read(&format!("{:065}", 7), |input| input.count("N")), None);
+}
+
+#[test]
+fn floats_and_open_ended_input_are_read() {
+    let sum = read("0.5 1e2\r\n\r\n", |input| {
+        let mut sum = 0.0;
+        while input.has_more() {
+            sum += input.parse::<f64>("a length")?;
+        }
+        Ok(sum)
+    });
+    assert_eq!(sum, Some(100.5));
+}
+
+#[test]
+fn a_claimed_size_allocates_nothing() {
+    assert_eq!(read("1 2", |input| input.digit_grid(usize::MAX, usize::MAX, 0..=9, "a row")), None);
+}
+
+#[rstest]
+#[case::control(b"1\x00\x1b", r#""1\x00\x1b""#)]
+#[case::unicode_minus("\u{2212}1".as_bytes(), "\"\u{2212}1\" (not ASCII)")]
+#[case::utf16(b"\xff\xfe1\x00", r#""\xff\xfe1\x00" (not UTF-8 text)"#)]
+#[case::cut_in_a_character("가나다라마바사아자차카타".as_bytes(), "\"가나다라마바사아자차...\" (not ASCII)")]
+fn the_bad_token_is_shown_safely(#[case] token: &[u8], #[case] shown: &str) {
+    let outcome = run_on(token, |input, _| input.count("N").map(drop));
+    assert_eq!(outcome.stderr, format!("error: line 1: expected N, found {shown}\n"));
+}
