@@ -1,0 +1,143 @@
+//! Judges as data: the built-in ones, overlaid with `[workspace.metadata.judge]`.
+
+use crate::{Comparison, unknown};
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use serde_json::Value;
+use std::collections::BTreeMap;
+
+const DEFAULT: &str = "default";
+
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    Rust,
+    Cpp,
+}
+
+impl Language {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Rust => "rs",
+            Self::Cpp => "cpp",
+        }
+    }
+}
+
+/// How a judge treats one language.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Compiler {
+    /// The language to pick on the submit page.
+    pub name: String,
+    pub command: String,
+    pub version: Option<String>,
+    #[serde(default)]
+    pub editions: Vec<u16>,
+    pub warning: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Judge {
+    #[serde(skip)]
+    pub name: String,
+    pub url: Option<String>,
+    pub language: Language,
+    pub source_limit: Option<usize>,
+    pub time_limit_ms: u64,
+    pub memory_limit_mb: Option<u64>,
+    pub stack_limit_mb: Option<u64>,
+    pub compare: Comparison,
+    pub numbered_cases: bool,
+    pub refused_words: Vec<String>,
+    rust: Compiler,
+    cpp: Compiler,
+}
+
+impl Judge {
+    pub fn compiler(&self, language: Language) -> &Compiler {
+        match language {
+            Language::Rust => &self.rust,
+            Language::Cpp => &self.cpp,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Judges(BTreeMap<String, Judge>);
+
+impl Judges {
+    pub fn built_in() -> Result<Self> {
+        Self::with_overrides(&Value::Null)
+    }
+
+    pub(crate) fn with_overrides(overrides: &Value) -> Result<Self> {
+        let mut tables: Value = toml::from_str(include_str!("judges.toml"))?;
+        if !overrides.is_null() {
+            overlay(&mut tables, overrides);
+        }
+        let tables = tables.as_object().context("[workspace.metadata.judge] must be a table")?;
+        let judges = tables.iter().map(|(name, table)| {
+            let place = || format!("fix [workspace.metadata.judge.{name}] in Cargo.toml");
+            ensure!(table.is_object(), "{}: it must be a table, one per judge", place());
+            let mut whole = tables[DEFAULT].clone();
+            overlay(&mut whole, table);
+            let judge: Judge = serde_path_to_error::deserialize(whole).with_context(place)?;
+            Ok((name.clone(), Judge { name: name.clone(), ..judge }))
+        });
+        judges.collect::<Result<_>>().map(Self)
+    }
+
+    /// The named judge, or the default one.
+    pub fn get(&self, name: Option<&str>) -> Result<&Judge> {
+        let name = name.unwrap_or(DEFAULT);
+        Ok(self.0.get(name).ok_or_else(|| unknown("judge", name, self.names()))?)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str).filter(|&name| name != DEFAULT)
+    }
+}
+
+fn overlay(base: &mut Value, top: &Value) {
+    match (base, top) {
+        (Value::Object(base), Value::Object(top)) => {
+            for (key, value) in top {
+                overlay(base.entry(key).or_insert(Value::Null), value);
+            }
+        }
+        (base, top) => *base = top.clone(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rstest::rstest;
+    use serde_json::json;
+
+    #[test]
+    fn an_override_changes_only_what_it_names() {
+        let judges = Judges::with_overrides(&json!({"algospot": {"rust": {"version": "1.70"}}}));
+        let judge = judges.unwrap().get(Some("algospot")).unwrap().clone();
+        assert_eq!(judge.rust.version.as_deref(), Some("1.70"));
+        assert_eq!(judge.rust.editions, [2015]);
+    }
+
+    #[test]
+    fn a_new_judge_starts_from_the_default() {
+        let judges = Judges::with_overrides(&json!({"club": {"source-limit": 9}})).unwrap();
+        let judge = judges.get(Some("club")).unwrap();
+        assert_eq!((judge.source_limit, &judge.rust.editions), (Some(9), &vec![2021, 2024]));
+    }
+
+    #[rstest]
+    #[case::typo(json!({"boj": {"source-limt": 1}}), "unknown field `source-limt`")]
+    #[case::wrong_type(json!({"boj": {"source-limit": "big"}}), "source-limit: invalid type")]
+    #[case::no_judge(json!({"source-limit": 1}), "one per judge")]
+    fn a_bad_override_is_named(#[case] overrides: Value, #[case] complaint: &str) {
+        let error = format!("{:#}", Judges::with_overrides(&overrides).unwrap_err());
+        assert!(error.contains(complaint), "{error}");
+    }
+}
