@@ -1,0 +1,3 @@
+fn main() {
+    judge_testkit::solution!().test_cases()
+}
