@@ -1,0 +1,88 @@
+//! Writes a program as C++11.
+//!
+//! The parts are first written with spaces and descriptive `$` names, then compacted together.
+
+mod compact;
+mod data;
+mod expression;
+mod function;
+mod runtime;
+mod tokens;
+mod words;
+
+use crate::Options;
+use crate::error::Result;
+use crate::ir::{Callee, FunctionId, Stmt};
+use crate::program::Program;
+use expression::{Scope, type_name};
+use function::function_name;
+use itertools::Itertools;
+use std::collections::BTreeSet;
+use words::RefusedWords;
+
+const MAX_TITLE_LEN: usize = 100;
+
+/// The whole file. `main` must call `$initialize` before any of the program's functions.
+pub(crate) fn file(program: &Program, main: &str, options: &Options) -> Result<String> {
+    let refused = RefusedWords::new(&options.refused_words);
+    let code = runtime::around(&definitions(program, &refused), main, program.memory);
+    let file = header(&options.title, &refused) + &compact::compact(&code, &refused);
+    refused.check(&file)?;
+    Ok(file)
+}
+
+/// A C++ `main` that runs the module's, with no arguments.
+pub(crate) fn main_function(program: &Program, main: FunctionId) -> String {
+    let signature = &program.functions[&main].signature;
+    let status = if signature.results.is_empty() { "" } else { "return" };
+    let args = signature.params.iter().map(|_| 0).join(", ");
+    format!("int main() {{ $initialize(); {status} {}({args}); }}", function_name(main))
+}
+
+fn header(title: &str, refused: &RefusedWords) -> String {
+    let title = title.trim().chars().take(MAX_TITLE_LEN).collect::<String>();
+    let lines = [&title, "Generated from Rust. Do not edit: change the Rust source instead."];
+    let mut header = String::new();
+    for line in lines.into_iter().filter(|line| !line.is_empty()) {
+        header += "// ";
+        for character in line.chars() {
+            // A backslash, which `??/` also spells, would join the next line to the comment.
+            let is_safe = matches!(character, ' '..='~') && !matches!(character, '\\' | '?');
+            header.push(if is_safe { character } else { '_' });
+            if refused.end(&header) {
+                header.replace_range(header.len() - 1.., "_");
+            }
+        }
+        header.push('\n');
+    }
+    header
+}
+
+fn definitions(program: &Program, refused: &RefusedWords) -> String {
+    let scope = Scope::default();
+    let globals = program.globals.iter().map(|(&global, initial)| {
+        format!("{} {};", type_name(global.ty), scope.assignment(global, initial))
+    });
+    let prototypes = (used_before_definition(program).into_iter())
+        .map(|id| function::prototype(id, &program.functions[&id].signature));
+    let dispatchers = (program.dispatches.iter())
+        .map(|(dispatch, callees)| function::dispatcher(dispatch, callees));
+    let functions = (program.functions.iter())
+        .map(|(&id, definition)| function::definition(id, definition, refused));
+    let data = data::initializer(&program.data, refused);
+    let start = program.start.map_or(String::new(), |id| format!("{}();", function_name(id)));
+    let initialize = format!("void $initialize() {{ $allocate(); {data} {start} }}");
+    globals.chain(prototypes).chain(dispatchers).chain(functions).chain([initialize]).join("\n")
+}
+
+fn used_before_definition(program: &Program) -> BTreeSet<FunctionId> {
+    let called = program.functions.iter().flat_map(|(&caller, function)| {
+        function.body.iter().filter_map(move |statement| match *statement {
+            Stmt::Call { callee: Callee::Function(id), .. } if id > caller => Some(id),
+            _ => None,
+        })
+    });
+    called
+        .chain(program.dispatches.values().flat_map(|callees| callees.values().copied()))
+        .collect()
+}

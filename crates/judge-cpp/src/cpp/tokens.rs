@@ -1,0 +1,38 @@
+//! Splits generated C++ into tokens. It has no comments and no character literals.
+
+const LONG_OPERATORS: [&str; 21] = [
+    "<<=", ">>=", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "++", "--", "+=", "-=", "*=",
+    "/=", "%=", "&=", "|=", "^=", "::",
+];
+
+pub(super) fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        code = code.trim_start();
+        let (token, rest) = code.split_at(first_len(code)?);
+        code = rest;
+        Some(token)
+    })
+}
+
+/// Whether two tokens would read as others with no space between them.
+pub(super) fn would_merge(left: &str, right: &str) -> bool {
+    !left.starts_with('"') && first_len(&format!("{left}{right}")) != Some(left.len())
+}
+
+fn first_len(code: &str) -> Option<usize> {
+    let bytes = code.as_bytes();
+    let is_word = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$');
+    let run = |goes_on: &dyn Fn(u8, u8) -> bool| {
+        1 + bytes.windows(2).take_while(|pair| goes_on(pair[0], pair[1])).count()
+    };
+    Some(match *bytes.first()? {
+        b'"' => 1 + run(&|_, byte| byte != b'"'),
+        b'0'..=b'9' => {
+            run(&|last, byte| is_word(byte) || matches!((last, byte), (_, b'.') | (b'e', b'-')))
+        }
+        first if is_word(first) => run(&|_, byte| is_word(byte)),
+        _ => {
+            LONG_OPERATORS.iter().find(|long| code.starts_with(*long)).map_or(1, |long| long.len())
+        }
+    })
+}

@@ -1,0 +1,308 @@
+//! The form between WebAssembly and C++: flat lists of statements over pure expression trees.
+//!
+//! A name that starts with `$` is defined in `cpp/runtime.hpp`.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Type {
+    I32,
+    I64,
+    F32,
+    F64,
+}
+
+impl Type {
+    pub(crate) fn bits(self) -> u32 {
+        match self {
+            Self::I32 | Self::F32 => 32,
+            Self::I64 | Self::F64 => 64,
+        }
+    }
+
+    pub(crate) fn is_float(self) -> bool {
+        matches!(self, Self::F32 | Self::F64)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Signature {
+    pub(crate) params: Vec<Type>,
+    pub(crate) results: Vec<Type>,
+}
+
+pub(crate) type FunctionId = u32;
+pub(crate) type Label = usize;
+
+/// What a number points at, according to the linker.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Link {
+    Data(Range<u64>),
+    Function(FunctionId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Variable {
+    pub(crate) place: Place,
+    pub(crate) ty: Type,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Place {
+    /// Parameters come first.
+    Local(u32),
+    /// Holds the operand at this depth of the WebAssembly stack, when it cannot stay an expression.
+    Slot(usize),
+    Global(u32),
+    /// A global that carries a function's second or later result.
+    ExtraResult(usize),
+}
+
+impl Variable {
+    pub(crate) fn is_global(self) -> bool {
+        matches!(self.place, Place::Global(_) | Place::ExtraResult(_))
+    }
+}
+
+/// A computation that has no effect and cannot trap.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Expr {
+    Const { ty: Type, bits: u64, link: Option<Link> },
+    Get(Variable),
+    Apply { ty: Type, op: Op, args: Vec<Expr> },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Op {
+    Binary(Binary, Sign),
+    Compare(Relation, Sign),
+    IsZero,
+    /// From 32 bits to 64, with zeros.
+    Widen,
+    /// Takes the two choices, then the condition.
+    Select,
+    /// A base plus an offset, which does not wrap around. Only the runtime's macros take one.
+    Address,
+    Runtime(&'static str, Yield),
+    /// Like `Runtime`, but the value depends on the memory.
+    Load(&'static str, Yield),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Binary {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+    And,
+    Or,
+    Xor,
+    Shl,
+    Shr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Relation {
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+}
+
+impl Relation {
+    /// Not for floats, where NaN fails both.
+    pub(crate) fn opposite(self) -> Self {
+        match self {
+            Self::Eq => Self::Ne,
+            Self::Ne => Self::Eq,
+            Self::Lt => Self::Ge,
+            Self::Le => Self::Gt,
+            Self::Gt => Self::Le,
+            Self::Ge => Self::Lt,
+        }
+    }
+}
+
+/// How integer operands are read. Floats count as unsigned: neither needs a cast.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Sign {
+    Unsigned,
+    Signed,
+}
+
+/// How the C++ type of a value relates to the unsigned or float type that stands for its [`Type`].
+///
+/// Converting to that type always gives the right value, so most casts can be left out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Yield {
+    Exact,
+    /// Another type, and never negative. For `I32`, it promotes to `int`.
+    Natural,
+    /// A signed type. For `I32`, it promotes to `int`.
+    Signed,
+}
+
+impl Expr {
+    pub(crate) fn constant(ty: Type, bits: u64) -> Self {
+        Self::Const { ty, bits, link: None }
+    }
+
+    pub(crate) fn ty(&self) -> Type {
+        match *self {
+            Self::Const { ty, .. } | Self::Apply { ty, .. } | Self::Get(Variable { ty, .. }) => ty,
+        }
+    }
+
+    /// The value of an integer constant, read as signed.
+    pub(crate) fn integer(&self) -> Option<i64> {
+        match *self {
+            Self::Const { ty: Type::I32, bits, .. } => Some((bits as i32).into()),
+            Self::Const { ty: Type::I64, bits, .. } => Some(bits as i64),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn args(&self) -> &[Self] {
+        match self {
+            Self::Apply { args, .. } => args,
+            _ => &[],
+        }
+    }
+
+    /// This expression and all those inside it.
+    pub(crate) fn nodes(&self) -> impl Iterator<Item = &Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || pending.pop().inspect(|node| pending.extend(node.args())))
+    }
+
+    pub(crate) fn variables(&self) -> impl Iterator<Item = Variable> {
+        self.nodes().filter_map(|node| match node {
+            Self::Get(variable) => Some(*variable),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn reads(&self, variable: Variable) -> bool {
+        self.variables().any(|read| read == variable)
+    }
+
+    /// Whether a call can change its value.
+    pub(crate) fn reads_shared_state(&self) -> bool {
+        self.nodes().any(|node| match node {
+            Self::Const { .. } => false,
+            Self::Get(variable) => variable.is_global(),
+            Self::Apply { op, .. } => matches!(op, Op::Load(..)),
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Stmt {
+    Set(Variable, Expr),
+    Call {
+        callee: Callee,
+        args: Vec<Expr>,
+        result: Option<Variable>,
+    },
+    Label(Label),
+    Jump(Target),
+    JumpIf(Expr, Target),
+    /// The last target is the default.
+    Switch(Expr, Vec<Target>),
+    Return(Option<Expr>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Callee {
+    Function(FunctionId),
+    /// The last argument is the index in the table.
+    Indirect(Dispatch),
+    /// A store or another instruction. It may trap or write to memory, but does nothing else.
+    Instruction(&'static str),
+    /// Input, output or exit.
+    Host(&'static str),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Dispatch {
+    pub(crate) table: u32,
+    pub(crate) signature: Signature,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Target {
+    Label(Label),
+    /// Ends the program as a panic does.
+    Trap,
+}
+
+impl Stmt {
+    pub(crate) fn operands(&self) -> &[Expr] {
+        match self {
+            Self::Set(_, value) | Self::JumpIf(value, _) | Self::Switch(value, _) => {
+                std::slice::from_ref(value)
+            }
+            Self::Call { args, .. } => args,
+            Self::Return(value) => value.as_slice(),
+            Self::Label(_) | Self::Jump(_) => &[],
+        }
+    }
+
+    pub(crate) fn reads(&self) -> impl Iterator<Item = Variable> {
+        self.operands().iter().flat_map(Expr::variables)
+    }
+
+    pub(crate) fn writes(&self) -> Option<Variable> {
+        match *self {
+            Self::Set(variable, _) => Some(variable),
+            Self::Call { result, .. } => result,
+            _ => None,
+        }
+    }
+
+    pub(crate) fn targets(&self) -> &[Target] {
+        match self {
+            Self::Jump(target) | Self::JumpIf(_, target) => std::slice::from_ref(target),
+            Self::Switch(_, targets) => targets,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn targets_mut(&mut self) -> &mut [Target] {
+        match self {
+            Self::Jump(target) | Self::JumpIf(_, target) => std::slice::from_mut(target),
+            Self::Switch(_, targets) => targets,
+            _ => &mut [],
+        }
+    }
+
+    pub(crate) fn falls_through(&self) -> bool {
+        !matches!(self, Self::Jump(_) | Self::Switch(..) | Self::Return(_))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Function {
+    pub(crate) signature: Signature,
+    /// Its last statement does not fall through.
+    pub(crate) body: Vec<Stmt>,
+}
+
+impl Signature {
+    pub(crate) fn parameters(&self) -> impl Iterator<Item = Variable> {
+        (0..).zip(&self.params).map(|(index, &ty)| Variable { place: Place::Local(index), ty })
+    }
+}
+
+/// Where each label stands in a body.
+pub(crate) fn label_positions(body: &[Stmt]) -> HashMap<Target, usize> {
+    let labels = body.iter().enumerate().filter_map(|(at, statement)| match *statement {
+        Stmt::Label(label) => Some((Target::Label(label), at)),
+        _ => None,
+    });
+    labels.collect()
+}

@@ -1,0 +1,149 @@
+//! Finds the functions, table entries and data that a program can reach once panics are cut.
+
+use crate::error::Result;
+use crate::ir::{Callee, Dispatch, Expr, Function, FunctionId, Link, Place, Stmt, Variable};
+use crate::wasm::{Memory, Module};
+use crate::{lower, simplify, substitutes};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ops::Range;
+
+/// The part of a module that goes into the file.
+#[derive(Default)]
+pub(crate) struct Program {
+    pub(crate) functions: BTreeMap<FunctionId, Function>,
+    pub(crate) start: Option<FunctionId>,
+    /// For each kind of indirect call, the table entries that it can go to.
+    pub(crate) dispatches: BTreeMap<Dispatch, BTreeMap<u64, FunctionId>>,
+    /// With their initial values.
+    pub(crate) globals: BTreeMap<Variable, Expr>,
+    pub(crate) memory: Memory,
+    /// The bytes that do not start as zero, by address.
+    pub(crate) data: BTreeMap<u64, u8>,
+}
+
+impl Program {
+    pub(crate) fn reached_from(module: &Module, roots: &[FunctionId]) -> Result<Self> {
+        let count = module.imports.len() + module.bodies.len();
+        let mut functions: BTreeMap<_, _> =
+            (0..).take(count).map(|id| (id, define(module, id))).collect();
+        simplify::all(functions.iter_mut().filter_map(|(&id, f)| Some((id, f.as_mut().ok()?))));
+        let mut search = Search {
+            module,
+            program: Self { start: module.start, memory: module.memory, ..Self::default() },
+            pending: roots.iter().copied().chain(module.start).collect(),
+            pointed_at: BTreeSet::new(),
+            objects: HashSet::new(),
+        };
+        while !search.pending.is_empty() {
+            while let Some(id) = search.pending.pop() {
+                if let Some(function) = functions.remove(&id) {
+                    search.add(id, function?)?;
+                }
+            }
+            search.follow_indirect_calls();
+        }
+        search.copy_data();
+        Ok(search.program)
+    }
+}
+
+/// An error here counts only if the function is reached.
+fn define(module: &Module, id: FunctionId) -> Result<Function> {
+    let signature = module.signature(id)?;
+    let Some(index) = (id as usize).checked_sub(module.imports.len()) else {
+        let body = substitutes::for_import(&module.imports[id as usize], &signature)?;
+        return Ok(Function { signature, body });
+    };
+    for name in module.symbols.iter().flat_map(|symbols| symbols.names(id)) {
+        if let Some(body) = substitutes::for_symbol(name, &signature)? {
+            return Ok(Function { signature, body });
+        }
+    }
+    let body = lower::lower(module, &signature, &module.bodies[index])?;
+    Ok(Function { signature, body })
+}
+
+/// Without relocations, any number may be a pointer: then all data and table entries count.
+struct Search<'a> {
+    module: &'a Module<'a>,
+    program: Program,
+    pending: Vec<FunctionId>,
+    /// The functions whose address is in reached code or data.
+    pointed_at: BTreeSet<FunctionId>,
+    /// The addresses of reached statics and constants.
+    objects: HashSet<Range<u64>>,
+}
+
+impl Search<'_> {
+    fn add(&mut self, id: FunctionId, function: Function) -> Result<()> {
+        for statement in &function.body {
+            match statement {
+                Stmt::Call { callee: Callee::Function(id), .. } => self.pending.push(*id),
+                Stmt::Call { callee: Callee::Indirect(dispatch), .. } => {
+                    self.program.dispatches.entry(dispatch.clone()).or_default();
+                }
+                _ => {}
+            }
+            for variable in statement.reads().chain(statement.writes()) {
+                let initial = match variable.place {
+                    Place::Global(index) => self.module.global(index)?.clone(),
+                    Place::ExtraResult(_) => Expr::constant(variable.ty, 0),
+                    Place::Local(_) | Place::Slot(_) => continue,
+                };
+                self.program.globals.insert(variable, initial);
+            }
+            for node in statement.operands().iter().flat_map(Expr::nodes) {
+                if let Expr::Const { link: Some(link), .. } = node {
+                    self.follow(link);
+                }
+            }
+        }
+        self.program.functions.insert(id, function);
+        Ok(())
+    }
+
+    fn follow(&mut self, link: &Link) {
+        let Some(symbols) = &self.module.symbols else { return };
+        let mut links = vec![link];
+        while let Some(link) = links.pop() {
+            match link {
+                Link::Function(id) => drop(self.pointed_at.insert(*id)),
+                Link::Data(addresses) => {
+                    if self.objects.insert(addresses.clone()) {
+                        links.extend(symbols.links_in_data(addresses.clone()));
+                    }
+                }
+            }
+        }
+    }
+
+    fn follow_indirect_calls(&mut self) {
+        let module = self.module;
+        for (dispatch, callees) in &mut self.program.dispatches {
+            for (&index, &id) in &module.tables[dispatch.table as usize].entries {
+                let is_callable = (module.symbols.is_none() || self.pointed_at.contains(&id))
+                    && module.signature(id).is_ok_and(|signature| signature == dispatch.signature);
+                if is_callable && callees.insert(index, id).is_none() {
+                    self.pending.push(id);
+                }
+            }
+        }
+    }
+
+    fn copy_data(&mut self) {
+        if self.module.symbols.is_none() {
+            self.objects.insert(0..u64::MAX);
+        }
+        for segment in &self.module.segments {
+            let end = segment.address + segment.bytes.len() as u64;
+            for object in &self.objects {
+                for address in object.start.max(segment.address)..object.end.min(end) {
+                    match segment.bytes[(address - segment.address) as usize] {
+                        0 => self.program.data.remove(&address),
+                        byte => self.program.data.insert(address, byte),
+                    };
+                }
+            }
+        }
+    }
+}

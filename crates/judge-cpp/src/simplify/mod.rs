@@ -1,0 +1,90 @@
+//! Shrinks functions, above all by cutting the code that only prepares a panic.
+
+mod jumps;
+mod liveness;
+
+use crate::ir::{Callee, Function, FunctionId, Stmt, Target};
+use std::collections::{HashMap, HashSet};
+
+/// Simplifies functions together, since a call to one that only traps is a trap itself.
+pub(crate) fn all<'a>(functions: impl Iterator<Item = (FunctionId, &'a mut Function)>) {
+    let mut functions: Vec<_> = functions.collect();
+    let mut trivial = HashMap::new();
+    for (_, function) in &mut functions {
+        simplify(&mut function.body);
+    }
+    loop {
+        let known = trivial.len();
+        for (id, function) in &mut functions {
+            if inline_trivial_calls(&mut function.body, &trivial) {
+                simplify(&mut function.body);
+            }
+            match function.body[..] {
+                [Stmt::Jump(Target::Trap)] => trivial.insert(*id, Trivial::Traps),
+                [Stmt::Return(None)] => trivial.insert(*id, Trivial::DoesNothing),
+                _ => None,
+            };
+        }
+        if trivial.len() == known {
+            return;
+        }
+    }
+}
+
+enum Trivial {
+    Traps,
+    DoesNothing,
+}
+
+/// Says whether there were any.
+fn inline_trivial_calls(body: &mut Vec<Stmt>, trivial: &HashMap<FunctionId, Trivial>) -> bool {
+    let mut found = false;
+    body.retain_mut(|statement| {
+        let Stmt::Call { callee: Callee::Function(id), .. } = statement else { return true };
+        let Some(kind) = trivial.get(id) else { return true };
+        found = true;
+        *statement = Stmt::Jump(Target::Trap);
+        matches!(kind, Trivial::Traps)
+    });
+    found
+}
+
+fn simplify(body: &mut Vec<Stmt>) {
+    loop {
+        let len = body.len();
+        trap_early(body);
+        jumps::shorten(body);
+        jumps::drop_unreachable(body);
+        liveness::drop_needless_assignments(body);
+        if body.len() == len {
+            return;
+        }
+    }
+}
+
+/// Traps as soon as a trap is certain, and nothing visible can happen first.
+///
+/// Calls stay, as they may print or never return; so do loops.
+fn trap_early(body: &mut [Stmt]) {
+    let mut doomed_targets = HashSet::from([Target::Trap]);
+    let mut is_doomed = false;
+    for statement in body.iter_mut().rev() {
+        is_doomed = match &*statement {
+            &Stmt::Label(label) => {
+                if is_doomed {
+                    doomed_targets.insert(Target::Label(label));
+                }
+                continue;
+            }
+            Stmt::Set(..) | Stmt::Call { callee: Callee::Instruction(_), .. } => is_doomed,
+            Stmt::Call { .. } | Stmt::Return(_) => false,
+            jump => {
+                (is_doomed || !jump.falls_through())
+                    && jump.targets().iter().all(|target| doomed_targets.contains(target))
+            }
+        };
+        if is_doomed {
+            *statement = Stmt::Jump(Target::Trap);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Reads what the linker knows: the names of functions, and which numbers are pointers.
+
+use super::{Module, Segment};
+use crate::error::{Reason, Result};
+use crate::ir::{FunctionId, Link};
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+use wasmparser::{
+    CustomSectionReader, KnownCustom, Linking, Payload, RelocationEntry, RelocationType, SymbolInfo,
+};
+
+#[derive(Default)]
+pub(crate) struct Symbols {
+    /// Demangled. Functions with the same code may have been merged, so one can have several.
+    names: HashMap<FunctionId, Vec<String>>,
+    /// By position in the module.
+    code_links: BTreeMap<u64, Link>,
+    /// By address in memory.
+    data_links: BTreeMap<u64, Link>,
+    /// The global that holds the top of Rust's stack.
+    pub(crate) stack_pointer: Option<u32>,
+}
+
+impl Symbols {
+    pub(crate) fn names(&self, function: FunctionId) -> &[String] {
+        self.names.get(&function).map_or(&[], Vec::as_slice)
+    }
+
+    /// What the instruction at these positions points at.
+    pub(crate) fn link_in_code(&self, positions: Range<u64>) -> Option<Link> {
+        self.code_links.range(positions).next().map(|(_, link)| link.clone())
+    }
+
+    /// What the data at these addresses points at.
+    pub(crate) fn links_in_data(&self, addresses: Range<u64>) -> impl Iterator<Item = &Link> {
+        self.data_links.range(addresses).map(|(_, link)| link)
+    }
+}
+
+/// Gathers the sections that [`Symbols`] come from.
+#[derive(Default)]
+pub(super) struct LinkerSections<'a> {
+    custom: Vec<CustomSectionReader<'a>>,
+    code_start: u64,
+    data_start: u64,
+}
+
+impl<'a> LinkerSections<'a> {
+    pub(super) fn note(&mut self, payload: &Payload<'a>) {
+        match payload {
+            Payload::CustomSection(section) => self.custom.push(section.clone()),
+            Payload::CodeSectionStart { unchecked_range: range, .. } => {
+                self.code_start = range.start
+            }
+            Payload::DataSection(section) => self.data_start = section.range().start,
+            _ => {}
+        }
+    }
+
+    pub(super) fn resolve(&self, module: &Module) -> Result<Option<Symbols>> {
+        let table = self.symbol_table()?;
+        // A module with no relocations was linked without them: a call alone would need one.
+        if table.is_empty() || self.section("reloc.CODE").is_none() {
+            return Ok(None);
+        }
+        let mut symbols = Symbols::default();
+        for symbol in &table {
+            match *symbol {
+                SymbolInfo::Func { index, name: Some(name), .. } => {
+                    let name = format!("{:#}", rustc_demangle::demangle(name));
+                    symbols.names.entry(index).or_default().push(name);
+                }
+                SymbolInfo::Global { index, name: Some("__stack_pointer"), .. } => {
+                    symbols.stack_pointer = Some(index);
+                }
+                _ => {}
+            }
+        }
+        for entry in self.relocations("reloc.CODE")? {
+            if let Some(link) = link(&entry, &table, &module.segments)? {
+                symbols.code_links.insert(self.code_start + u64::from(entry.offset), link);
+            }
+        }
+        for entry in self.relocations("reloc.DATA")? {
+            if let Some(link) = link(&entry, &table, &module.segments)? {
+                let position = self.data_start + u64::from(entry.offset);
+                let segment = module.segments.iter().rfind(|segment| segment.position <= position);
+                let segment = segment.ok_or_else(malformed)?;
+                symbols.data_links.insert(segment.address + (position - segment.position), link);
+            }
+        }
+        Ok(Some(symbols))
+    }
+
+    fn section(&self, name: &str) -> Option<KnownCustom<'a>> {
+        self.custom.iter().find(|section| section.name() == name).map(|section| section.as_known())
+    }
+
+    fn symbol_table(&self) -> Result<Vec<SymbolInfo<'a>>> {
+        if let Some(KnownCustom::Linking(linking)) = self.section("linking") {
+            for subsection in linking {
+                if let Linking::SymbolTable(table) = subsection? {
+                    return Ok(table.into_iter().collect::<wasmparser::Result<_>>()?);
+                }
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn relocations(&self, name: &str) -> Result<Vec<RelocationEntry>> {
+        match self.section(name) {
+            Some(KnownCustom::Reloc(section)) => {
+                Ok(section.entries().into_iter().collect::<wasmparser::Result<_>>()?)
+            }
+            Some(_) => Err(malformed()),
+            None => Ok(Vec::new()),
+        }
+    }
+}
+
+fn link(entry: &RelocationEntry, table: &[SymbolInfo], data: &[Segment]) -> Result<Option<Link>> {
+    use RelocationType::*;
+    if !matches!(
+        entry.ty,
+        TableIndexSleb | TableIndexI32 | MemoryAddrLeb | MemoryAddrSleb | MemoryAddrI32
+    ) {
+        return Ok(None);
+    }
+    Ok(match *table.get(entry.index as usize).ok_or_else(malformed)? {
+        SymbolInfo::Func { index, .. } => Some(Link::Function(index)),
+        // A bare address, such as the start of the heap, is in no segment.
+        SymbolInfo::Data { symbol: Some(symbol), .. } => {
+            data.get(symbol.index as usize).map(|segment| {
+                let start = segment.address + u64::from(symbol.offset);
+                Link::Data(start..start + u64::from(symbol.size))
+            })
+        }
+        _ => None,
+    })
+}
+
+fn malformed() -> Reason {
+    Reason::Invalid("a relocation points nowhere".into())
+}
