@@ -4,7 +4,7 @@
 use crate::{Input, Output};
 
 /// The input did not hold what was expected. Return it at once, with `?`: [`run`](crate::run)
-/// adds the place and the token from where the reader stands.
+/// adds the place and the token from where the reader stands. A failed read cannot be retried.
 #[derive(Debug)]
 pub struct Error {
     pub(crate) expected: &'static str,
@@ -30,9 +30,9 @@ pub(crate) fn report(error: Error, input: &mut Input, output: &mut Output) {
     output.put(", found ");
     describe(token, output);
     if let Some(line) = input.broken_row {
-        output.put("; is a digit missing on line ");
+        output.put("; line ");
         output.put(line);
-        output.put("?");
+        output.put(" seems to have too few or too many digits");
     }
     output.put("\n");
 }

@@ -104,6 +104,7 @@ const TURNING: [[u32; 8]; GEARS] = {
 /// One gear, in the place of the first.
 #[inline]
 fn read_gear(input: &mut Input) -> Result<u32> {
+    input.scanner.skip_ascii_blanks();
     read_spaced_gear(input).map_or_else(|| read_any_gear(input), Ok)
 }
 
@@ -125,10 +126,6 @@ fn read_spaced_gear(input: &mut Input) -> Option<u32> {
 #[cold]
 #[inline(never)]
 fn read_any_gear(input: &mut Input) -> Result<u32> {
-    input.scanner.next_token();
-    if let Some(teeth) = read_spaced_gear(input) {
-        return Ok(teeth);
-    }
     let mut teeth = 0;
     input.each_digit(TEETH, 0..=1, "a gear of 8 teeth (0 or 1)", |tooth| {
         teeth = (teeth | u32::from(tooth)).rotate_right(4);

@@ -13,11 +13,12 @@ pub(crate) type Sink<'a> = &'a mut dyn FnMut(&[u8]);
 /// ```
 /// let outcome = judge_core::run_on("", |_, output| {
 ///     output.line(("sum", -3));
-///     output.line(vec![1, 2, 3]);
+///     output.line([1, 2, 3]);
+///     output.joined(4..7, ",");
 ///     writeln!(output, "{:.2}", 0.5);
 ///     Ok(())
 /// });
-/// assert_eq!(outcome.stdout, "sum -3\n1 2 3\n0.50\n");
+/// assert_eq!(outcome.stdout, "sum -3\n1 2 3\n4,5,6\n0.50\n");
 /// ```
 pub struct Output<'a> {
     buffer: [u8; CAPACITY],
@@ -44,13 +45,25 @@ impl<'a> Output<'a> {
         self.put("\n");
     }
 
+    /// Writes `values` with `separator` between them, and a newline.
+    pub fn joined(&mut self, values: impl IntoIterator<Item = impl Print>, separator: &str) {
+        for (index, value) in values.into_iter().enumerate() {
+            if index > 0 {
+                self.put(separator);
+            }
+            self.put(value);
+        }
+        self.put("\n");
+    }
+
     /// Lets `write!` and `writeln!` format into the output, with no result to handle.
     pub fn write_fmt(&mut self, arguments: fmt::Arguments) {
         self.put(fmt::format(arguments));
     }
 
+    /// Writes `bytes` as they are: a row of a character grid, say.
     #[inline]
-    pub(crate) fn bytes(&mut self, bytes: &[u8]) {
+    pub fn bytes(&mut self, bytes: &[u8]) {
         match bytes {
             &[byte] => self.word(byte.into(), 1),
             _ => self.many_bytes(bytes),
@@ -59,8 +72,15 @@ impl<'a> Output<'a> {
 
     #[inline(never)]
     fn many_bytes(&mut self, bytes: &[u8]) {
-        for &byte in bytes {
-            self.word(byte.into(), 1);
+        match self.buffer.get_mut(self.len..self.len + bytes.len()) {
+            Some(room) => {
+                room.copy_from_slice(bytes);
+                self.len += bytes.len();
+            }
+            None => {
+                self.flush();
+                (self.sink)(bytes);
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 use crate::Output;
 
 /// A value that [`Output`] can write: an integer, a character or a string, or a pair, triple,
-/// slice or `Vec` of those, with spaces between the parts.
+/// array, slice or `Vec` of those, with spaces between the parts.
 pub trait Print {
     /// Writes the value.
     fn print(&self, output: &mut Output);
@@ -116,6 +116,12 @@ impl<T: Print> Print for [T] {
             output.word(b' '.into(), usize::from(index > 0));
             output.put(item);
         }
+    }
+}
+
+impl<T: Print, const N: usize> Print for [T; N] {
+    fn print(&self, output: &mut Output) {
+        output.put(&self[..]);
     }
 }
 

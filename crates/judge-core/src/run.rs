@@ -72,12 +72,12 @@ fn run_between(
     let solved = solve(&mut input, &mut output);
     // Before looking for leftovers: at a terminal, that waits for the user.
     output.flush();
-    let mut failed = solved.is_err();
+    let is_fatal = solved.is_err() || input.broken_row.is_some();
     let finished = solved.and_then(|()| input.finish());
+    let failed = input.scanner.unreadable || finished.is_err() && is_fatal;
     output.redirect(stderr);
     if input.scanner.unreadable {
         output.line("error: cannot read the input");
-        failed = true;
     } else if let Err(error) = finished {
         output.put(if failed { "error: " } else { "warning: " });
         report(error, &mut input, &mut output);

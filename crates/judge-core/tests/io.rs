@@ -62,9 +62,11 @@ fn a_row_is_one_token_or_one_per_digit(#[case] text: &str, #[case] row: Option<V
 #[rstest]
 #[case("1", Some(0))]
 #[case("+1", Some(0))]
-#[case("-01", Some(1))]
+#[case("-1", Some(1))]
+#[case("+-1", None)]
+#[case("01", None)]
 #[case("1.0", None)]
-fn a_numeric_choice_may_be_spelled_differently(#[case] text: &str, #[case] index: Option<usize>) {
+fn a_numeric_choice_may_have_a_plus(#[case] text: &str, #[case] index: Option<usize>) {
     const SIGN: Choices = Choices::new("a sign", &["1", "-1"]);
     assert_eq!(read(text, |input| input.choice(&SIGN)), index);
 }
@@ -100,4 +102,28 @@ fn a_claimed_size_allocates_nothing() {
 fn the_bad_token_is_shown_safely(#[case] token: &[u8], #[case] shown: &str) {
     let outcome = run_on(token, |input, _| input.count("N").map(drop));
     assert_eq!(outcome.stderr, format!("error: line 1: expected N, found {shown}\n"));
+}
+
+#[rstest]
+#[case::rest_of_the_line("1  to be \nor", Some("to be "))]
+#[case::next_line("1\n or", Some(" or"))]
+#[case::after_a_blank_rest("1 \u{a0}\r\n\r\nor", Some(""))]
+#[case::none_left("1 ", None)]
+fn a_line_after_a_token(#[case] text: &str, #[case] line: Option<&str>) {
+    let read = read(text, |input| input.count("N").and_then(|_| input.line("a line")));
+    assert_eq!(read.as_deref(), line);
+}
+
+#[rstest]
+#[case::wrapped("1 2\n3 4 5 6", 0, "")]
+#[case::one_per_line_and_a_leftover("1\n2\n3\n4\n5\n6\n7", 0, "warning: line 7")]
+#[case::short_row("1 2\n3 4 5\n6 7", 1, "; line 1 seems")]
+#[case::long_row("1 2 3 4\n5 6 7", 1, "; line 1 seems")]
+fn a_row_across_lines_is_blamed_if_the_tokens_do_not_add_up(
+    #[case] text: &str,
+    #[case] status: i32,
+    #[case] complaint: &str,
+) {
+    let outcome = run_on(text, |input, _| input.digit_grid(2, 3, 0..=9, "a row").map(drop));
+    assert!(outcome.status == status && outcome.stderr.contains(complaint), "{outcome:?}");
 }

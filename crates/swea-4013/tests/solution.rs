@@ -41,6 +41,8 @@ fn ignores_spacing() {
 #[case("empty", "\n".into())]
 #[case("tooth-2", format!("2\n{CASE}1\n0 0 2 0 0 0 0 0\n"))]
 #[case("seven-teeth", format!("1\n{}", CASE.replace("0 0 1 0 0 0 0 1", "0 0 1 0 0 0 0")))]
+#[case("seven-teeth-that-parse", format!("2\n{}{CASE}", CASE.replacen("0 0 ", "0 ", 1)))]
+#[case("nine-teeth", format!("1\n{}", CASE.replacen("0 0 ", "0 0 0 ", 1)))]
 #[case("half-packed-gear", "1\n1\n0 0 1 0 0001\n".into())]
 #[case("cut-off", format!("3\n{CASE}{CASE}1\n0 1"))]
 #[case("left-over", format!("1\n{CASE}{CASE}"))]

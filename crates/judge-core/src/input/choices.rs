@@ -51,9 +51,10 @@ impl Choices {
 }
 
 impl Input<'_> {
-    /// Reads one of `choices`, and gives its index. A number may be spelled `+1` or `01` too.
+    /// Reads one of `choices`, and gives its index. A number may have a `+` before it.
     #[inline(always)]
     pub fn choice(&mut self, choices: &Choices) -> Result<usize> {
+        self.scanner.skip_ascii_blanks();
         match self.short_choice(choices) {
             Some(index) => Ok(index),
             None => self.any_choice(choices).ok_or(Error { expected: choices.expected }),
@@ -78,13 +79,10 @@ impl Input<'_> {
     #[inline(never)]
     fn any_choice(&mut self, choices: &Choices) -> Option<usize> {
         self.scanner.next_token();
-        if let Some(index) = self.short_choice(choices) {
-            return Some(index);
-        }
-        let text = self.short_text()?;
-        choices.tokens.iter().position(|&token| token == text).or_else(|| {
-            let number = text.parse::<i64>().ok()?;
-            choices.tokens.iter().position(|token| token.parse() == Ok(number))
+        let found = self.scanner.short_token();
+        choices.tokens.iter().position(|token| match (found, token.as_bytes()) {
+            ([b'+', unsigned @ ..], token @ [b'0'..=b'9', ..]) => unsigned == token,
+            (found, token) => found == token,
         })
     }
 }

@@ -43,8 +43,8 @@ impl Input<'_> {
         expected: &'static str,
         mut take: impl FnMut(u8),
     ) -> Result<()> {
-        let mut taken = 0;
-        let mut first_line = 0;
+        let (mut taken, mut lines) = (0, 0);
+        let (mut first_line, mut last_line) = (0, 0);
         while taken < width {
             self.scanner.next_token();
             let (before, line) = (taken, self.scanner.line());
@@ -57,10 +57,10 @@ impl Input<'_> {
                 taken += 1;
             }
             require(taken == before + 1 || taken - before == width, expected)?;
-            // A row may go on over several lines, but one that does so late probably lacks a digit.
-            if before <= 1 {
-                first_line = if before == 0 || line == first_line { line } else { u64::MAX };
-            } else if line > first_line {
+            first_line = if before == 0 { line } else { first_line };
+            lines += usize::from(line > last_line);
+            last_line = line;
+            if 1 < lines && lines < taken {
                 self.broken_row.get_or_insert(first_line);
             }
         }

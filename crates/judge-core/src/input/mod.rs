@@ -9,7 +9,7 @@ mod tests;
 mod text;
 
 use crate::{Error, Result};
-use scanner::{SHORT_TOKEN, Scanner};
+use scanner::Scanner;
 
 pub use choices::Choices;
 pub(crate) use scanner::{Source, is_blank};
@@ -26,7 +26,8 @@ pub(crate) use scanner::{Source, is_blank};
 /// ```
 pub struct Input<'a> {
     pub(crate) scanner: Scanner<'a>,
-    /// The first line that ended in the middle of a row of digits: a likely cause of later errors.
+    /// Where a row of digits first ran over into the next line. That is allowed, but if the tokens
+    /// then fail to add up, the row is to blame.
     pub(crate) broken_row: Option<u64>,
 }
 
@@ -36,20 +37,13 @@ impl<'a> Input<'a> {
         Self { scanner: Scanner::new(source), broken_row: None }
     }
 
-    /// Whether another token follows, for input that runs to the end of the file.
+    /// Skips blanks, and says whether a token follows: for input that runs to the end of the file.
     pub fn has_more(&mut self) -> bool {
         self.scanner.next_token()
     }
 
     pub(crate) fn finish(&mut self) -> Result<()> {
         require(!self.has_more(), "no more input")
-    }
-
-    /// The rest of the current token, if that makes a short token and is text.
-    #[inline(never)]
-    fn short_text(&mut self) -> Option<&str> {
-        let token = self.scanner.short_token();
-        std::str::from_utf8(token).ok().filter(|text| (1..=SHORT_TOKEN).contains(&text.len()))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Reads numbers, integers eight digits at a time.
 
-use super::{Input, is_blank, scanner::Ahead};
+use super::Input;
+use super::scanner::{Ahead, SHORT_TOKEN, is_blank};
 use crate::{Error, Result};
 use std::ops::RangeBounds;
 use std::str::FromStr;
@@ -26,6 +27,7 @@ impl Input<'_> {
     where
         T: TryFrom<i64> + FromStr + PartialOrd,
     {
+        self.scanner.skip_ascii_blanks();
         let value = self.plain_int(&range).or_else(|| self.any_int(&range));
         value.ok_or(Error { expected })
     }
@@ -38,7 +40,6 @@ impl Input<'_> {
 
     /// Reads a token of at most 64 bytes with [`FromStr`]: a float or a character, say.
     pub fn parse<T: FromStr>(&mut self, expected: &'static str) -> Result<T> {
-        self.scanner.next_token();
         self.short_text().and_then(|text| text.parse().ok()).ok_or(Error { expected })
     }
 
@@ -55,14 +56,16 @@ impl Input<'_> {
 
     #[cold]
     #[inline(never)]
-    fn any_int<T>(&mut self, range: &impl RangeBounds<T>) -> Option<T>
-    where
-        T: TryFrom<i64> + FromStr + PartialOrd,
-    {
+    fn any_int<T: FromStr + PartialOrd>(&mut self, range: &impl RangeBounds<T>) -> Option<T> {
+        self.short_text()?.parse().ok().filter(|value| range.contains(value))
+    }
+
+    /// The next token, if it is short and is text.
+    #[inline(never)]
+    fn short_text(&mut self) -> Option<&str> {
         self.scanner.next_token();
-        // Usually nothing worse than a second blank, as in CRLF, was in the way.
-        self.plain_int(range)
-            .or_else(|| self.short_text()?.parse().ok().filter(|value| range.contains(value)))
+        let token = self.scanner.short_token();
+        std::str::from_utf8(token).ok().filter(|text| (1..=SHORT_TOKEN).contains(&text.len()))
     }
 }
 

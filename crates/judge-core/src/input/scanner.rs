@@ -37,6 +37,7 @@ pub(crate) type Source<'a> = &'a mut dyn FnMut(&mut [u8]) -> Option<usize>;
 
 pub(crate) struct Scanner<'a> {
     buffer: [u8; CAPACITY + LOOKAHEAD],
+    before_buffer: u8,
     at: usize,
     end: usize,
     source: Source<'a>,
@@ -55,6 +56,7 @@ impl<'a> Scanner<'a> {
     pub(super) fn new(source: Source<'a>) -> Self {
         Self {
             buffer: [SENTINEL; CAPACITY + LOOKAHEAD],
+            before_buffer: b'\n',
             at: 0,
             end: 0,
             source,
@@ -79,16 +81,24 @@ impl<'a> Scanner<'a> {
         self.at += len;
     }
 
+    /// Keeps CRLF and trailing spaces on the fast paths.
+    #[inline(always)]
+    pub(crate) fn skip_ascii_blanks(&mut self) {
+        while is_blank(self.ahead().byte(0)) {
+            self.at += 1;
+        }
+    }
+
     /// Moves to the next token, and says whether there is one.
     #[inline(never)]
     pub(crate) fn next_token(&mut self) -> bool {
         self.token_len = 0;
         loop {
-            let byte = self.ahead().byte(0);
-            if byte.is_ascii_graphic() {
+            self.skip_ascii_blanks();
+            if self.ahead().byte(0).is_ascii_graphic() {
                 return true;
             }
-            match if is_blank(byte) { 1 } else { self.blank_len() } {
+            match self.blank_len() {
                 0 => return self.at < self.end,
                 len => self.at += len,
             }
@@ -102,14 +112,35 @@ impl<'a> Scanner<'a> {
         {
             return None;
         }
-        Some(self.take_byte())
+        let byte = self.ahead().byte(0);
+        self.at += 1;
+        if let Some(slot) = self.token.get_mut(self.token_len) {
+            *slot = byte;
+            self.token_len += 1;
+        }
+        Some(byte)
     }
 
-    /// Takes the current line's next byte.
-    pub(super) fn line_byte(&mut self) -> Option<u8> {
+    /// Takes the buffered bytes up to the first one that `is_end` picks.
+    pub(super) fn take_until(&mut self, is_end: impl Fn(&u8) -> bool) -> &[u8] {
+        let rest = &self.buffer[self.at..self.end];
+        let taken = &rest[..rest.iter().position(is_end).unwrap_or(rest.len())];
+        let kept = taken.len().min(self.token.len() - self.token_len);
+        self.token[self.token_len..][..kept].copy_from_slice(&taken[..kept]);
+        self.token_len += kept;
+        self.at += taken.len();
+        taken
+    }
+
+    /// Makes the cursor the start of a token, blank or not. Says whether it starts a line too.
+    pub(super) fn begin_here(&mut self) -> bool {
+        self.token_len = 0;
+        self.previous_byte() == b'\n'
+    }
+
+    pub(super) fn peek(&mut self) -> Option<u8> {
         self.fill(1);
-        let is_over = self.at == self.end || matches!(self.ahead().byte(0), b'\r' | b'\n');
-        (!is_over).then(|| self.take_byte())
+        self.buffer[self.at..self.end].first().copied()
     }
 
     /// All of the current token, unless that is longer than [`SHORT_TOKEN`].
@@ -127,15 +158,8 @@ impl<'a> Scanner<'a> {
         self.line
     }
 
-    #[inline]
-    fn take_byte(&mut self) -> u8 {
-        let byte = self.ahead().byte(0);
-        self.at += 1;
-        if let Some(slot) = self.token.get_mut(self.token_len) {
-            *slot = byte;
-            self.token_len += 1;
-        }
-        byte
+    fn previous_byte(&self) -> u8 {
+        self.buffer[..self.at].last().copied().unwrap_or(self.before_buffer)
     }
 
     /// The length of the blank at the cursor, or 0. Reads no further than it must to tell.
@@ -156,6 +180,7 @@ impl<'a> Scanner<'a> {
     fn fill(&mut self, len: usize) {
         while self.end - self.at < len && !self.exhausted {
             self.line();
+            self.before_buffer = self.previous_byte();
             self.buffer.copy_within(self.at..self.end, 0);
             (self.at, self.counted, self.end) = (0, 0, self.end - self.at);
             let read = (self.source)(&mut self.buffer[self.end..CAPACITY]);

@@ -1,12 +1,12 @@
 //! The fast paths against a reader that is plainly right, however the input is cut into reads.
 
-use crate::gears::GearTrain;
+use crate::gears::{GearTrain, Move};
 use crate::run::capture;
 use crate::{Choices, Input, Outcome, Output, Result};
 use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use proptest::{collection::vec, sample::select};
+use proptest::{collection::vec, sample::Index, sample::select};
 use std::fmt::Display;
 use std::io::Read;
 use std::str::FromStr;
@@ -50,11 +50,11 @@ fn number() -> impl Strategy<Value = String> {
 }
 
 fn run_in_pieces(
-    text: &str,
+    text: impl AsRef<[u8]>,
     sizes: &[usize],
     mut read_one: impl FnMut(&mut Input, &mut Output) -> Result<()>,
 ) -> Outcome {
-    let (mut rest, mut sizes) = (text.as_bytes(), sizes.iter().cycle());
+    let (mut rest, mut sizes) = (text.as_ref(), sizes.iter().cycle());
     let mut source = |buffer: &mut [u8]| {
         let len = buffer.len().min(*sizes.next()?);
         rest.read(&mut buffer[..len]).ok()
@@ -142,16 +142,40 @@ proptest! {
         let spaced = teeth.iter().zip(gaps).map(|(tooth, gap)| format!("{tooth}{gap}")).join("");
         let expected = run_in_pieces(&packed, &[1], show).stdout;
         prop_assert!(expected.starts_with("GearTrain"));
-        prop_assert_eq!(run_in_pieces(&(" ".repeat(indent) + &spaced), &sizes, show).stdout, expected);
+        prop_assert_eq!(run_in_pieces(" ".repeat(indent) + &spaced, &sizes, show).stdout, expected);
     }
 
     #[test]
-    fn any_bytes_end_in_one_line(bytes in vec(any::<u8>(), 0..80)) {
-        let outcome = crate::run_on(bytes, |input, _| loop {
-            input.int::<i32>("it")?;
-            GearTrain::read(input)?;
+    fn lines_read_as_std_splits_them(
+        lines in vec(vec(select(&[" ", "a", "é", "\t"][..]), 0..30), 0..20),
+        ending in select(&["\n", "\r\n"][..]),
+        sizes in read_sizes(),
+    ) {
+        let join = |ending| lines.iter().map(|line| line.concat() + ending).join("");
+        let outcome = run_in_pieces(join(ending), &sizes, |input, output| {
+            input.line("it").map(|line| output.line(line))
         });
+        prop_assert_eq!(outcome.stdout, join("\n"));
+    }
+
+    #[test]
+    fn damage_gives_one_line_however_the_input_is_cut(
+        damage in vec((any::<Index>(), select(&b"-019 \n\0\xc2\xe2\xef\xff"[..])), 1..4),
+        sizes in read_sizes(),
+    ) {
+        let gears = "0 1 0 1 1 1 0 0\r\n".repeat(3) + "01101001";
+        let mut bytes = format!("-1234567890\u{a0}{gears}\n3 -1 0.5 낱말\n").repeat(3).into_bytes();
+        damage.iter().for_each(|(place, byte)| *place.get_mut(&mut bytes) = *byte);
+        let read_all = |input: &mut Input, output: &mut Output| {
+            let (number, mut train) = (input.int::<i32>("it")?, GearTrain::read(input)?);
+            train.turn(Move::read(input)?);
+            let (float, word) = (input.parse::<f64>("it")?, input.word("it")?);
+            writeln!(output, "{number} {train:?} {float} {word}");
+            Ok(())
+        };
+        let outcome = run_in_pieces(&bytes, &sizes, read_all);
         prop_assert_eq!((outcome.status, outcome.stderr.lines().count()), (1, 1));
+        prop_assert_eq!(outcome, run_in_pieces(&bytes, &[1], read_all));
     }
 }
 
