@@ -10,6 +10,7 @@
 
 mod cases;
 mod generator;
+mod process;
 mod solution;
 mod transcript;
 

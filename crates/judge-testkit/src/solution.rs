@@ -59,12 +59,17 @@ impl Solution {
         outcome.unwrap_or_else(|failure| panic!("{failure}"));
     }
 
-    /// Asserts that every case gives the same run however its input is saved: with CRLF, a byte
+    /// Asserts that every case gives the same output however its input is saved: with CRLF, a byte
     /// order mark, tabs, blank lines, trailing or no-break spaces, or no final newline.
     pub fn assert_ignores_spacing(self) {
         for case in self.cases().expect("the cases should load").1 {
             let clean = String::from_utf8(read_input(&case)).expect("a case should be text");
-            let expected = self.transcript(&clean);
+            // Standard error may name a line, and blank lines move that.
+            let outcome = |input: &str| {
+                let run = self.run(input.as_bytes());
+                transcript(&Output { stderr: Vec::new(), ..run })
+            };
+            let expected = outcome(&clean);
             for variant in [
                 clean.replace('\n', "\r\n"),
                 format!("\u{feff}{clean}"),
@@ -74,7 +79,7 @@ impl Solution {
                 clean.replace(' ', "\u{a0}").replace('\n', "\u{a0}\n"),
                 clean.trim_end().to_owned(),
             ] {
-                assert_eq!(self.transcript(&variant), expected, "on {variant:?}");
+                assert_eq!(outcome(&variant), expected, "on {variant:?}");
             }
         }
     }
@@ -107,7 +112,7 @@ impl Solution {
     }
 
     pub(crate) fn run_file(self, input: File) -> io::Result<Output> {
-        Command::new(self.binary).stdin(input).output()
+        crate::process::run_to_end(Command::new(self.binary).stdin(input))
     }
 
     fn run(self, input: &[u8]) -> Output {
@@ -116,7 +121,7 @@ impl Solution {
             file.rewind()?;
             self.run_file(file)
         });
-        run.expect("the solution should start")
+        run.expect("the solution should run")
     }
 
     fn problem(self) -> Result<Problem> {
