@@ -1,0 +1,116 @@
+//! Conditional compilation, as in a release build for a machine that is not known yet.
+
+mod strip;
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::{quote, quote_spanned};
+
+use crate::tokens::{Tokens, name, regroup, split_commas, stream, string_value, trees};
+
+/// The options that are set for one crate.
+#[derive(Clone, Default)]
+pub(crate) struct Cfg(BTreeSet<(String, Option<String>)>);
+
+pub(crate) enum Truth {
+    Known(bool),
+    /// What is left for the judge's compiler to decide.
+    Open(TokenStream),
+}
+
+impl Truth {
+    /// A predicate that means this to any compiler.
+    pub(crate) fn into_predicate(self) -> TokenStream {
+        match self {
+            Self::Known(true) => quote!(all()),
+            Self::Known(false) => quote!(any()),
+            Self::Open(predicate) => predicate,
+        }
+    }
+}
+
+impl Cfg {
+    pub(crate) fn with_features(features: &[String]) -> Self {
+        Self(features.iter().map(|feature| ("feature".into(), Some(feature.clone()))).collect())
+    }
+
+    /// Sets an option written as `name` or `name="value"`.
+    pub(crate) fn enable(&mut self, option: &str) {
+        self.0.insert(match option.split_once('=') {
+            Some((key, value)) => (key.trim().into(), Some(value.trim().trim_matches('"').into())),
+            None => (option.trim().into(), None),
+        });
+    }
+
+    /// Whether some option has this name, with or without a value.
+    pub(crate) fn has_key(&self, key: &str) -> bool {
+        self.0.iter().any(|(set, _)| set == key)
+    }
+
+    pub(crate) fn evaluate(&self, predicate: &[TokenTree]) -> Truth {
+        let unchanged = || Truth::Open(stream(predicate));
+        let option =
+            |key, value| self.option(name(key), value).map_or_else(unchanged, Truth::Known);
+        match predicate {
+            [TokenTree::Group(fragment)] if fragment.delimiter() == Delimiter::None => {
+                self.evaluate(&trees(fragment.stream()))
+            }
+            [TokenTree::Ident(key)] => option(key, None),
+            [TokenTree::Ident(key), _, value] if predicate.is_op(1, "=") => {
+                string_value(value).map_or_else(unchanged, |value| option(key, Some(value)))
+            }
+            [TokenTree::Ident(operator), TokenTree::Group(list)] => {
+                let operands = trees(list.stream());
+                let truth = match operator.to_string().as_str() {
+                    "all" => self.combine(&operands, false),
+                    "any" => self.combine(&operands, true),
+                    "not" => match self.combine(&operands, false) {
+                        Truth::Known(value) => Truth::Known(!value),
+                        open => open,
+                    },
+                    _ => return unchanged(),
+                };
+                let Truth::Open(rest) = truth else { return truth };
+                let rest = regroup(list, rest);
+                Truth::Open(quote_spanned!(operator.span()=> #operator #rest))
+            }
+            _ => unchanged(),
+        }
+    }
+
+    /// `any` if `decisive` is true, and `all` if it is false. What is open is the bare list.
+    fn combine(&self, operands: &[TokenTree], decisive: bool) -> Truth {
+        let mut open = Vec::new();
+        for operand in split_commas(operands) {
+            match self.evaluate(operand) {
+                Truth::Known(value) if value == decisive => return Truth::Known(decisive),
+                Truth::Known(_) => {}
+                Truth::Open(rest) => open.push(rest),
+            }
+        }
+        if open.is_empty() { Truth::Known(!decisive) } else { Truth::Open(quote!(#(#open),*)) }
+    }
+
+    fn option(&self, key: String, value: Option<String>) -> Option<bool> {
+        let is_wasm = value.as_deref().is_some_and(|value| {
+            value.starts_with("wasm") || value.starts_with("wasi") || value == "emscripten"
+        });
+        match key.as_str() {
+            "true" => Some(true),
+            "target_arch" | "target_family" | "target_os" if is_wasm => Some(false),
+            "unix" | "windows" | "panic" => None,
+            "target_abi"
+            | "target_arch"
+            | "target_endian"
+            | "target_env"
+            | "target_family"
+            | "target_feature"
+            | "target_has_atomic"
+            | "target_os"
+            | "target_pointer_width"
+            | "target_vendor" => None,
+            _ => Some(self.0.contains(&(key, value))),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Applies `#[cfg]` and `#[cfg_attr]` to a syntax tree, and removes `#[test]` functions.
+
+use std::mem;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::punctuated::Punctuated;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Attribute, Meta};
+
+use super::{Cfg, Truth};
+use crate::tokens::{split_commas, stream, trees};
+
+impl Cfg {
+    /// Removes what is configured out of `file`. False if that is the file itself.
+    pub(crate) fn strip_file(&self, file: &mut syn::File) -> bool {
+        Strip { cfg: self, is_disabled: false }.survives(|strip| strip.visit_file_mut(file))
+    }
+
+    pub(crate) fn strip_expr(&self, expr: &mut syn::Expr) {
+        Strip { cfg: self, is_disabled: false }.visit_expr_mut(expr);
+    }
+}
+
+struct Strip<'a> {
+    cfg: &'a Cfg,
+    /// Set by an attribute, and read by the nearest list around it.
+    is_disabled: bool,
+}
+
+impl Strip<'_> {
+    fn survives(&mut self, visit: impl FnOnce(&mut Self)) -> bool {
+        let outer = mem::replace(&mut self.is_disabled, false);
+        visit(self);
+        !mem::replace(&mut self.is_disabled, outer)
+    }
+
+    fn apply(&mut self, mut attribute: Attribute, kept: &mut Vec<Attribute>) {
+        match &mut attribute.meta {
+            Meta::Path(path) if path.is_ident("test") || path.is_ident("bench") => {
+                return self.is_disabled = true;
+            }
+            Meta::List(list) if list.path.is_ident("cfg") => {
+                let tokens = trees(list.tokens.clone());
+                match self.cfg.evaluate(split_commas(&tokens).next().unwrap_or_default()) {
+                    Truth::Known(holds) => return self.is_disabled |= !holds,
+                    Truth::Open(rest) => list.tokens = rest,
+                }
+            }
+            Meta::List(list) if list.path.is_ident("cfg_attr") => {
+                let tokens = trees(list.tokens.clone());
+                let mut pieces = split_commas(&tokens);
+                let truth = self.cfg.evaluate(pieces.next().unwrap_or_default());
+                let pieces: Vec<TokenStream> = pieces.map(stream).collect();
+                match truth {
+                    Truth::Known(false) => return,
+                    Truth::Known(true) => {
+                        for meta in pieces.into_iter().flat_map(syn::parse2) {
+                            self.apply(Attribute { meta, ..attribute.clone() }, kept);
+                        }
+                        return;
+                    }
+                    Truth::Open(rest) => list.tokens = quote!(#rest, #(#pieces),*),
+                }
+            }
+            _ => {}
+        }
+        kept.push(attribute);
+    }
+}
+
+trait List<T>: Default {
+    fn keep(self, test: impl FnMut(&mut T) -> bool) -> Self;
+}
+
+impl<T> List<T> for Vec<T> {
+    fn keep(mut self, test: impl FnMut(&mut T) -> bool) -> Self {
+        self.retain_mut(test);
+        self
+    }
+}
+
+impl<T, P> List<T> for Punctuated<T, P> {
+    fn keep(self, mut test: impl FnMut(&mut T) -> bool) -> Self {
+        self.into_pairs().filter_map(|mut pair| test(pair.value_mut()).then_some(pair)).collect()
+    }
+}
+
+/// Visits each node with its list taken out, and then the list, keeping the elements that survive.
+macro_rules! filter_lists {
+    ($($visit:ident($node:ident.$list:ident) each $visit_element:ident;)*) => {$(
+        fn $visit(&mut self, node: &mut syn::$node) {
+            let list = mem::take(&mut node.$list);
+            visit_mut::$visit(self, node);
+            node.$list = list.keep(|element| self.survives(|strip| strip.$visit_element(element)));
+        }
+    )*};
+}
+
+impl VisitMut for Strip<'_> {
+    fn visit_attributes_mut(&mut self, attributes: &mut Vec<Attribute>) {
+        for attribute in mem::take(attributes) {
+            self.apply(attribute, attributes);
+        }
+    }
+
+    fn visit_item_mod_mut(&mut self, module: &mut syn::ItemMod) {
+        self.visit_attributes_mut(&mut module.attrs);
+        if let Some((_, items)) = &mut module.content {
+            items.retain_mut(|item| self.survives(|strip| strip.visit_item_mut(item)));
+        }
+    }
+
+    filter_lists! {
+        visit_block_mut(Block.stmts) each visit_stmt_mut;
+        visit_expr_array_mut(ExprArray.elems) each visit_expr_mut;
+        visit_expr_call_mut(ExprCall.args) each visit_expr_mut;
+        visit_expr_closure_mut(ExprClosure.inputs) each visit_pat_mut;
+        visit_expr_match_mut(ExprMatch.arms) each visit_arm_mut;
+        visit_expr_method_call_mut(ExprMethodCall.args) each visit_expr_mut;
+        visit_expr_struct_mut(ExprStruct.fields) each visit_field_value_mut;
+        visit_expr_tuple_mut(ExprTuple.elems) each visit_expr_mut;
+        visit_fields_named_mut(FieldsNamed.named) each visit_field_mut;
+        visit_fields_unnamed_mut(FieldsUnnamed.unnamed) each visit_field_mut;
+        visit_file_mut(File.items) each visit_item_mut;
+        visit_generics_mut(Generics.params) each visit_generic_param_mut;
+        visit_item_enum_mut(ItemEnum.variants) each visit_variant_mut;
+        visit_item_foreign_mod_mut(ItemForeignMod.items) each visit_foreign_item_mut;
+        visit_item_impl_mut(ItemImpl.items) each visit_impl_item_mut;
+        visit_item_trait_mut(ItemTrait.items) each visit_trait_item_mut;
+        visit_pat_struct_mut(PatStruct.fields) each visit_field_pat_mut;
+        visit_signature_mut(Signature.inputs) each visit_fn_arg_mut;
+        visit_type_fn_ptr_mut(TypeFnPtr.inputs) each visit_named_arg_mut;
+    }
+}

@@ -1,0 +1,148 @@
+//! `x.into_iter()` yields references if `x` is an array before edition 2021, or a boxed slice
+//! before 2024, and values from then on.
+//!
+//! Only rustc knows the type of `x`. So it is shown a draft in which each such call goes through
+//! a probe, whose methods are deprecated with the kind of their receiver as the note.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use cargo_metadata::diagnostic::Diagnostic;
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{format_ident, quote};
+
+use super::Edition::{self, E2015, E2021, E2024};
+use super::shims::Shim;
+use super::{Move, rustc};
+use crate::error::{Fault, Result};
+use crate::pipeline::Part;
+use crate::print::Printer;
+use crate::tokens::{Tokens, descend, respan, trees};
+
+/// The notes for the receivers whose meaning changes, each with the edition that changed it.
+const RECEIVERS: [(&str, Edition); 2] =
+    [("probed an array", E2021), ("probed a boxed slice", E2024)];
+const OTHER_RECEIVER: &str = "probed something else";
+
+pub(super) fn keep_meaning(parts: &mut Vec<Part>, to: Edition, printer: &Printer) -> Result<()> {
+    let mut draft = parts.clone();
+    let calls = rewrite_calls(&mut draft, to, |index, step, _| {
+        let (probe, index) = (probe_name(step.from), Literal::usize_unsuffixed(index));
+        Ok(quote!(__probe().#probe(#index).into_iter))
+    })?;
+    if calls == 0 {
+        return Ok(());
+    }
+    Shim { name: "__probes", items: probes(), signs: &["__probe"] }.install(&mut draft, |_| true);
+    let source = Printer { minify: true, ..*printer }.print(&draft);
+    let receivers = receivers(&rustc::diagnose(&source, to)?, &source);
+
+    rewrite_calls(parts, to, |index, step, span| {
+        let changes = |note: &&str| {
+            RECEIVERS.iter().any(|&(it, edition)| it == *note && step.crosses(edition))
+        };
+        let notes = receivers.get(&index).into_iter().flatten();
+        match (notes.clone().any(changes), notes.clone().all(changes)) {
+            (false, _) => Ok(quote!(into_iter)),
+            (true, true) if step.from < step.to => Ok(quote!(iter)),
+            (true, true) => Ok(quote!(into_iter_by_value)),
+            (true, false) => Err(Fault::at(
+                span,
+                format!(
+                    "this macro calls `into_iter()` on an array or boxed slice, which means something \
+                 else in edition {to}, and on other types too; call `IntoIterator::into_iter(..)`"
+                ),
+            )),
+        }
+    })?;
+    let items = quote! {
+        pub trait IntoIterByValue: IntoIterator + Sized {
+            fn into_iter_by_value(self) -> Self::IntoIter { IntoIterator::into_iter(self) }
+        }
+        impl<T: IntoIterator> IntoIterByValue for T {}
+    };
+    Shim { name: "by_value", items, signs: &["into_iter_by_value"] }.install(parts, |_| true);
+    Ok(())
+}
+
+/// Replaces the name in each `.into_iter()` that crosses one of the two editions, and counts them.
+fn rewrite_calls(
+    parts: &mut [Part],
+    to: Edition,
+    replace: impl Fn(usize, Move, Span) -> Result<TokenStream>,
+) -> Result<usize> {
+    fn rewrite(tokens: TokenStream, replace: &mut impl FnMut(Span) -> TokenStream) -> TokenStream {
+        let tokens = trees(tokens);
+        let rewritten = tokens.iter().enumerate().map(|(at, token)| {
+            let is_call = tokens.is_op(at.wrapping_sub(1), ".") && tokens.group(at + 1).is_some();
+            if is_call && tokens.is_word(at, "into_iter") {
+                return respan(replace(token.span()), token.span());
+            }
+            descend(token, |inner| rewrite(inner, replace)).into()
+        });
+        rewritten.collect()
+    }
+    let (mut count, mut failure) = (0, None);
+    for part in parts {
+        let step = Move { from: part.edition, to };
+        if step.crosses(E2021) || step.crosses(E2024) {
+            part.tokens = rewrite(part.tokens.clone(), &mut |span| {
+                count += 1;
+                replace(count, step, span)
+                    .map_err(|fault| failure = Some(fault))
+                    .unwrap_or_default()
+            });
+        }
+    }
+    failure.map_or(Ok(count), Err)
+}
+
+fn probe_name(edition: Edition) -> Ident {
+    format_ident!("__as_in_{}", if edition < E2021 { E2015 } else { edition }.to_string())
+}
+
+/// Each probe returns something that iterates as the original did, so that types are still
+/// inferred further on.
+fn probes() -> TokenStream {
+    let [(array, _), (boxed, _)] = RECEIVERS;
+    let other = OTHER_RECEIVER;
+    let editions = [E2015, E2021, E2024];
+    let names = editions.map(probe_name);
+    let methods = |note: &str, by_value_since: Edition| {
+        let methods = editions.iter().zip(&names).map(|(&edition, name)| {
+            let output = if edition < by_value_since { quote!(&'a [T]) } else { quote!(::std::vec::Vec<T>) };
+            quote!(#[deprecated(note = #note)] pub fn #name<'a>(self, _: usize) -> #output { loop {} })
+        });
+        methods.collect::<TokenStream>()
+    };
+    let (array, boxed) = (methods(array, E2021), methods(boxed, E2024));
+    quote! {
+        pub struct __Probe<T>(T);
+        pub trait __Probed: Sized { fn __probe(self) -> __Probe<Self> { loop {} } }
+        impl<T> __Probed for T {}
+        impl<T, const N: usize> __Probe<[T; N]> { #array }
+        impl<T, const N: usize> __Probe<Box<[T; N]>> { #array }
+        impl<T, const N: usize> __Probe<::std::rc::Rc<[T; N]>> { #array }
+        impl<T> __Probe<Box<[T]>> { #boxed }
+        pub trait __Other<T>: Sized {
+            #(#[deprecated(note = #other)] fn #names(self, _: usize) -> T { loop {} })*
+        }
+        impl<T> __Other<T> for __Probe<T> {}
+    }
+}
+
+/// The notes that rustc gave for each call. A call in a macro can have several.
+fn receivers(diagnostics: &[Diagnostic], source: &str) -> BTreeMap<usize, BTreeSet<&'static str>> {
+    let mut receivers = BTreeMap::<_, BTreeSet<_>>::new();
+    for diagnostic in diagnostics {
+        let mut notes = RECEIVERS.iter().map(|receiver| receiver.0).chain([OTHER_RECEIVER]);
+        let note = notes.find(|note| diagnostic.message.ends_with(note));
+        let index = diagnostic.spans.first().and_then(|name| {
+            let arguments = source.get(name.byte_end as usize..)?.strip_prefix('(')?;
+            arguments.split_once(')')?.0.trim().parse().ok()
+        });
+        if let (Some(note), Some(index)) = (note, index) {
+            receivers.entry(index).or_default().insert(note);
+        }
+    }
+    receivers
+}

@@ -1,0 +1,109 @@
+//! Small modules that give code what its own edition had, imported wherever they are needed.
+//!
+//! The import is a glob, so that it cannot collide with a name that a module has already.
+
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::quote;
+
+use super::Edition::{self, E2021, E2024};
+use super::Move;
+use crate::cargo::BINARY;
+use crate::macros::Definition;
+use crate::pipeline::Part;
+use crate::tokens::{Tokens, descend, find, is_any, mentions, regroup, trees};
+
+pub(super) struct Shim<'a> {
+    pub(super) name: &'a str,
+    pub(super) items: TokenStream,
+    /// The words by which code shows that it needs the shim.
+    pub(super) signs: &'a [&'a str],
+}
+
+/// Imports what later editions have in their prelude.
+pub(super) fn supply_prelude(parts: &mut Vec<Part>, to: Edition) {
+    let prelude_2021 = Shim {
+        name: "prelude_2021",
+        items: quote!(
+            pub use std::convert::{TryFrom, TryInto};
+            pub use std::iter::FromIterator;
+        ),
+        signs: &["TryFrom", "TryInto", "FromIterator", "try_from", "try_into", "from_iter"],
+    };
+    let prelude_2024 = Shim {
+        name: "prelude_2024",
+        items: quote!(
+            pub use std::future::{Future, IntoFuture};
+        ),
+        signs: &["Future", "IntoFuture", "into_future"],
+    };
+    for (edition, shim) in [(E2021, prelude_2021), (E2024, prelude_2024)] {
+        shim.install(parts, |part| Move { from: part.edition, to }.leaves(edition));
+    }
+}
+
+impl Shim<'_> {
+    /// Adds the shim, if one of the parts that it `is_for` needs it.
+    pub(super) fn install(self, parts: &mut Vec<Part>, is_for: impl Fn(&Part) -> bool) {
+        let users = || parts.iter().filter(|part| is_for(part));
+        if !users().any(|part| mentions(part.tokens.clone(), self.signs)) {
+            return;
+        }
+        let in_template = |tokens: &[TokenTree], at| {
+            Definition::at(tokens, at).is_some_and(|it| mentions(it.rules.stream(), self.signs))
+        };
+        // A macro takes its need to wherever it is called.
+        let is_everywhere = users().any(|part| find(part.tokens.clone(), in_template).is_some());
+        let mut name = self.name.to_owned();
+        while parts.iter().any(|part| mentions(part.tokens.clone(), &[&name])) {
+            name.push('_');
+        }
+        let module = Ident::new(&name, Span::call_site());
+        let importer =
+            Importer { import: quote!(use crate::#module::*;), signs: self.signs, is_everywhere };
+        for part in parts.iter_mut().filter(|part| is_everywhere || is_for(part)) {
+            part.tokens = importer.module(part.tokens.clone());
+        }
+        let (notice, tokens) = (String::new(), self.items);
+        // Every edition reads it alike, and the oldest has no prelude to lose.
+        parts.push(Part {
+            krate: BINARY,
+            edition: Edition::E2015,
+            module: Some(module),
+            notice,
+            tokens,
+        });
+    }
+}
+
+struct Importer<'a> {
+    import: TokenStream,
+    signs: &'a [&'a str],
+    is_everywhere: bool,
+}
+
+impl Importer<'_> {
+    fn module(&self, contents: TokenStream) -> TokenStream {
+        let mut is_needed = false;
+        let contents = trees(self.search(contents, &mut is_needed));
+        let is_inner_attribute =
+            |&at: &usize| contents.is_op(at, "#") && contents.is_op(at + 1, "!");
+        let start = 3 * (0..).step_by(3).take_while(is_inner_attribute).count();
+        let (attributes, items) = contents.split_at(start);
+        let import = is_needed.then_some(&self.import);
+        quote!(#(#attributes)* #import #(#items)*)
+    }
+
+    /// Looks for signs outside inner modules, and gives those their own imports.
+    fn search(&self, tokens: TokenStream, is_needed: &mut bool) -> TokenStream {
+        let tokens = trees(tokens);
+        let searched = tokens.iter().enumerate().map(|(at, token)| {
+            *is_needed |= tokens.ident(at).is_some_and(|word| is_any(word, self.signs))
+                || (self.is_everywhere && tokens.arguments(at).is_some());
+            match tokens.module(at.wrapping_sub(2)) {
+                Some((_, body)) => regroup(body, self.module(body.stream())),
+                None => descend(token, |inner| self.search(inner, is_needed)),
+            }
+        });
+        searched.collect()
+    }
+}

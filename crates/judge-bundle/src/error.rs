@@ -1,0 +1,61 @@
+//! The public error, and the form that it has while its place is still a span.
+
+use proc_macro2::Span;
+
+use crate::source::Sources;
+
+/// Why a package could not be bundled: the place, if there is one, the cause, and what to do.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    message: String,
+    needs_expansion: bool,
+}
+
+impl Error {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), needs_expansion: false }
+    }
+
+    /// Whether the program needs a procedural macro, which only a compiler can expand.
+    pub fn needs_expansion(&self) -> bool {
+        self.needs_expansion
+    }
+}
+
+/// An error at a token.
+#[derive(Debug)]
+pub(crate) struct Fault {
+    span: Span,
+    error: Error,
+}
+
+pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
+
+impl Fault {
+    pub(crate) fn at(span: Span, message: impl Into<String>) -> Self {
+        Self { span, error: Error::new(message) }
+    }
+
+    pub(crate) fn proc_macro(span: Span, name: &str, package: &str) -> Self {
+        let message = format!(
+            "`{name}` is a procedural macro of the crate `{package}`, \
+             and a single Rust file cannot hold one"
+        );
+        Self { span, error: Error { message, needs_expansion: true } }
+    }
+
+    /// Puts the file and line before the message.
+    pub(crate) fn locate(mut self, sources: &Sources) -> Error {
+        if let Some(place) = sources.place(self.span) {
+            self.error.message = format!("{place}: {}", self.error.message);
+        }
+        self.error
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self { span: Span::call_site(), error }
+    }
+}

@@ -1,0 +1,219 @@
+//! `use` and `extern crate`.
+//!
+//! In edition 2015 a `use` path starts at the crate root, and in later ones where it is written.
+
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+
+use super::{Context, Linker};
+use crate::Edition;
+use crate::cargo::BINARY;
+use crate::error::{Fault, Result};
+use crate::names::{Kind, Namespace, ScopeId};
+use crate::tokens::{Tokens, is_any, name, regroup, respan, stream, trees};
+
+const PRIMITIVES: [&str; 17] = [
+    "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "str", "u8", "u16",
+    "u32", "u64", "u128", "usize",
+];
+
+/// The items of the prelude that can start an import, or that are worth renaming.
+const PRELUDE: [&str; 17] = [
+    "Box",
+    "Clone",
+    "Default",
+    "Err",
+    "From",
+    "Into",
+    "IntoIterator",
+    "Iterator",
+    "None",
+    "Ok",
+    "Option",
+    "Ord",
+    "Result",
+    "Some",
+    "String",
+    "Vec",
+    "drop",
+];
+
+impl Linker<'_> {
+    pub(super) fn use_tree(&mut self, tree: &[TokenTree], context: Context) -> Result<TokenStream> {
+        self.tree(tree, self.source_edition == Edition::E2015, context)
+    }
+
+    fn tree(
+        &mut self,
+        tree: &[TokenTree],
+        is_global: bool,
+        context: Context,
+    ) -> Result<TokenStream> {
+        let has_colons = tree.is_op(0, "::");
+        let (is_global, start) = (is_global || has_colons, if has_colons { 2 } else { 0 });
+        if let Some(list) = tree.delimited(start, Delimiter::Brace) {
+            let (tokens, mut linked) = (trees(list.stream()), TokenStream::new());
+            for piece in tokens.split_inclusive(|token| [token.clone()].is_op(0, ",")) {
+                let (piece, comma) =
+                    piece.split_at(piece.len() - usize::from(piece.is_op(piece.len() - 1, ",")));
+                linked.extend([self.tree(piece, is_global, context)?, stream(comma)]);
+            }
+            return Ok(regroup(list, linked).into());
+        }
+        if tree.is_op(0, "$") && tree.is_word(1, "crate") {
+            return Ok(self.after_dollar_crate(tree));
+        }
+        let Some(first) = tree.ident(start) else { return Ok(stream(tree)) };
+        let rest = &tree[start + 1..];
+        let is_whole = !rest.is_op(0, "::");
+        let Some(path) = self.start(first, is_global, is_whole, context)? else {
+            return Ok(stream(tree));
+        };
+
+        let keeps_name =
+            path.clone().into_iter().last().is_some_and(|last| [last].ident(0) == Some(first));
+        let alias = respan(quote!(as #first), first.span());
+        let path = respan(path, tree[0].span());
+        Ok(match rest.delimited(2, Delimiter::Brace) {
+            _ if keeps_name || first == "crate" => quote!(#path #(#rest)*),
+            None if rest.is_empty() => quote!(#path #alias),
+            None => quote!(#path #(#rest)*),
+            Some(list) => {
+                let leaves = trees(list.stream());
+                let named = leaves.iter().enumerate().map(|(at, token)| {
+                    let is_bare = at + 1 == leaves.len() || leaves.is_op(at + 1, ",");
+                    let alias = (is_bare && leaves.is_word(at, "self")).then_some(&alias);
+                    quote!(#token #alias)
+                });
+                let (colons, list) = (&rest[..2], regroup(list, named.collect()));
+                quote!(#path #(#colons)* #list)
+            }
+        })
+    }
+
+    /// What replaces the first segment of an import, with any `::` before it.
+    fn start(
+        &self,
+        first: &Ident,
+        is_global: bool,
+        is_whole: bool,
+        context: Context,
+    ) -> Result<Option<TokenStream>> {
+        if is_any(first, &["self", "super"]) {
+            return Ok(None);
+        }
+        if first == "crate" {
+            return self.home_path(first, context).map(Some);
+        }
+        if is_global {
+            let path = self.global(first, context);
+            // Nothing but `std` is sure to be found without `::` in every edition.
+            let is_plain_std = first == "std" && self.source_edition == Edition::E2015;
+            return Ok(path.filter(|_| !is_plain_std));
+        }
+        if is_whole && let Some(path) = self.bare_macro(first, context) {
+            return Ok(Some(path));
+        }
+        let namespaces = if is_whole { &Namespace::ALL[..] } else { &[Namespace::Type] };
+        let binder = self.binder(context.scope, first, namespaces);
+        if binder.is_none() && self.is_crate(first, context) {
+            return Ok(self.other_crate(first, context, true));
+        }
+        if self.edition > Edition::E2015 {
+            return Ok(None);
+        }
+        let module = self.names.module_of(context.scope);
+        Ok(match binder {
+            Some(block) if block != module && !self.is_hoisted(first, context) => {
+                Some(self.through_block(first, block, context)?)
+            }
+            Some(_) if first == "std" => None,
+            None if is_any(first, &PRIMITIVES) => Some(quote!(std::primitive::#first)),
+            None if is_any(first, &PRELUDE) => Some(quote!(std::prelude::v1::#first)),
+            _ if module == self.names.root(BINARY) && !context.is_template => None,
+            _ => Some(quote!(self::#first)),
+        })
+    }
+
+    fn is_crate(&self, ident: &Ident, context: Context) -> bool {
+        let mut crates = [self.krate].into_iter().chain(context.home);
+        crates.any(|krate| self.names.extern_crate(krate, &name(ident)).is_some())
+    }
+
+    /// Whether the braces that seem to declare `ident` are a macro's, and it ends up in the module.
+    fn is_hoisted(&self, ident: &Ident, context: Context) -> bool {
+        let module = self.names.module_of(context.scope);
+        (context.is_argument || context.is_template)
+            && self.binder(module, ident, &[Namespace::Type]).is_some()
+    }
+
+    /// A path from the root to what a block knows as `ident`.
+    fn through_block(
+        &self,
+        ident: &Ident,
+        block: ScopeId,
+        context: Context,
+    ) -> Result<TokenStream> {
+        let meaning = self.names.binds(block, ident, Namespace::Type);
+        let import = meaning.via.last().and_then(|&node| match &self.names[node].kind {
+            Kind::Import(import) if !self.names.is_extern_crate(node) => Some(import),
+            _ => None,
+        });
+        let Some((import, [first, rest @ ..])) = import.map(|it| (it, &it.path.segments[..]))
+        else {
+            return Err(Fault::at(
+                ident.span(),
+                format!(
+                    "edition 2015 cannot import from `{ident}`, which is declared inside a \
+                     function; move it out of the function"
+                ),
+            ));
+        };
+        let context = Context { scope: block, ..context };
+        let start = self.start(first, import.path.is_global, false, context)?;
+        let start = start.unwrap_or_else(|| first.to_token_stream());
+        let last = import.is_glob.then_some(ident).into_iter();
+        Ok(quote!(#start #(::#rest)* #(::#last)*))
+    }
+
+    /// Links `extern crate name as alias`, whose attributes are already in `linked`.
+    /// True if nothing is left of it.
+    pub(super) fn extern_crate(
+        &self,
+        item: &[TokenTree],
+        context: Context,
+        linked: &mut Vec<TokenTree>,
+    ) -> bool {
+        let visibility = linked.visibility_before(linked.len());
+        let attributes = linked.attributes_before(visibility);
+        let Some(ident) = item.ident(2) else {
+            linked.extend_from_slice(item);
+            return false;
+        };
+        let bound = item.ident(4).unwrap_or(ident);
+        let krate = match self.names.extern_crate(self.krate, &name(ident)) {
+            _ if ident == "self" => Some(self.krate),
+            known => known.flatten(),
+        };
+        let is_at_root = context.scope == self.names.root(BINARY);
+        let is_there = match krate {
+            Some(krate) if krate != BINARY => {
+                self.modules[krate].as_ref().is_none_or(|module| is_at_root && module == bound)
+            }
+            _ => is_at_root && bound == "std",
+        };
+        if is_there {
+            linked.truncate(attributes.last().map_or(visibility, |first| first.0));
+            return true;
+        }
+        // Calls of the macros are given their paths instead.
+        for (start, _) in attributes.iter().filter(|(_, meta)| meta.is_word(0, "macro_use")) {
+            linked.drain(*start..start + 2);
+        }
+        match krate.map(|krate| self.root_path(krate)) {
+            Some(path) => linked.extend(respan(quote!(use #path as #bound), item[0].span())),
+            None => linked.extend_from_slice(item),
+        }
+        false
+    }
+}

@@ -1,0 +1,137 @@
+//! `#[macro_export]` puts a macro at the root, which all the crates now share. So a library's
+//! exported macro gets a name of its own there, and its old name back in the library's module.
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{format_ident, quote};
+
+use super::{Context, Linker};
+use crate::Edition;
+use crate::cargo::{BINARY, CrateId};
+use crate::error::Result;
+use crate::macros::{self, Definition};
+use crate::names::{Kind, Namespace, NodeId, Path};
+use crate::tokens::{self, Tokens, name, regroup, respan, stream, trees, walk};
+
+/// The words that an import could take a macro in textual scope by.
+pub(super) fn imported(tokens: &TokenStream) -> HashSet<String> {
+    let mut imported = HashSet::new();
+    walk(tokens.clone(), &mut |tokens, at| {
+        if tokens.is_word(at, "use") && !tokens.is_op(at + 2, "::") {
+            imported.extend(tokens::words(stream(&tokens[at + 1..tokens.len().min(at + 2)])));
+        }
+    });
+    imported
+}
+
+impl Linker<'_> {
+    /// Links the definition that `tokens` are, whose attributes are already in `linked`.
+    pub(super) fn definition(
+        &mut self,
+        tokens: &[TokenTree],
+        definition: &Definition,
+        context: Context,
+        linked: &mut Vec<TokenTree>,
+    ) -> Result<()> {
+        let mut opening = tokens[..tokens.len() - 1].to_vec();
+        if let Some(ident) = definition.name {
+            let new_name = self.new_name(ident, definition.is_exported);
+            if let Some(new_name) = &new_name {
+                opening[2] = new_name.clone().into();
+                if definition.is_exported {
+                    self.renamed.insert(name(ident));
+                } else {
+                    linked.extend(quote!(#[macro_export]));
+                }
+            }
+            self.textual.push((name(ident), new_name));
+        }
+        let callers = self.callers.of(definition, self.krate);
+        let home = match callers.iter().map(|site| site.krate).dedup().at_most_one() {
+            Ok(caller) => caller.or(context.home),
+            Err(_) => None,
+        };
+        let rules = macros::map_templates(definition.rules.stream(), |template| {
+            let template = trees(template);
+            let scope = self.names.enter_block(context.scope, &template);
+            self.stream(&template, Context { scope, home, is_template: true, is_argument: false })
+        })?;
+        linked.extend(opening);
+        linked.push(regroup(definition.rules, rules));
+        Ok(())
+    }
+
+    fn new_name(&self, ident: &Ident, is_exported: bool) -> Option<Ident> {
+        let mut new_name = if is_exported {
+            self.exported_name(self.krate, &name(ident))?
+        } else if self.edition == Edition::E2015 && self.imported.contains(&name(ident)) {
+            // Edition 2015 can import a macro only if it is exported.
+            let mut namesakes = self.names.macros_named(self.krate, &name(ident)).iter();
+            let at =
+                |&node: &NodeId| (self.names[node].span().file(), self.names[node].span().start());
+            let index = namesakes
+                .position(|node| at(node) == (ident.span().file(), ident.span().start()))?;
+            format_ident!("__{}_{}_{index}", name(ident), self.krate)
+        } else {
+            return None;
+        };
+        new_name.set_span(ident.span());
+        Some(new_name)
+    }
+
+    /// None in the binary, whose macros keep their names.
+    fn exported_name(&self, krate: CrateId, name: &str) -> Option<Ident> {
+        Some(format_ident!("__{}_{name}", self.modules[krate].as_ref()?, span = Span::call_site()))
+    }
+
+    /// The path for a macro called by its bare name, if that name no longer finds it.
+    pub(super) fn bare_macro(&self, ident: &Ident, context: Context) -> Option<TokenStream> {
+        let wanted = name(ident);
+        if let Some((_, new_name)) = self.textual.iter().rfind(|(name, _)| *name == wanted) {
+            return new_name.as_ref().map(|new_name| quote!(crate::#new_name));
+        }
+        // A template can call a macro that is defined after it.
+        if let Some(&own) = self.names.macros_named(self.krate, &wanted).last()
+            && context.is_template
+            && let Kind::Macro { is_exported, .. } = self.names[own].kind
+        {
+            let new_name = self.new_name(self.names[own].name.as_ref()?, is_exported)?;
+            return Some(quote!(crate::#new_name));
+        }
+        if self.binder(context.scope, ident, &[Namespace::Macro]).is_some() {
+            return None;
+        }
+        // What is left comes from `#[macro_use] extern crate`, here or in the caller.
+        let path = Path { is_global: true, segments: vec![ident.clone()] };
+        let mut roots = [self.krate].into_iter().chain(context.home).map(|it| self.names.root(it));
+        let found =
+            roots.find_map(|root| self.names.resolve(root, &path, Namespace::Macro).nodes.pop())?;
+        let module = self.root_path(self.names[self.names[found].scope].krate);
+        let original = self.names[found].name.as_ref()?;
+        Some(respan(quote!(#module::#original), ident.span()))
+    }
+
+    /// The imports that give a library's exported macros their old paths.
+    pub(super) fn exports(&self, live: &HashSet<NodeId>) -> TokenStream {
+        let is_export = |&node: &NodeId| {
+            matches!(self.names[node].kind, Kind::Macro { is_exported: true, .. })
+                && self.names[self.names[node].scope].krate == self.krate
+                && self.krate != BINARY
+                && live.contains(&node)
+        };
+        let exported =
+            self.names.nodes().filter(is_export).filter_map(|it| self.names[it].name.clone());
+        let imports = exported.unique().map(|ident| {
+            // A macro whose name another macro supplies could not be renamed.
+            match self.exported_name(self.krate, &name(&ident)) {
+                Some(new) if self.renamed.contains(&name(&ident)) => {
+                    quote!(pub use crate::#new as #ident;)
+                }
+                _ => quote!(pub use crate::#ident;),
+            }
+        });
+        respan(imports.collect(), Span::call_site())
+    }
+}

@@ -1,0 +1,160 @@
+//! Paths in code, and in `pub(..)`.
+
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+
+use super::{Context, Linker};
+use crate::Edition;
+use crate::cargo::BINARY;
+use crate::error::{Fault, Result};
+use crate::names::Namespace;
+use crate::tokens::{PathRun, PathStart, Tokens, name, respan, stream, trees};
+
+impl Linker<'_> {
+    /// The path `run`, which starts at `at`. Only its first segment can need to change.
+    pub(super) fn path(
+        &mut self,
+        tokens: &[TokenTree],
+        at: usize,
+        run: &PathRun,
+        context: Context,
+    ) -> Result<TokenStream> {
+        let first = run.segments[0];
+        let after_first = run.end - 3 * (run.segments.len() - 1);
+        let has_more = tokens.is_op(after_first, "::") && !tokens.is_op(after_first + 2, "<");
+        let start = match run.start {
+            PathStart::Tail => None,
+            PathStart::DollarCrate => return Ok(self.after_dollar_crate(&tokens[at..run.end])),
+            PathStart::Global => self.global(first, context).map(|start| match start {
+                // Edition 2015 reads `dyn ::a` as the path `dyn::a`.
+                _ if tokens.is_word(at.wrapping_sub(1), "dyn")
+                    && start.to_string().starts_with("::") =>
+                {
+                    start.into_iter().skip(2).collect()
+                }
+                _ => start,
+            }),
+            PathStart::Plain if first == "crate" && has_more => {
+                Some(self.home_path(first, context)?)
+            }
+            PathStart::Plain if has_more => {
+                match self.binder(context.scope, first, &[Namespace::Type]) {
+                    // In a template, a crate must be found from wherever it is expanded.
+                    Some(_) if !context.is_template || !self.is_crate_import(first, context) => {
+                        None
+                    }
+                    _ => self.other_crate(first, context, false),
+                }
+            }
+            PathStart::Plain if tokens.arguments(run.end).is_some() => {
+                self.bare_macro(first, context)
+            }
+            PathStart::Plain => None,
+        };
+        Ok(match start {
+            Some(start) => {
+                let (start, rest) =
+                    (respan(start, tokens[at].span()), &tokens[after_first..run.end]);
+                quote!(#start #(#rest)*)
+            }
+            None => stream(&tokens[at..run.end]),
+        })
+    }
+
+    /// A path that starts with `$crate`, with the library's module after that.
+    pub(super) fn after_dollar_crate(&self, path: &[TokenTree]) -> TokenStream {
+        let (dollar_crate, rest) = path.split_at(2);
+        let module = self.modules[self.krate].iter();
+        let module = respan(quote!(#(:: #module)*), path[1].span());
+        quote!(#(#dollar_crate)* #module #(#rest)*)
+    }
+
+    /// Whether `ident` is only bound by an `extern crate` of that name.
+    fn is_crate_import(&self, ident: &Ident, context: Context) -> bool {
+        let scope = self.binder(context.scope, ident, &[Namespace::Type]);
+        let meaning = scope.map(|scope| self.names.binds(scope, ident, Namespace::Type));
+        meaning.is_some_and(|it| it.via.last().is_some_and(|&via| self.names.is_extern_crate(via)))
+    }
+
+    /// What `crate` has become.
+    pub(super) fn home_path(&self, keyword: &Ident, context: Context) -> Result<TokenStream> {
+        let message = "`crate` in this macro means a different crate to each of its callers, \
+                       and a bundle has one copy of it; write `$crate`, or pass the path in";
+        Ok(self.root_path(context.home.ok_or_else(|| Fault::at(keyword.span(), message))?))
+    }
+
+    /// What replaces `::first`.
+    pub(super) fn global(&self, first: &Ident, context: Context) -> Option<TokenStream> {
+        let home = context.home.unwrap_or(self.krate);
+        let is_at_root = || {
+            let meaning =
+                |namespace| self.names.in_scope(self.names.root(home), &name(first), namespace);
+            Namespace::ALL.into_iter().map(meaning).any(|it| {
+                !it.nodes.is_empty()
+                    || !it.owners.is_empty()
+                    || it.outside.is_some() && first != "std"
+            })
+        };
+        let standard = self.names.extern_crate(self.krate, &name(first));
+        if self.source_edition == Edition::E2015
+            && (standard.is_none() || (standard != Some(None) && is_at_root()))
+        {
+            let root = self.root_path(home);
+            return Some(quote!(#root::#first));
+        }
+        match standard.or(self.names.extern_crate(home, &name(first)))? {
+            Some(krate) => Some(self.root_path(krate)),
+            None => Some(
+                self.standard_crate(first, true).map_or(quote!(::#first), |std| quote!(::#std)),
+            ),
+        }
+    }
+
+    /// What replaces `first`, if nothing in scope has that name and so it is a crate.
+    pub(super) fn other_crate(
+        &self,
+        first: &Ident,
+        context: Context,
+        is_import: bool,
+    ) -> Option<TokenStream> {
+        let known_to = |krate| self.names.extern_crate(krate, &name(first));
+        let Some(krate) = known_to(self.krate).or_else(|| known_to(context.home?))? else {
+            return self.standard_crate(first, is_import).map(ToTokens::into_token_stream);
+        };
+        let is_at_root = self.names.module_of(context.scope) == self.names.root(BINARY);
+        let stays =
+            is_at_root && !context.is_template && self.modules[krate].as_ref() == Some(first);
+        (!stays).then(|| self.root_path(krate))
+    }
+
+    /// `std` has all of `core` and `alloc`, and is the only one that needs no `extern crate`.
+    fn standard_crate(&self, first: &Ident, is_from_root: bool) -> Option<Ident> {
+        let core_is_known = self.edition > Edition::E2015 || !is_from_root;
+        let stays = first == "std"
+            || first == "proc_macro"
+            || first == "test"
+            || (first == "core" && core_is_known);
+        (!stays).then(|| Ident::new("std", first.span()))
+    }
+
+    /// The new contents of `pub(..)`, if that is what `group` is.
+    ///
+    /// `pub(crate)` must not widen: what it hid could then win a method call or a glob.
+    pub(super) fn restriction(
+        &mut self,
+        group: &Group,
+        context: Context,
+    ) -> Result<Option<TokenStream>> {
+        let tokens = trees(group.stream());
+        if tokens.is_word(0, "in") {
+            let (keyword, path) = (&tokens[0], self.use_tree(&tokens[1..], context)?);
+            return Ok(Some(quote!(#keyword #path)));
+        }
+        let home = context.home.filter(|&home| home != BINARY);
+        let Some(home) = home.filter(|_| tokens.len() == 1 && tokens.is_word(0, "crate")) else {
+            return Ok(None);
+        };
+        let root = self.root_path(home);
+        Ok(Some(respan(quote!(in #root), tokens[0].span())))
+    }
+}

@@ -1,0 +1,93 @@
+//! The few macros that must be expanded or rewritten before anything else can be done.
+
+use std::collections::HashMap;
+use std::convert::Infallible;
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote_spanned;
+use syn::{ItemMacro, Macro, Meta};
+
+use crate::macros::{self, Expander};
+use crate::tokens::{self, PathRun, PathStart, Tokens, descend, find, name, trees, walk};
+
+/// The macros seen so far that build a file name or a feature name from their arguments.
+/// Only an expansion shows which file or feature is meant.
+#[derive(Default)]
+pub(super) struct EagerMacros(HashMap<String, TokenStream>);
+
+impl EagerMacros {
+    pub(super) fn define(&mut self, macro_name: String, rules: &TokenStream) {
+        let is_eager = |tokens: &[TokenTree], at: usize| {
+            let declares_file = tokens.is_word(at, "mod")
+                && tokens.is_op(at + 3 - usize::from(tokens.ident(at + 1).is_some()), ";");
+            let computes_name = (tokens.is_word(at, "include")
+                || tokens.is_word(at, "include_str")
+                || tokens.is_word(at, "include_bytes")
+                || tokens.is_word(at, "env"))
+                && tokens.arguments(at + 1).is_some_and(|arguments| {
+                    find(arguments.stream(), |tokens, at| tokens.is_op(at, "$")).is_some()
+                });
+            let calls_eager = tokens.arguments(at + 1).is_some()
+                && tokens.ident(at).is_some_and(|callee| self.0.contains_key(&name(callee)));
+            declares_file || computes_name || calls_eager || computes_feature(tokens, at)
+        };
+        let mut templates = macros::rules(rules.clone()).into_iter().map(|(_, template)| template);
+        if templates.any(|template| find(template, is_eager).is_some()) {
+            self.0.insert(macro_name, rules.clone());
+        } else {
+            self.0.remove(&macro_name);
+        }
+    }
+
+    /// The expansion of a call to one of these macros, unless it would need hygiene.
+    pub(super) fn expand(&self, call: &Macro) -> Option<TokenStream> {
+        let rules = self.0.get(&name(call.path.get_ident()?))?;
+        let passed = tokens::words(call.tokens.clone());
+        let mut captures = false;
+        walk(rules.clone(), &mut |tokens, at| {
+            let is_bound = ["let", "mut", "for"].iter().any(|word| tokens.is_word(at, word))
+                || tokens.is_op(at, "|");
+            captures |= is_bound && tokens.ident(at + 1).is_some_and(|v| passed.contains(&name(v)));
+        });
+        let expander = Expander::new(macros::replace_dollar_crate(rules.clone(), "crate"));
+        expander.expand(call.tokens.clone()).filter(|_| !captures)
+    }
+}
+
+/// Whether `feature = $name` starts here.
+pub(crate) fn computes_feature(tokens: &[TokenTree], at: usize) -> bool {
+    tokens.is_word(at, "feature") && tokens.is_op(at + 1, "=") && tokens.is_op(at + 2, "$")
+}
+
+/// Spells out `#[macro_export(local_inner_macros)]`, as `$crate::` before each call.
+pub(super) fn qualify_inner_macros(definition: &mut ItemMacro) {
+    for attribute in &mut definition.attrs {
+        if let Meta::List(list) = &attribute.meta
+            && list.path.is_ident("macro_export")
+        {
+            attribute.meta = Meta::Path(list.path.clone());
+            let rules = definition.mac.tokens.clone();
+            let Ok(rules) = macros::map_templates(rules, |t| Ok::<_, Infallible>(qualify(t)));
+            definition.mac.tokens = rules;
+        }
+    }
+}
+
+fn qualify(template: TokenStream) -> TokenStream {
+    let tokens = trees(template);
+    let mut qualified = TokenStream::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let is_bare_call = tokens.arguments(at + 1).is_some()
+            && !tokens.is_op(at.wrapping_sub(2), "::")
+            && PathRun::at(&tokens, at).is_some_and(|run| run.start == PathStart::Plain);
+        if is_bare_call {
+            let dollar = proc_macro2::Punct::new('$', proc_macro2::Spacing::Alone);
+            qualified.extend(tokens::respan(
+                quote_spanned!(token.span()=> #dollar crate::),
+                token.span(),
+            ));
+        }
+        qualified.extend([descend(token, qualify)]);
+    }
+    qualified
+}

@@ -1,0 +1,324 @@
+//! Follows `mod name;` and `include!` to their files.
+
+use std::collections::HashSet;
+use std::mem;
+use std::path::{Path, PathBuf};
+
+use proc_macro2::{Delimiter, Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::parse::Parser;
+use syn::spanned::Spanned;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, Item, ItemMod, Macro, Stmt, parse_quote};
+
+use super::folders::{Folders, split_by_platform};
+use super::inline::{EagerMacros, qualify_inner_macros};
+use super::legacy;
+use crate::Edition;
+use crate::builtins::Evaluator;
+use crate::cargo::Unit;
+use crate::error::{Fault, Result};
+use crate::source::Sources;
+use crate::tokens::{self, Tokens, name, regroup, stream, trees};
+
+/// How many files and eager macros may be open, one inside the other.
+const MAX_DEPTH: usize = 128;
+
+/// Adds the crate's identifiers to `words`. Only the binary has a `header` to fill.
+pub(super) fn load_crate(
+    unit: &Unit,
+    sources: &mut Sources,
+    words: &mut HashSet<String>,
+    header: Option<&mut String>,
+) -> Result<syn::File> {
+    let mut loader = Loader {
+        unit,
+        sources,
+        words,
+        is_solution: header.is_some(),
+        folders: Folders::beside(&unit.root_file),
+        open_files: vec![canonical(&unit.root_file)],
+        depth: 0,
+        eager: EagerMacros::default(),
+        fault: None,
+    };
+    let mut tokens = loader.read(&unit.root_file, Span::call_site())?;
+    if let Some(header) = header {
+        (*header, tokens) = loader.sources.take_header(tokens);
+    }
+    let mut file = loader.parse_file(tokens)?.unwrap_or_else(|| parse_quote!());
+    // Procedural macros are all declared in the root, and nothing else of theirs matters.
+    if !unit.is_proc_macro {
+        file.items = loader.items(file.items)?;
+    }
+    Ok(file)
+}
+
+struct Loader<'a> {
+    unit: &'a Unit,
+    sources: &'a mut Sources,
+    words: &'a mut HashSet<String>,
+    is_solution: bool,
+    folders: Folders,
+    open_files: Vec<PathBuf>,
+    depth: usize,
+    eager: EagerMacros,
+    /// The first failure inside a visit, which cannot return one.
+    fault: Option<Fault>,
+}
+
+impl Loader<'_> {
+    fn read(&mut self, path: &Path, wanted_by: Span) -> Result<TokenStream> {
+        let tokens = self.sources.read(path, wanted_by, self.is_solution)?;
+        if !self.unit.dependencies.is_empty() {
+            self.words.extend(tokens::words(tokens.clone()));
+        }
+        Ok(if self.unit.edition == Edition::E2015 { legacy::modernise(tokens) } else { tokens })
+    }
+
+    /// None if the file is configured out.
+    fn parse_file(&self, tokens: TokenStream) -> Result<Option<syn::File>> {
+        let mut file = parse(tokens)?;
+        Ok(self.unit.cfg.strip_file(&mut file).then_some(file))
+    }
+
+    /// Runs `work` on the tokens of another file, in which modules are looked for in `folders`.
+    fn in_file<T>(
+        &mut self,
+        path: &Path,
+        folders: Folders,
+        wanted_by: Span,
+        work: impl FnOnce(&mut Self, TokenStream) -> Result<T>,
+    ) -> Result<T> {
+        let identity = canonical(path);
+        if self.open_files.contains(&identity) {
+            let path = self.sources.shorten(path).display();
+            return Err(Fault::at(wanted_by, format!("{path} contains itself; break the cycle")));
+        }
+        let tokens = self.read(path, wanted_by)?;
+        self.open_files.push(identity);
+        let result = self.nested(folders, wanted_by, |loader| work(loader, tokens));
+        self.open_files.pop();
+        result
+    }
+
+    fn nested<T>(
+        &mut self,
+        folders: Folders,
+        span: Span,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        if self.depth == MAX_DEPTH {
+            let message = format!("modules and macros are nested more than {MAX_DEPTH} deep here");
+            return Err(Fault::at(span, message));
+        }
+        let outer = mem::replace(&mut self.folders, folders);
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        self.folders = outer;
+        result
+    }
+
+    fn items(&mut self, items: Vec<Item>) -> Result<Vec<Item>> {
+        let mut loaded = Vec::new();
+        for mut item in items {
+            if let Item::Mod(module) = item {
+                for variant in split_by_platform(module) {
+                    loaded.extend(self.module(variant)?.map(Item::Mod));
+                }
+            } else if let Item::Macro(call) = &item
+                && let Some(items) = self.splice(&call.mac, Self::items_from)?
+            {
+                // The attributes that are left are conditions, which hold for each item.
+                let attributes = call.attrs.iter().filter(|it| it.path().is_ident("cfg"));
+                let attributes = quote!(#(#attributes)*);
+                for item in items {
+                    let is_plain = attributes.is_empty();
+                    loaded.push(if is_plain { item } else { parse(quote!(#attributes #item))? });
+                }
+            } else {
+                self.visit_item_mut(&mut item);
+                self.fault.take().map_or(Ok(()), Err)?;
+                loaded.push(item);
+            }
+        }
+        Ok(loaded)
+    }
+
+    fn items_from(&mut self, tokens: TokenStream) -> Result<Vec<Item>> {
+        let items = self.parse_file(tokens)?.map(|file| file.items);
+        self.items(items.unwrap_or_default())
+    }
+
+    fn expression_from(&mut self, tokens: TokenStream) -> Result<Expr> {
+        let statements = syn::Block::parse_within.parse2(tokens.clone()).unwrap_or_default();
+        let mut expr = match statements[..] {
+            [Stmt::Expr(Expr::Array(_) | Expr::Lit(_) | Expr::Block(_), None)] => parse(tokens)?,
+            [Stmt::Expr(_, None)] => parse(quote!((#tokens)))?,
+            _ => parse(quote!({ #tokens }))?,
+        };
+        self.unit.cfg.strip_expr(&mut expr);
+        self.visit_expr_mut(&mut expr);
+        self.fault.take().map_or(Ok(expr), Err)
+    }
+
+    /// None if the module's file configures it out.
+    fn module(&mut self, mut module: ItemMod) -> Result<Option<ItemMod>> {
+        let span = module.ident.span();
+        if let Some((brace, items)) = module.content.take() {
+            let folders = self.folders.of_inline(&module);
+            module.content = Some((brace, self.nested(folders, span, |it| it.items(items))?));
+        } else if let Some((path, folders)) = self.folders.file_of(&module) {
+            let file = self.in_file(&path, folders, span, |loader, tokens| {
+                let Some(file) = loader.parse_file(tokens)? else { return Ok(None) };
+                Ok(Some((file.attrs, loader.items(file.items)?)))
+            })?;
+            let Some((attributes, items)) = file else { return Ok(None) };
+            module.attrs.extend(attributes);
+            module.content = Some((Default::default(), items));
+        } else if module.attrs.iter().any(|attribute| attribute.path().is_ident("cfg")) {
+            // It is for some other platform, or Cargo could not build the package either.
+            let message = format!("the module `{}` had no file", module.ident);
+            module.content =
+                Some((Default::default(), vec![parse_quote!(compile_error!(#message);)]));
+        } else {
+            let expected = self.folders.expected_file(&module);
+            let expected = self.sources.shorten(&expected).display();
+            let message = format!("the module `{}` has no file; create {expected}", module.ident);
+            return Err(Fault::at(span, message));
+        }
+        module.attrs.retain(|attribute| !attribute.path().is_ident("path"));
+        module.semi = None;
+        Ok(Some(module))
+    }
+
+    /// What replaces `call`, if it is `include!` or an eager macro.
+    fn splice<T>(
+        &mut self,
+        call: &Macro,
+        parse: fn(&mut Self, TokenStream) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let span = call.path.span();
+        if let Some(expansion) = self.eager.expand(call) {
+            return self.nested(self.folders.clone(), span, |it| parse(it, expansion)).map(Some);
+        }
+        if call.path.segments.last().is_none_or(|last| last.ident != "include") {
+            return Ok(None);
+        }
+        let evaluator = Evaluator { unit: self.unit, sources: self.sources, call_site: span };
+        let path = evaluator.path(call.tokens.clone())?;
+        self.in_file(&path, Folders::beside(&path), span, parse).map(Some)
+    }
+
+    /// Loads what the arguments of a macro such as `cfg_if!` ask for. They may be configured out,
+    /// so a file that is not there is left for later passes to miss.
+    fn load_within(&mut self, tokens: TokenStream) -> Result<TokenStream> {
+        let tokens = trees(tokens);
+        let mut loaded = Vec::new();
+        let mut at = 0;
+        while at < tokens.len() {
+            if tokens.is_word(at, "mod") && tokens.is_op(at + 2, ";") {
+                let visibility = tokens.visibility_before(at);
+                let start = tokens.attributes_before(visibility).last().map_or(visibility, |a| a.0);
+                if let Ok(module) = syn::parse2::<ItemMod>(stream(&tokens[start..at + 3]))
+                    && self.folders.file_of(&module).is_some()
+                {
+                    loaded.truncate(loaded.len() - (at - start));
+                    loaded.extend(self.module(module)?.into_token_stream());
+                    at += 3;
+                    continue;
+                }
+            } else if tokens.is_word(at, "include")
+                && !tokens.is_op(at.wrapping_sub(2), "::")
+                && let Some(Ok(call)) = tokens.get(at..at + 3).map(|it| syn::parse2(stream(it)))
+            {
+                if tokens.is_op(at + 3, ";")
+                    && let Ok(Some(items)) = self.splice(&call, Self::items_from)
+                {
+                    loaded.extend(quote!(#(#items)*));
+                    at += 4;
+                    continue;
+                } else if let Ok(Some(expr)) = self.splice(&call, Self::expression_from) {
+                    loaded.extend(expr.into_token_stream());
+                    at += 3;
+                    continue;
+                }
+            }
+            loaded.push(match tokens.group(at) {
+                Some(group) if group.delimiter() != Delimiter::None => {
+                    regroup(group, self.load_within(group.stream())?)
+                }
+                _ => tokens[at].clone(),
+            });
+            at += 1;
+        }
+        Ok(loaded.into_iter().collect())
+    }
+
+    fn record<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|fault| self.fault = self.fault.take().or(Some(fault))).ok()
+    }
+}
+
+impl VisitMut for Loader<'_> {
+    fn visit_item_macro_mut(&mut self, item: &mut syn::ItemMacro) {
+        if let Some(ident) = &item.ident {
+            self.eager.define(name(ident), &item.mac.tokens);
+            qualify_inner_macros(item);
+        }
+        self.visit_macro_mut(&mut item.mac);
+    }
+
+    fn visit_macro_mut(&mut self, call: &mut Macro) {
+        let wanted: &[_] =
+            if call.path.is_ident("macro_rules") { &["include"] } else { &["include", "mod"] };
+        if tokens::mentions(call.tokens.clone(), wanted) {
+            let loaded = self.load_within(call.tokens.clone());
+            call.tokens = self.record(loaded).unwrap_or_default();
+        }
+    }
+
+    fn visit_block_mut(&mut self, block: &mut syn::Block) {
+        for mut statement in mem::take(&mut block.stmts) {
+            if let Stmt::Item(item) = statement {
+                let earlier = self.fault.take();
+                let items = self.items(vec![item]);
+                self.fault = earlier;
+                block.stmts.extend(self.record(items).into_iter().flatten().map(Stmt::Item));
+                continue;
+            }
+            if let Stmt::Macro(call) = &statement
+                && call.mac.path.is_ident("include")
+            {
+                let expr = syn::ExprMacro { attrs: call.attrs.clone(), mac: call.mac.clone() };
+                statement = Stmt::Expr(Expr::Macro(expr), call.semi_token);
+            }
+            self.visit_stmt_mut(&mut statement);
+            block.stmts.push(statement);
+        }
+    }
+
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        if let Expr::Macro(call) = expr {
+            let spliced = self.splice(&call.mac, Self::expression_from);
+            if let Some(Some(spliced)) = self.record(spliced) {
+                return *expr = spliced;
+            }
+        }
+        visit_mut::visit_expr_mut(self, expr);
+    }
+}
+
+fn parse<T: syn::parse::Parse>(tokens: TokenStream) -> Result<T> {
+    // An error at the end of the input has no place of its own.
+    let last = tokens.clone().into_iter().last().map(|token| token.span());
+    syn::parse2(tokens).map_err(|error| {
+        let span = last.filter(|_| error.span().byte_range().is_empty()).unwrap_or(error.span());
+        Fault::at(span, format!("{error}; `cargo check` says more"))
+    })
+}
+
+fn canonical(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}

@@ -1,0 +1,346 @@
+//! Builds the nodes and scopes from the syntax trees.
+
+use std::rc::Rc;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{Attribute, ForeignItem, ImplItem, Item, TraitItem, UseTree, Visibility};
+
+use super::expand::{Call, Position};
+use super::{
+    Binding, CrateNames, Import, Kind, Meaning, Names, Node, NodeId, Path, ScopeId, dollar_crate,
+};
+use crate::cargo::CrateId;
+use crate::load::Program;
+use crate::macros::{Expander, replace_dollar_crate};
+use crate::tokens::{Tokens, name, trees};
+
+pub(super) struct Collector<'a> {
+    pub(super) names: Names,
+    pub(super) program: &'a Program,
+    /// The `macro_rules!` in textual scope, and whether each is sure to exist.
+    pub(super) textual: Vec<(NodeId, bool)>,
+    /// The calls whose macro is not known yet.
+    pub(super) pending: Vec<Call>,
+    pub(super) expansions: usize,
+}
+
+/// Where new nodes go.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub(super) scope: ScopeId,
+    pub(super) parent: Option<NodeId>,
+    /// How many macro expansions deep this is.
+    pub(super) depth: usize,
+    pub(super) is_certain: bool,
+}
+
+impl Names {
+    pub(crate) fn of(program: &Program) -> Self {
+        let mut names = Self::default();
+        for (id, krate) in program.crates.iter().enumerate() {
+            let root = names.add_scope(id, None);
+            let node = names.add(Place::within(root), Kind::Module(root), None, quote!());
+            names.scopes[root.0].module = Some(node);
+            let standard = ["std", "core", "alloc"].map(|name| (name.to_owned(), None));
+            let own = krate.unit.dependencies.iter().map(|(name, &id)| (name.clone(), Some(id)));
+            let externs = standard.into_iter().chain(own).collect();
+            let (edition, macro_sources, macros) = (krate.unit.edition, vec![], Default::default());
+            names.crates.push(CrateNames { root, edition, externs, macro_sources, macros });
+        }
+        let mut collector =
+            Collector { names, program, textual: Vec::new(), pending: Vec::new(), expansions: 0 };
+        for (id, unit, file) in program.files() {
+            let parent = Some(collector.names.root_node(id));
+            let place = Place { parent, ..Place::within(collector.names.root(id)) };
+            collector.textual.clear();
+            for item in &file.items {
+                if unit.is_proc_macro {
+                    collector.proc_macro(item, place)
+                } else {
+                    collector.item(item, place)
+                }
+            }
+        }
+        collector.expand_pending();
+        collector.names
+    }
+
+    pub(super) fn add(
+        &mut self,
+        place: Place,
+        kind: Kind,
+        name: Option<&Ident>,
+        tokens: TokenStream,
+    ) -> NodeId {
+        let Place { scope, parent, depth, .. } = place;
+        self.scopes[scope.0].is_incomplete |= matches!(kind, Kind::Opaque);
+        let (name, children) = (name.cloned(), Vec::new());
+        self.add_node(Node { kind, name, scope, parent, children, tokens, is_expanded: depth > 0 })
+    }
+
+    /// Adds a node for each leaf of `item`.
+    pub(super) fn add_imports(&mut self, item: &syn::ItemUse, place: Place) {
+        let path = Path { is_global: item.leading_colon.is_some(), segments: Vec::new() };
+        self.add_tree(&item.tree, path, &item.vis, place.under(&item.attrs));
+    }
+
+    fn add_tree(&mut self, tree: &UseTree, mut path: Path, vis: &Visibility, place: Place) {
+        let (last, alias) = match tree {
+            UseTree::Path(step) => {
+                path.segments.push(step.ident.clone());
+                return self.add_tree(&step.tree, path, vis, place);
+            }
+            UseTree::Group(group) => {
+                return group
+                    .items
+                    .iter()
+                    .for_each(|it| self.add_tree(it, path.clone(), vis, place));
+            }
+            UseTree::Name(leaf) => (Some(&leaf.ident), None),
+            UseTree::Rename(leaf) => (Some(&leaf.ident), Some(&leaf.rename)),
+            UseTree::Glob(_) => (None, None),
+        };
+        path.segments
+            .extend(last.filter(|last| *last != "self" || path.segments.is_empty()).cloned());
+        let bound = alias.or(last.and(path.segments.last())).cloned();
+        self.add_import(path, bound.as_ref(), vis, place);
+    }
+
+    /// Imports `path` as `bound`, or as a glob.
+    pub(super) fn add_import(
+        &mut self,
+        path: Path,
+        bound: Option<&Ident>,
+        vis: &Visibility,
+        place: Place,
+    ) {
+        let import = Import { path, is_glob: bound.is_none(), target: Meaning::default() };
+        let node = self.add(place, Kind::Import(import), bound, quote!());
+        let binding = self.binding(node, vis, place);
+        match bound {
+            Some(bound) => self.bind(place.scope, name(bound), binding),
+            None => self.scopes[place.scope.0].globs.push(binding),
+        }
+    }
+
+    pub(super) fn add_extern_crate(&mut self, item: &syn::ItemExternCrate, place: Place) {
+        let krate = self[place.scope].krate;
+        let is_self = item.ident == "self";
+        let externs = &self.crates[krate].externs;
+        let target =
+            if is_self { Some(krate) } else { externs.get(&name(&item.ident)).copied().flatten() };
+        let bound = item.rename.as_ref().map_or(&item.ident, |(_, rename)| rename);
+        if place.scope == self.root(krate) {
+            self.crates[krate].externs.insert(name(bound), target);
+        }
+        if has(&item.attrs, "macro_use") {
+            self.crates[krate].macro_sources.extend(target);
+        }
+        let root = target.map_or_else(|| super::DOLLAR_CRATE.to_owned() + "std", dollar_crate);
+        let path = Path { is_global: false, segments: vec![Ident::new(&root, item.ident.span())] };
+        self.add_import(path, Some(bound), &item.vis, place.under(&item.attrs));
+    }
+
+    pub(super) fn binding(&self, node: NodeId, vis: &Visibility, place: Place) -> Binding {
+        let module = self.module_of(place.scope);
+        let private_to = match vis {
+            Visibility::Public(_) => None,
+            Visibility::Inherited => Some(module),
+            Visibility::Restricted(to) if to.path.is_ident("self") => Some(module),
+            Visibility::Restricted(to) if to.path.is_ident("super") => self[module].outer,
+            Visibility::Restricted(_) => Some(self.root(self[module].krate)),
+        };
+        Binding { node, private_to, is_certain: place.is_certain }
+    }
+
+    /// Adds a node and binds its name.
+    pub(super) fn define(
+        &mut self,
+        place: Place,
+        kind: Kind,
+        ident: &Ident,
+        vis: &Visibility,
+        tokens: TokenStream,
+    ) -> NodeId {
+        let node = self.add(place, kind, Some(ident), tokens);
+        self.bind(place.scope, name(ident), self.binding(node, vis, place));
+        node
+    }
+}
+
+impl Place {
+    pub(super) fn within(scope: ScopeId) -> Self {
+        Self { scope, parent: None, depth: 0, is_certain: true }
+    }
+
+    /// The place of an item with these attributes.
+    pub(super) fn under(self, attributes: &[Attribute]) -> Self {
+        Self { is_certain: self.is_certain && !has(attributes, "cfg"), ..self }
+    }
+
+    pub(super) fn inside(self, parent: NodeId) -> Self {
+        Self { parent: Some(parent), ..self }
+    }
+}
+
+impl Collector<'_> {
+    pub(super) fn item(&mut self, item: &Item, place: Place) {
+        let (kind, attributes, vis, ident) = match item {
+            Item::Const(it) => (Kind::Value, &it.attrs, &it.vis, &it.ident),
+            Item::Static(it) => (Kind::Value, &it.attrs, &it.vis, &it.ident),
+            Item::Fn(it) => (Kind::Value, &it.attrs, &it.vis, &it.sig.ident),
+            Item::Struct(it) => (Kind::Type, &it.attrs, &it.vis, &it.ident),
+            Item::Union(it) => (Kind::Type, &it.attrs, &it.vis, &it.ident),
+            Item::Type(it) => (Kind::Alias(it.clone().into()), &it.attrs, &it.vis, &it.ident),
+            Item::Enum(it) => {
+                let variants = it.variants.iter().map(|variant| name(&variant.ident)).collect();
+                (Kind::Enum { variants }, &it.attrs, &it.vis, &it.ident)
+            }
+            Item::Mod(it) => return self.module(it, place),
+            Item::Trait(it) => return self.trait_(it, place),
+            Item::Impl(it) => return self.impl_(it, place),
+            Item::ForeignMod(it) => return self.foreign(it, place),
+            Item::ExternCrate(it) => return self.names.add_extern_crate(it, place),
+            Item::Use(it) => {
+                let list = self.names.add(place, Kind::List, None, quote!());
+                return self.names.add_imports(it, place.inside(list));
+            }
+            Item::Macro(it) => {
+                let place = place.under(&it.attrs);
+                return match &it.ident {
+                    Some(ident) => self.macro_rules(ident, it, place),
+                    None => self.call(&it.mac, Position::Item, place),
+                };
+            }
+            other => return self.opaque(other, place),
+        };
+        self.names.define(place.under(attributes), kind, ident, vis, item.to_token_stream());
+    }
+
+    fn opaque(&mut self, item: &impl ToTokens, place: Place) {
+        self.names.add(place, Kind::Opaque, None, item.to_token_stream());
+    }
+
+    fn module(&mut self, module: &syn::ItemMod, place: Place) {
+        let own = place.under(&module.attrs);
+        let attributes = &module.attrs;
+        let tokens = quote!(#(#attributes)*);
+        let node = self.names.define(own, Kind::Unloaded, &module.ident, &module.vis, tokens);
+        let Some((_, items)) = &module.content else { return };
+        let inner = Place { scope: self.names.open_module(node), is_certain: true, ..place };
+        let outer_macros = self.textual.len();
+        items.iter().for_each(|item| self.item(item, inner.inside(node)));
+        if has(attributes, "macro_use") {
+            self.textual[outer_macros..].iter_mut().for_each(|it| it.1 &= own.is_certain);
+        } else {
+            self.textual.truncate(outer_macros);
+        }
+    }
+
+    fn trait_(&mut self, item: &syn::ItemTrait, place: Place) {
+        let syn::ItemTrait { attrs, generics, supertraits, .. } = item;
+        let bounds = &generics.where_clause;
+        let header = quote!(#(#attrs)* #generics, #supertraits #bounds);
+        let node =
+            self.names.define(place.under(attrs), Kind::Trait, &item.ident, &item.vis, header);
+        item.items.iter().for_each(|member| self.trait_member(member, place.inside(node)));
+    }
+
+    pub(super) fn trait_member(&mut self, member: &TraitItem, place: Place) {
+        let (kind, ident) = match member {
+            TraitItem::Const(it) => (Kind::Member, &it.ident),
+            TraitItem::Fn(it) => (Kind::Member, &it.sig.ident),
+            TraitItem::Type(it) => (Kind::AssociatedType, &it.ident),
+            TraitItem::Macro(it) => return self.call(&it.mac, Position::Trait, place),
+            other => return self.opaque(other, place),
+        };
+        self.names.add(place, kind, Some(ident), member.to_token_stream());
+    }
+
+    fn impl_(&mut self, item: &syn::ItemImpl, place: Place) {
+        let header = syn::ItemImpl {
+            attrs: item.attrs.clone(),
+            modifiers: item.modifiers.clone(),
+            generics: item.generics.clone(),
+            trait_: item.trait_.clone(),
+            self_ty: item.self_ty.clone(),
+            items: Vec::new(),
+            ..*item
+        };
+        let syn::ItemImpl { attrs, generics, self_ty, trait_, .. } = &header;
+        // A trait that is named without a path is in scope here anyway, and the mention that
+        // every impl makes of it must not count as a bound.
+        let trait_ = trait_.as_ref().map(|(path, _)| match path.segments.first() {
+            Some(only) if path.segments.len() == 1 => only.arguments.to_token_stream(),
+            _ => path.to_token_stream(),
+        });
+        let bounds = &generics.where_clause;
+        let tokens = quote!(#(#attrs)* #generics, #trait_, #self_ty #bounds);
+        let node = self.names.add(place, Kind::Impl(header.into()), None, tokens);
+        item.items.iter().for_each(|member| self.impl_member(member, place.inside(node)));
+    }
+
+    pub(super) fn impl_member(&mut self, member: &ImplItem, place: Place) {
+        let (kind, ident) = match member {
+            ImplItem::Const(it) => (Kind::Member, &it.ident),
+            ImplItem::Fn(it) => (Kind::Member, &it.sig.ident),
+            ImplItem::Type(it) => (Kind::AssociatedType, &it.ident),
+            ImplItem::Macro(it) => return self.call(&it.mac, Position::Impl, place),
+            other => return self.opaque(other, place),
+        };
+        self.names.add(place, kind, Some(ident), member.to_token_stream());
+    }
+
+    fn foreign(&mut self, block: &syn::ItemForeignMod, place: Place) {
+        let list = self.names.add(place, Kind::List, None, quote!());
+        let place = place.under(&block.attrs).inside(list);
+        for item in &block.items {
+            let (attributes, vis, ident) = match item {
+                ForeignItem::Fn(it) => (&it.attrs, &it.vis, &it.sig.ident),
+                ForeignItem::Static(it) => (&it.attrs, &it.vis, &it.ident),
+                other => {
+                    self.opaque(other, place);
+                    continue;
+                }
+            };
+            self.names.define(
+                place.under(attributes),
+                Kind::Value,
+                ident,
+                vis,
+                item.to_token_stream(),
+            );
+        }
+    }
+
+    fn macro_rules(&mut self, ident: &Ident, item: &syn::ItemMacro, place: Place) {
+        let krate: CrateId = self.names[place.scope].krate;
+        let rules = replace_dollar_crate(item.mac.tokens.clone(), &dollar_crate(krate));
+        let is_exported = has(&item.attrs, "macro_export");
+        let kind = Kind::Macro { expander: Rc::new(Expander::new(rules)), is_exported };
+        let node = self.names.add(place, kind, Some(ident), quote!());
+        self.names.crates[krate].macros.entry(name(ident)).or_default().push(node);
+        self.textual.push((node, place.is_certain));
+        if is_exported {
+            let binding = Binding { node, private_to: None, is_certain: place.is_certain };
+            self.names.bind(self.names.root(krate), name(ident), binding);
+        }
+    }
+
+    fn proc_macro(&mut self, item: &Item, place: Place) {
+        let Item::Fn(function) = item else { return };
+        for attribute in &function.attrs {
+            let meta = trees(attribute.meta.to_token_stream());
+            if meta.ident(0).is_some_and(|key| name(key).starts_with("proc_macro")) {
+                let derived = meta.group(1).and_then(|list| trees(list.stream()).ident(0).cloned());
+                let ident = derived.as_ref().unwrap_or(&function.sig.ident);
+                self.names.define(place, Kind::ProcMacro, ident, &function.vis, quote!());
+            }
+        }
+    }
+}
+
+fn has(attributes: &[Attribute], key: &str) -> bool {
+    attributes.iter().any(|attribute| attribute.path().is_ident(key))
+}

@@ -1,0 +1,157 @@
+//! Expands the macro calls that stand where items do, to learn what they define and implement.
+//!
+//! The expansions are only looked at. The bundle keeps the call, or drops it whole.
+
+use std::mem;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::Item;
+
+use super::collect::{Collector, Place};
+use super::{Kind, Meaning, Namespace, NodeId, Path};
+use crate::tokens::name;
+
+/// Beyond these limits a call is left opaque, and so is kept.
+const MAX_DEPTH: usize = 512;
+const MAX_EXPANSIONS: usize = 100_000;
+const MAX_TOKENS: usize = 100_000;
+
+#[derive(Clone, Copy)]
+pub(super) enum Position {
+    Item,
+    Trait,
+    Impl,
+}
+
+pub(super) struct Call {
+    node: NodeId,
+    mac: syn::Macro,
+    position: Position,
+    place: Place,
+    textual: Vec<(NodeId, bool)>,
+}
+
+impl Collector<'_> {
+    pub(super) fn call(&mut self, mac: &syn::Macro, position: Position, place: Place) {
+        let node = self.names.add(place, Kind::Call { needs: Vec::new() }, None, quote!());
+        let mut call = Call { node, mac: mac.clone(), position, place, textual: Vec::new() };
+        let meaning = self.callee(&call);
+        if meaning.nodes.is_empty() {
+            call.textual.clone_from(&self.textual);
+            self.pending.push(call);
+        } else {
+            self.expand(&call, meaning);
+        }
+    }
+
+    /// A call can wait for an import, which can wait for the expansion of another call.
+    pub(super) fn expand_pending(&mut self) {
+        let mut is_last_resort = false;
+        loop {
+            self.names.settle_globs(None);
+            if self.pending.is_empty() {
+                return;
+            }
+            let mut is_stuck = true;
+            for mut call in mem::take(&mut self.pending) {
+                self.textual = mem::take(&mut call.textual);
+                let mut meaning = self.callee(&call);
+                if meaning.nodes.is_empty() && !is_last_resort {
+                    call.textual = mem::take(&mut self.textual);
+                    self.pending.push(call);
+                    continue;
+                }
+                if let (true, Some(ident)) = (meaning.nodes.is_empty(), call.mac.path.get_ident()) {
+                    // A call that was itself waiting may have defined it.
+                    let krate = self.names[call.place.scope].krate;
+                    meaning.nodes.extend(self.names.macros_named(krate, &name(ident)));
+                }
+                self.expand(&call, meaning);
+                is_stuck = false;
+            }
+            is_last_resort = is_stuck;
+        }
+    }
+
+    fn callee(&self, call: &Call) -> Meaning {
+        let mut meaning = Meaning::default();
+        for &(node, is_certain) in self.textual.iter().rev() {
+            if self.names[node].name.as_ref().is_some_and(|it| call.mac.path.is_ident(it)) {
+                meaning.nodes.push(node);
+                if is_certain {
+                    break;
+                }
+            }
+        }
+        if meaning.nodes.is_empty() {
+            return self.names.resolve(
+                call.place.scope,
+                &Path::from(&call.mac.path),
+                Namespace::Macro,
+            );
+        }
+        meaning
+    }
+
+    fn expand(&mut self, call: &Call, callee: Meaning) {
+        let arguments = &call.mac.tokens;
+        let is_thread_local = call.mac.path.segments.iter().any(|it| it.ident == "thread_local");
+        let expansions: Option<Vec<_>> = match callee.nodes[..] {
+            [] if is_thread_local => {
+                let is_closed = arguments.to_string().ends_with(';');
+                Some(vec![if is_closed { arguments.clone() } else { quote!(#arguments;) }])
+            }
+            [] => None,
+            _ => callee.nodes.iter().map(|&node| self.expansion(node, call)).collect(),
+        };
+        let parse = |tokens| self.parse(tokens, call);
+        let files =
+            expansions.and_then(|all| all.into_iter().map(parse).collect::<Option<Vec<_>>>());
+        let Some(files) = files else {
+            self.names.nodes[call.node.0].kind = Kind::Opaque;
+            self.names.nodes[call.node.0].tokens = call.mac.to_token_stream();
+            self.names.scopes[call.place.scope.0].is_incomplete = true;
+            return;
+        };
+        self.names.nodes[call.node.0].kind = Kind::Call { needs: callee.everything().collect() };
+        let is_certain = call.place.is_certain && files.len() == 1;
+        let place =
+            Place { depth: call.place.depth + 1, is_certain, ..call.place.inside(call.node) };
+        for item in files.iter().flat_map(|file| &file.items) {
+            match (call.position, item) {
+                (Position::Trait, Item::Trait(wrapper)) => {
+                    wrapper.items.iter().for_each(|member| self.trait_member(member, place));
+                }
+                (Position::Impl, Item::Impl(wrapper)) => {
+                    wrapper.items.iter().for_each(|member| self.impl_member(member, place));
+                }
+                _ => self.item(item, place),
+            }
+        }
+    }
+
+    fn expansion(&mut self, definition: NodeId, call: &Call) -> Option<TokenStream> {
+        let Kind::Macro { expander, .. } = &self.names[definition].kind else { return None };
+        self.expansions += 1;
+        if call.place.depth >= MAX_DEPTH || self.expansions > MAX_EXPANSIONS {
+            return None;
+        }
+        let expansion = expander.expand(call.mac.tokens.clone())?;
+        let mut size = 0;
+        crate::tokens::walk(expansion.clone(), &mut |_, _| size += 1);
+        (size <= MAX_TOKENS && crate::nesting::check(expansion.clone()).is_ok())
+            .then_some(expansion)
+    }
+
+    fn parse(&self, tokens: TokenStream, call: &Call) -> Option<syn::File> {
+        let wrapped = match call.position {
+            Position::Item => tokens,
+            Position::Trait => quote!(trait Wrapper { #tokens }),
+            Position::Impl => quote!(impl Wrapper { #tokens }),
+        };
+        let mut file = syn::parse2(wrapped).ok()?;
+        self.program.crates[self.names[call.place.scope].krate].unit.cfg.strip_file(&mut file);
+        Some(file)
+    }
+}

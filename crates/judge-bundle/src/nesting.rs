@@ -1,0 +1,60 @@
+//! Refuses syntax so deep that parsing it would overflow the stack.
+//!
+//! Brackets are not the only way down: `!!!x`, `a + a + a` and `Vec<Vec<T>>` are deep trees too.
+//! So depth is overestimated, by counting every token since the last sure end of an expression.
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+
+use crate::error::{Fault, Result};
+use crate::tokens::{Tokens, trees};
+
+/// Enough for [`MAX_DEPTH`] in an unoptimised build. Only the pages in use take memory.
+pub(crate) const STACK_BYTES: usize = 1 << 30;
+
+const MAX_DEPTH: usize = 16_000;
+
+/// What a pair of brackets counts for, which allows 250 of them.
+const BRACKET_DEPTH: usize = 64;
+
+pub(crate) fn check(tokens: TokenStream) -> Result<()> {
+    check_from(tokens, 0)
+}
+
+fn check_from(tokens: TokenStream, outer: usize) -> Result<()> {
+    let tokens = trees(tokens);
+    let mut run = 0;
+    // Generic arguments and closures nest across commas.
+    let mut unclosed = 0_usize;
+    for (at, token) in tokens.iter().enumerate() {
+        run += 1;
+        if outer + run > MAX_DEPTH {
+            let message = "this is nested too deeply to bundle; split it into smaller parts";
+            return Err(Fault::at(token.span(), message));
+        }
+        let before_literal = || matches!(tokens.get(at + 1), Some(TokenTree::Literal(_)));
+        match token {
+            TokenTree::Punct(punct) => match punct.as_char() {
+                ';' => (run, unclosed) = (0, 0),
+                ',' => run = unclosed,
+                '<' | '|' if before_literal() => unclosed = unclosed.saturating_sub(1),
+                '<' | '|' => unclosed += 1,
+                '>' if tokens.is_op(at.wrapping_sub(1), "=>") => (run, unclosed) = (0, 0),
+                '#' => run -= 1,
+                _ => {}
+            },
+            TokenTree::Group(group) => {
+                check_from(group.stream(), outer + run + BRACKET_DEPTH)?;
+                let next_begins = tokens.is_op(at + 1, "#")
+                    || tokens.ident(at + 1).is_some_and(|next| next != "else" && next != "as");
+                if group.delimiter() == Delimiter::Brace && next_begins {
+                    run = unclosed;
+                } else if tokens.is_op(at.wrapping_sub(1), "#") {
+                    run -= 1;
+                }
+            }
+            TokenTree::Literal(_) => run -= 1,
+            TokenTree::Ident(_) => {}
+        }
+    }
+    Ok(())
+}

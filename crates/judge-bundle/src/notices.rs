@@ -1,0 +1,105 @@
+//! The licence notice above each third-party crate.
+
+use std::fs;
+use std::path::PathBuf;
+
+use cargo_metadata::Package;
+use itertools::Itertools;
+
+/// A longer licence is cited by name: the judges' limits leave no room for it.
+const MAX_TEXT_BYTES: usize = 2_500;
+
+const LINE_LENGTH: usize = 100;
+
+/// What a package says about its terms.
+#[derive(Clone, Default)]
+pub(crate) struct Credit {
+    title: String,
+    license: Option<String>,
+    authors: Vec<String>,
+    folder: PathBuf,
+    license_file: Option<PathBuf>,
+}
+
+impl Credit {
+    /// None for a local package that states no terms, which is taken to be the user's own.
+    pub(crate) fn of(package: &Package) -> Option<Self> {
+        let has_terms = package.license.is_some() || package.license_file.is_some();
+        (has_terms || package.source.is_some()).then(|| Self {
+            title: format!("{} {}", package.name, package.version),
+            license: package.license.clone(),
+            authors: package.authors.clone(),
+            folder: package.manifest_path.with_file_name("").into(),
+            license_file: package.license_file().map(Into::into),
+        })
+    }
+
+    /// The notice, as comment lines.
+    pub(crate) fn notice(&self) -> String {
+        let license = self.license.as_deref().unwrap_or("not named in its manifest");
+        let mut paragraphs = vec![format!("{}, licence: {license}", self.title)];
+        let mut texts =
+            self.texts(&["LICENSE", "LICENCE", "COPYING", "UNLICENSE"], &self.license_file);
+        // Where there is a choice, one licence is enough: the shortest that is more than a pointer.
+        if !license.contains(" AND ") {
+            let shortest = texts.iter().min_by_key(|text| (!states_terms(text), text.len()));
+            texts = Vec::from_iter(shortest.cloned());
+        }
+        let is_named = self.license.is_some();
+        let (full, cited): (Vec<_>, Vec<_>) =
+            texts.iter().partition(|text| text.len() <= MAX_TEXT_BYTES || !is_named);
+        if full.is_empty() && !self.authors.is_empty() {
+            paragraphs.push(format!("By {}", self.authors.join(", ")));
+        }
+        paragraphs.extend(
+            cited.iter().flat_map(|text| text.lines()).filter(is_copyright).map(String::from),
+        );
+        for text in full.into_iter().chain(&self.texts(&["NOTICE"], &None)) {
+            paragraphs.extend(text.split("\n\n").map(String::from));
+        }
+        paragraphs
+            .iter()
+            .flat_map(|paragraph| wrap(paragraph))
+            .map(|line| format!("// {line}\n"))
+            .collect()
+    }
+
+    /// The package's files whose names start with one of `stems`, and the `declared` one.
+    fn texts(&self, stems: &[&str], declared: &Option<PathBuf>) -> Vec<String> {
+        let entries = self.folder.read_dir().into_iter().flatten().flatten().filter(|entry| {
+            let name = entry.file_name().to_string_lossy().to_uppercase();
+            stems.iter().any(|stem| name.starts_with(stem))
+        });
+        let files = entries.map(|entry| entry.path()).sorted().chain(declared.clone());
+        let texts = files.filter_map(|file| fs::read(file).ok());
+        texts.map(|bytes| String::from_utf8_lossy(&bytes).replace("\r\n", "\n")).unique().collect()
+    }
+}
+
+fn states_terms(text: &str) -> bool {
+    text.to_lowercase().contains("warrant")
+}
+
+/// Whether a line names a holder, unlike the blank form at the end of the Apache licence.
+fn is_copyright(line: &&str) -> bool {
+    line.trim_start().starts_with("Copyright") && line.contains(|c: char| c.is_ascii_digit())
+}
+
+/// The words of a paragraph in lines, without any character that could end or reorder a comment.
+fn wrap(paragraph: &str) -> Vec<String> {
+    let is_break = |c: char| {
+        c.is_whitespace()
+            || c.is_control()
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let mut lines: Vec<String> = Vec::new();
+    for word in paragraph.split(is_break).filter(|word| !word.is_empty()) {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < LINE_LENGTH - "// ".len() => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}

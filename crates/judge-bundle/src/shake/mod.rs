@@ -1,0 +1,147 @@
+//! Removes the code that `main` cannot reach.
+//!
+//! Liveness is a set of facts, grown from the roots to a fixed point: reading live code asserts
+//! facts, and rules such as "this type is live and this name is called" derive more.
+
+mod facts;
+mod prune;
+mod rules;
+mod scan;
+mod standard;
+
+use std::collections::HashSet;
+
+use self::facts::{Fact, Facts};
+use crate::cargo::BINARY;
+use crate::error::{Fault, Result};
+use crate::load::Program;
+use crate::names::{Kind, Meaning, Names, Namespace, NodeId, ScopeId};
+use crate::tokens::name;
+
+/// Removes what is dead and returns what is live. Unless `is_thorough`, only the crates of
+/// procedural macros, and the imports from them, are dead.
+pub(crate) fn shake(
+    program: &mut Program,
+    names: &mut Names,
+    is_thorough: bool,
+) -> Result<HashSet<NodeId>> {
+    let mut facts = Facts::default();
+    if is_thorough {
+        rules::add_all(names, program, &mut facts);
+    } else {
+        let is_code = |&node: &NodeId| !is_from_proc_macro(names, program, node);
+        names.nodes().filter(is_code).for_each(|node| facts.assert(Fact::Live(node)));
+    }
+    facts.assert(Fact::Live(names.root_node(BINARY)));
+    facts.assert(Fact::Named(names.root(BINARY), "main".into()));
+
+    let (read_templates, open_templates) = Default::default();
+    let mut shaker = Shaker { program, names, facts, read_templates, open_templates };
+    while let Some(fact) = shaker.facts.next() {
+        shaker.follow(fact)?;
+    }
+    let mut live = shaker.facts.live();
+    live.retain(|&node| !is_from_proc_macro(names, program, node));
+    prune::prune(program, names, &live);
+    Ok(live)
+}
+
+/// Whether `node` is in a procedural macro's crate or does nothing but import from one, or is in
+/// a crate that was never loaded.
+fn is_from_proc_macro(names: &Names, program: &Program, node: NodeId) -> bool {
+    let is_absent = |node: NodeId| {
+        let krate = &program.crates[names[names[node].scope].krate];
+        krate.unit.is_proc_macro || krate.file.is_none()
+    };
+    let imported = names.imported(node).nodes;
+    is_absent(node) || (!imported.is_empty() && imported.into_iter().all(is_absent))
+}
+
+struct Shaker<'a> {
+    program: &'a Program,
+    names: &'a mut Names,
+    facts: Facts,
+    /// The macros whose templates were read, each with the scope that it was called in.
+    read_templates: HashSet<(NodeId, ScopeId)>,
+    open_templates: Vec<NodeId>,
+}
+
+impl Shaker<'_> {
+    /// Draws the consequences of a new fact.
+    fn follow(&mut self, fact: Fact) -> Result<()> {
+        match fact {
+            Fact::Live(node) => return self.read(node),
+            Fact::Active(module) => self.watch_traits(module, |name| Fact::CalledIn(module, name)),
+            Fact::Open(scope) => {
+                self.watch_traits(scope, Fact::Called);
+                for name in self.names.names_in(scope) {
+                    self.facts.rule([Fact::InMacro(name.into())], Fact::Named(scope, name.into()));
+                }
+            }
+            Fact::Named(scope, name) => {
+                for namespace in Namespace::ALL {
+                    let meaning = self.names.in_scope(scope, &name, namespace);
+                    self.keep_loosely(&meaning, scope)?;
+                }
+            }
+            Fact::Called(_) | Fact::CalledIn(..) | Fact::InMacro(_) | Fact::Bound(_) => {}
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, id: NodeId) -> Result<()> {
+        let node = &self.names[id];
+        let mut needs = Vec::from_iter(node.parent);
+        if node.is_expanded || matches!(node.kind, Kind::Call { .. }) {
+            needs.extend(&node.children);
+        }
+        match &node.kind {
+            Kind::Call { needs: callee } => needs.extend(callee),
+            Kind::Import(_) => needs.extend(self.names.imported(id).everything()),
+            Kind::Impl(header) => {
+                let traits = header.trait_.iter().map(|(path, _)| path.into());
+                for path in traits {
+                    let meaning = self.names.resolve(node.scope, &path, Namespace::Type);
+                    needs.extend(meaning.everything());
+                }
+            }
+            Kind::Unloaded => {
+                let message = "cannot find the file of a module that a macro declares; \
+                               declare the module outside the macro";
+                return Err(Fault::at(node.span(), message));
+            }
+            _ => {}
+        }
+        needs.into_iter().for_each(|node| self.facts.assert(Fact::Live(node)));
+        if node.tokens.is_empty() {
+            return Ok(());
+        }
+        self.facts.assert(Fact::Active(self.names.module_of(node.scope)));
+        self.scan_item(id)
+    }
+
+    fn keep(&mut self, meaning: &Meaning) {
+        meaning.everything().for_each(|node| self.facts.assert(Fact::Live(node)));
+    }
+
+    /// Keeps the traits that `scope` can see, and their imports, once a member is `called`.
+    fn watch_traits(&mut self, scope: ScopeId, called: impl Fn(String) -> Fact) {
+        let names = &*self.names;
+        // The empty name finds nothing but the globs that lead out of the program.
+        for bound in names.names_in(scope).into_iter().chain([""]) {
+            let meaning = names.in_scope(scope, bound, Namespace::Type);
+            let is_unknown = !meaning.is_found() || bound == "_";
+            if meaning.outside.as_deref().map_or(is_unknown, standard::could_be_trait) {
+                meaning.via.iter().for_each(|&node| self.facts.assert(Fact::Live(node)));
+            }
+            for &node in meaning.nodes.iter().filter(|&&it| matches!(names[it].kind, Kind::Trait)) {
+                for member in rules::members(names, node) {
+                    let condition = names[member].name.as_ref().map(|ident| called(name(ident)));
+                    for &needed in meaning.via.iter().chain([&member]) {
+                        self.facts.rule(condition.clone(), Fact::Live(needed));
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! When an item is needed although no path names it: impls, their members, and roots.
+
+use std::collections::HashSet;
+
+use proc_macro2::Delimiter;
+use quote::ToTokens;
+use syn::visit::{self, Visit};
+use syn::{Generics, ItemImpl};
+
+use super::facts::{Fact, Facts};
+use crate::load::Program;
+use crate::names::{Kind, Names, Namespace, NodeId, Path, ScopeId};
+use crate::tokens::{PathRun, Tokens, is_any, mentions, name, trees, walk};
+
+/// The attributes with which an item is used by the linker or the runtime.
+const ROOT_ATTRIBUTES: [&str; 6] =
+    ["export_name", "global_allocator", "link_section", "no_mangle", "panic_handler", "used"];
+
+pub(super) fn add_all(names: &Names, program: &Program, facts: &mut Facts) {
+    let mut rules = Rules { names, facts };
+    for id in names.nodes() {
+        let node = &names[id];
+        if program.crates[names[node.scope].krate].unit.is_proc_macro {
+            continue;
+        }
+        let is_in_impl = enclosing(names, id).is_some();
+        match &node.kind {
+            Kind::Impl(header) => rules.impl_(id, header),
+            Kind::Trait => rules.trait_(id),
+            Kind::Opaque if !is_in_impl => rules.keep_if([], id),
+            Kind::Value | Kind::Member => rules.inner_impls(id),
+            _ => {}
+        }
+        if rules.has_root_attribute(id) {
+            rules.keep_if([], id);
+        }
+    }
+}
+
+/// The members of a trait or an impl, with those that its macro calls make.
+pub(super) fn members(names: &Names, owner: NodeId) -> Vec<NodeId> {
+    let flatten = |&child: &NodeId| match names[child].kind {
+        Kind::Call { .. } => members(names, child),
+        _ => vec![child],
+    };
+    names[owner].children.iter().flat_map(flatten).collect()
+}
+
+/// The trait or impl that `node` is a member of.
+fn enclosing(names: &Names, node: NodeId) -> Option<NodeId> {
+    let mut ancestors = std::iter::successors(names[node].parent, |&node| names[node].parent);
+    let owner = ancestors.find(|&node| !matches!(names[node].kind, Kind::Call { .. }))?;
+    matches!(names[owner].kind, Kind::Impl(_) | Kind::Trait).then_some(owner)
+}
+
+struct Rules<'a> {
+    names: &'a Names,
+    facts: &'a mut Facts,
+}
+
+impl Rules<'_> {
+    fn keep_if(&mut self, live: impl IntoIterator<Item = NodeId>, node: NodeId) {
+        self.facts.rule(live.into_iter().map(Fact::Live), Fact::Live(node));
+    }
+
+    /// Keeps `member` when `conditions` hold and its name is called. One without a name could
+    /// have any.
+    fn keep_if_called(&mut self, conditions: impl Iterator<Item = Fact>, member: NodeId) {
+        let called = self.names[member].name.as_ref().map(|ident| Fact::Called(name(ident)));
+        self.facts.rule(conditions.chain(called), Fact::Live(member));
+    }
+
+    fn trait_(&mut self, id: NodeId) {
+        for member in members(self.names, id) {
+            match self.names[member].kind {
+                Kind::Member => self.keep_if_called([Fact::Bound(id)].into_iter(), member),
+                _ => self.keep_if([id], member),
+            }
+        }
+    }
+
+    fn impl_(&mut self, id: NodeId, header: &ItemImpl) {
+        let names = self.names;
+        let scope = names[id].scope;
+        let traits = self.own_traits(scope, header);
+        let types = self.required_types(scope, header, &traits);
+        if header.trait_.is_none() {
+            for member in members(names, id) {
+                self.keep_if_called(types.iter().copied().map(Fact::Live), member);
+            }
+        } else if traits.is_empty() {
+            // The standard library can call any of these, and a default would differ silently.
+            self.keep_if(types.iter().copied(), id);
+            names[id].children.iter().for_each(|&child| self.keep_if([id], child));
+        }
+        for own in traits {
+            self.keep_if(types.iter().copied().chain([own]), id);
+            self.tie_members(id, own);
+        }
+    }
+
+    /// A member of a trait stays or goes together with its namesakes in all live impls.
+    fn tie_members(&mut self, id: NodeId, own_trait: NodeId) {
+        let names = self.names;
+        let declared = members(names, own_trait);
+        for member in members(names, id) {
+            let ident = &names[member].name;
+            let namesakes =
+                declared.iter().filter(|&&it| ident.is_none() || names[it].name == *ident);
+            for &declaration in namesakes.clone() {
+                self.keep_if([id, declaration], member);
+                self.keep_if([member], declaration);
+            }
+            if ident.is_none() || namesakes.count() == 0 {
+                self.keep_if([id], member);
+            }
+        }
+    }
+
+    /// An impl inside a function or a `const _` holds everywhere, called or not.
+    fn inner_impls(&mut self, id: NodeId) {
+        #[derive(Default)]
+        struct Impls(Vec<ItemImpl>);
+        impl Visit<'_> for Impls {
+            fn visit_item_impl(&mut self, item: &ItemImpl) {
+                self.0.push(item.clone());
+            }
+        }
+        let node = &self.names[id];
+        let mut bodies = trees(node.tokens.clone());
+        bodies.retain(|it| matches!(it, proc_macro2::TokenTree::Group(group) if group.delimiter() == Delimiter::Brace));
+        let body = crate::tokens::stream(&bodies);
+        let is_anonymous = node.name.as_ref().is_some_and(|ident| ident == "_");
+        if is_anonymous
+            && crate::tokens::find(body.clone(), |it, at| it.arguments(at).is_some()).is_some()
+            && !mentions(body.clone(), &["impl", "assert"])
+        {
+            // The macro that it calls could hold one.
+            return self.keep_if([], id);
+        }
+        if !mentions(body.clone(), &["impl"]) {
+            return;
+        }
+        let mut local = HashSet::new();
+        walk(body, &mut |tokens, at| {
+            if tokens.ident(at).is_some_and(|it| is_any(it, &["struct", "enum", "union", "trait"]))
+            {
+                local.extend(tokens.ident(at + 1).map(name));
+            }
+        });
+        let mut impls = Impls::default();
+        syn::parse2(node.tokens.clone()).into_iter().for_each(|item| impls.visit_item(&item));
+        for header in impls.0 {
+            let trait_ = header.trait_.as_ref().map(|(path, _)| path);
+            let mut words = crate::tokens::words(header.self_ty.to_token_stream());
+            words.extend(crate::tokens::words(trait_.to_token_stream()));
+            if words.is_disjoint(&local) {
+                let traits = self.own_traits(node.scope, &header);
+                let types = self.required_types(node.scope, &header, &traits);
+                self.keep_if(types.into_iter().chain(traits.first().copied()), id);
+            }
+        }
+    }
+
+    /// The program's traits that the impl can be of. None, if it can be of an outside one.
+    fn own_traits(&self, scope: ScopeId, header: &ItemImpl) -> Vec<NodeId> {
+        let Some((path, _)) = &header.trait_ else { return Vec::new() };
+        let mut meaning = self.names.resolve(scope, &path.into(), Namespace::Type);
+        meaning
+            .nodes
+            .retain(|&it| meaning.outside.is_none() && matches!(self.names[it].kind, Kind::Trait));
+        meaning.nodes
+    }
+
+    /// The program's types without which the impl can never apply.
+    fn required_types(&self, scope: ScopeId, header: &ItemImpl, own: &[NodeId]) -> Vec<NodeId> {
+        let generics = &header.generics;
+        let mut finder =
+            OutermostTypes { names: self.names, scope, generics, depth: 0, found: Vec::new() };
+        finder.visit_type(&header.self_ty);
+        // The arguments of a program's trait are often markers that only inference names.
+        if let (Some((path, _)), []) = (&header.trait_, own) {
+            path.segments
+                .iter()
+                .for_each(|segment| finder.visit_path_arguments(&segment.arguments));
+        }
+        finder.found
+    }
+
+    /// An attribute macro makes a root too, as it can expand to anything.
+    fn has_root_attribute(&self, id: NodeId) -> bool {
+        let node = &self.names[id];
+        let tokens = trees(node.tokens.clone().into_iter().take(32).collect());
+        let attributes = (0..).step_by(2).map_while(|at| {
+            tokens.delimited(at + 1, Delimiter::Bracket).filter(|_| tokens.is_op(at, "#"))
+        });
+        attributes.map(|group| group.stream()).any(|meta| {
+            let callee = PathRun::at(&trees(meta.clone()), 0).map(|run| Path::from(&run));
+            let callee = callee.map(|path| self.names.resolve(node.scope, &path, Namespace::Macro));
+            let mut callees = callee.into_iter().flat_map(|meaning| meaning.nodes);
+            mentions(meta, &ROOT_ATTRIBUTES)
+                || callees.any(|it| matches!(self.names[it].kind, Kind::ProcMacro))
+        })
+    }
+}
+
+/// Finds the program's types in a type, but not those in their arguments, which can be inferred
+/// from the one impl that fits.
+struct OutermostTypes<'a> {
+    names: &'a Names,
+    scope: ScopeId,
+    generics: &'a Generics,
+    /// How many aliases were followed.
+    depth: usize,
+    found: Vec<NodeId>,
+}
+
+impl Visit<'_> for OutermostTypes<'_> {
+    fn visit_type_path(&mut self, ty: &syn::TypePath) {
+        if ty.qself.is_none() {
+            self.visit_path(&ty.path);
+        }
+    }
+
+    fn visit_expr(&mut self, _: &syn::Expr) {}
+
+    fn visit_macro(&mut self, _: &syn::Macro) {}
+
+    fn visit_path(&mut self, path: &syn::Path) {
+        if self.generics.type_params().any(|parameter| parameter.ident == path.segments[0].ident) {
+            return;
+        }
+        let meaning = self.names.resolve(self.scope, &path.into(), Namespace::Type);
+        match (&meaning.nodes[..], &meaning.owners[..]) {
+            ([], []) => visit::visit_path(self, path),
+            (&[node], []) if meaning.outside.is_none() => match &self.names[node].kind {
+                Kind::Type | Kind::Enum { .. } | Kind::Trait => self.found.push(node),
+                Kind::Alias(alias) if self.depth < 32 => {
+                    let (scope, generics) = (self.names[node].scope, &alias.generics);
+                    let (depth, found) = (self.depth + 1, Vec::new());
+                    let mut inner =
+                        OutermostTypes { names: self.names, scope, generics, depth, found };
+                    inner.visit_type(&alias.ty);
+                    self.found.extend(inner.found);
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+}

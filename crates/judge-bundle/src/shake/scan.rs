@@ -1,0 +1,303 @@
+//! Reads live code for the names that it uses.
+
+use std::rc::Rc;
+
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+
+use super::Shaker;
+use super::facts::Fact;
+use super::rules::members;
+use crate::error::{Fault, Result};
+use crate::macros::{self, Definition};
+use crate::names::{Kind, Meaning, Namespace, NodeId, Path, ScopeId};
+use crate::tokens::{PathRun, PathStart, Tokens, is_any, name, string_value, trees};
+
+/// How much the position of a word says about its role.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Mode {
+    /// The item's own signature, outside any braces.
+    Signature,
+    Code,
+    /// A template, whose variables can stand for any part of a path.
+    Template,
+    /// The arguments of a macro, which can use a word for anything.
+    Arguments,
+}
+
+#[derive(Clone, Copy)]
+struct Context {
+    scope: ScopeId,
+    mode: Mode,
+    /// Whether a string here can be a format string.
+    formats: bool,
+}
+
+impl Shaker<'_> {
+    pub(super) fn scan_item(&mut self, id: NodeId) -> Result<()> {
+        let node = &self.names[id];
+        let context = Context { scope: node.scope, mode: Mode::Signature, formats: false };
+        self.scan(&trees(node.tokens.clone()), context)
+    }
+
+    fn scan(&mut self, tokens: &[TokenTree], context: Context) -> Result<()> {
+        let mut at = 0;
+        while at < tokens.len() {
+            at = self.step(tokens, at, context)?;
+        }
+        Ok(())
+    }
+
+    /// Reads what starts at `at`, and returns where that ends.
+    fn step(&mut self, tokens: &[TokenTree], at: usize, context: Context) -> Result<usize> {
+        if let Some(definition) = Definition::at(tokens, at) {
+            for (_, template) in macros::rules(definition.rules.stream()) {
+                self.template(template, context.scope)?;
+            }
+            return Ok(definition.end);
+        }
+        if let Some((ident, body)) = tokens.module(at) {
+            let scope = self.names.enter_module(context.scope, ident, body);
+            self.keep_imports(scope);
+            self.scan(&trees(body.stream()), Context { scope, ..context })?;
+            return Ok(at + 3);
+        }
+        if tokens.is_op(at, "#")
+            && let Some(attribute) = tokens.delimited(at + 1, Delimiter::Bracket)
+        {
+            self.attribute(attribute.stream(), context.scope)?;
+        }
+        if let Some(run) = PathRun::at(tokens, at) {
+            return self.path(tokens, at, &run, context);
+        }
+        match &tokens[at] {
+            TokenTree::Group(group) => {
+                // What follows `$name!` is passed to a macro.
+                let is_call =
+                    tokens.is_op(at.wrapping_sub(1), "!") && tokens.is_op(at.wrapping_sub(3), "$");
+                let mode = if is_call { Mode::Arguments } else { context.mode };
+                self.group(group, Context { mode, formats: false, ..context })?;
+            }
+            literal @ TokenTree::Literal(_)
+                if context.formats || context.mode >= Mode::Template =>
+            {
+                for captured in captures(&string_value(literal).unwrap_or_default()) {
+                    let path = Path { is_global: false, segments: vec![captured] };
+                    self.keep(&self.names.resolve(context.scope, &path, Namespace::Value));
+                    self.facts.assert(Fact::InMacro(name(&path.segments[0])));
+                }
+            }
+            _ => {}
+        }
+        Ok(at + 1)
+    }
+
+    fn group(&mut self, group: &Group, mut context: Context) -> Result<()> {
+        let tokens = trees(group.stream());
+        if context.mode == Mode::Signature && group.delimiter() == Delimiter::Brace {
+            context.mode = Mode::Code;
+        }
+        if group.delimiter() == Delimiter::Brace || context.mode >= Mode::Template {
+            context.scope = self.enter(context.scope, &tokens);
+        }
+        self.scan(&tokens, context)
+    }
+
+    fn enter(&mut self, outer: ScopeId, tokens: &[TokenTree]) -> ScopeId {
+        let scope = self.names.enter_block(outer, tokens);
+        if scope != outer {
+            self.keep_imports(scope);
+        }
+        scope
+    }
+
+    /// The imports inside live code stay, and a macro defined further out can use them.
+    fn keep_imports(&mut self, scope: ScopeId) {
+        self.names.imports_in(scope).for_each(|import| self.facts.assert(Fact::Live(import)));
+        self.facts.assert(Fact::Open(scope));
+    }
+
+    fn path(
+        &mut self,
+        tokens: &[TokenTree],
+        at: usize,
+        run: &PathRun,
+        context: Context,
+    ) -> Result<usize> {
+        let Context { scope, mode, .. } = context;
+        let before = tokens.ident(at.wrapping_sub(1));
+        let is_declared = before.is_some_and(|keyword| is_any(keyword, &["fn", "const"]))
+            && !tokens.is_op(at.wrapping_sub(2), "*");
+        let is_field = tokens.is_op(run.end, ":") && !tokens.is_op(run.end, "::");
+        let is_call = tokens.group(run.end).is_some() || tokens.is_op(run.end, "::");
+        let is_after_dot = run.start == PathStart::Tail && !tokens.is_op(at, "::");
+
+        // A member declared in code belongs to an impl there, and its trait must declare it too.
+        let first_is_member = mode == Mode::Arguments
+            || (is_declared && mode != Mode::Signature)
+            || (run.start == PathStart::Tail
+                && (!is_after_dot || is_call || mode == Mode::Template))
+            || (run.start == PathStart::Global && tokens.is_op(at.wrapping_sub(1), ">"));
+        for segment in &run.segments[usize::from(!first_is_member)..] {
+            self.called(name(segment), scope);
+        }
+        if mode >= Mode::Template {
+            run.segments.iter().for_each(|it| self.facts.assert(Fact::InMacro(name(it))));
+        }
+
+        let path = Path::from(run);
+        if let Some(arguments) = tokens.arguments(run.end) {
+            self.call(&path, arguments, context)?;
+            return Ok(run.end + 2);
+        }
+        let is_label =
+            is_field && run.segments.len() == 1 && name(run.last()).starts_with(char::is_lowercase);
+        if mode != Mode::Arguments && (run.start == PathStart::Tail || is_declared || is_label) {
+            return Ok(run.end);
+        }
+        let meaning = self.meaning(&path, context);
+        let continues = tokens.is_op(run.end, "::") || before.is_some_and(|it| it == "use");
+        if mode == Mode::Arguments || (mode == Mode::Template && continues) {
+            self.keep_loosely(&meaning, scope)?;
+        } else {
+            self.keep_mentioned(meaning, run);
+        }
+        Ok(run.end)
+    }
+
+    fn meaning(&self, path: &Path, context: Context) -> Meaning {
+        let mut meaning = self.names.resolve(context.scope, path, Namespace::Type);
+        meaning.merge(self.names.resolve(context.scope, path, Namespace::Value));
+        if context.mode == Mode::Arguments {
+            meaning.merge(self.callees(path, context.scope));
+        }
+        meaning
+    }
+
+    /// Keeps what a path in ordinary code names.
+    fn keep_mentioned(&mut self, mut meaning: Meaning, run: &PathRun) {
+        // A path cannot end in a module, so this is a variable of the same name.
+        let is_module = |&node: &NodeId| matches!(self.names[node].kind, Kind::Module(_));
+        if run.segments.len() == 1
+            && !meaning.nodes.is_empty()
+            && meaning.nodes.iter().all(is_module)
+            && meaning.owners.is_empty()
+            && meaning.outside.is_none()
+        {
+            return;
+        }
+        meaning.nodes.retain(|node| run.segments.len() > 1 || !is_module(node));
+        self.keep(&meaning);
+        for &node in &meaning.nodes {
+            if matches!(self.names[node].kind, Kind::Trait) {
+                self.facts.assert(Fact::Bound(node));
+            }
+        }
+        self.keep_named_members(&meaning, run.last());
+    }
+
+    /// `Trait::member` needs that member, wherever the trait is in scope.
+    fn keep_named_members(&mut self, meaning: &Meaning, last: &Ident) {
+        for &owner in &meaning.owners {
+            if matches!(self.names[owner].kind, Kind::Trait) {
+                let mut named = members(self.names, owner);
+                named.retain(|&member| self.names[member].name.as_ref() == Some(last));
+                named.into_iter().for_each(|member| self.facts.assert(Fact::Live(member)));
+            }
+        }
+    }
+
+    /// Keeps what a path names, where a macro can go on from it in any way.
+    pub(super) fn keep_loosely(&mut self, meaning: &Meaning, scope: ScopeId) -> Result<()> {
+        self.keep(meaning);
+        for &node in meaning.nodes.iter().chain(&meaning.owners) {
+            match self.names[node].kind {
+                Kind::Module(inner) => self.facts.assert(Fact::Open(inner)),
+                Kind::Trait => self.facts.assert(Fact::Bound(node)),
+                _ => self.templates(node, scope)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn called(&mut self, member: String, scope: ScopeId) {
+        self.facts.assert(Fact::CalledIn(self.names.module_of(scope), member.clone()));
+        self.facts.assert(Fact::Called(member));
+    }
+
+    /// Textual scope is not tracked here, so a bare name means any of the crate's macros.
+    fn callees(&self, path: &Path, scope: ScopeId) -> Meaning {
+        let mut meaning = self.names.resolve(scope, path, Namespace::Macro);
+        if let [only] = &path.segments[..] {
+            meaning.nodes.extend(self.names.macros_named(self.names[scope].krate, &name(only)));
+        }
+        meaning
+    }
+
+    fn call(&mut self, path: &Path, arguments: &Group, context: Context) -> Result<()> {
+        let callees = self.callees(path, context.scope);
+        self.refuse_proc_macros(path, &callees)?;
+        self.keep(&callees);
+        for &callee in &callees.nodes {
+            self.templates(callee, context.scope)?;
+        }
+        let last = &path.segments[path.segments.len() - 1];
+        if is_any(last, &["write", "writeln"]) {
+            self.called("write_fmt".into(), context.scope);
+        }
+        let is_plain = callees.nodes.is_empty() && macros::is_standard(last);
+        let mode = if is_plain { context.mode } else { Mode::Arguments };
+        self.group(arguments, Context { mode, formats: true, ..context })
+    }
+
+    /// Reads a macro's templates where it is called, since that is where their names resolve.
+    fn templates(&mut self, callee: NodeId, scope: ScopeId) -> Result<()> {
+        let Kind::Macro { expander, .. } = &self.names[callee].kind else { return Ok(()) };
+        if self.open_templates.contains(&callee) || !self.read_templates.insert((callee, scope)) {
+            return Ok(());
+        }
+        let expander = Rc::clone(expander);
+        self.open_templates.push(callee);
+        expander.templates().try_for_each(|template| self.template(template.clone(), scope))?;
+        self.open_templates.pop();
+        Ok(())
+    }
+
+    fn template(&mut self, template: TokenStream, outer: ScopeId) -> Result<()> {
+        let tokens = trees(template);
+        let scope = self.enter(outer, &tokens);
+        self.scan(&tokens, Context { scope, mode: Mode::Template, formats: true })
+    }
+
+    /// An attribute, or a name in its list of derives, can be a macro.
+    fn attribute(&mut self, meta: TokenStream, scope: ScopeId) -> Result<()> {
+        let tokens = trees(meta);
+        let derives = tokens.group(1).filter(|_| tokens.is_word(0, "derive"));
+        let derives = derives.map(|list| trees(list.stream())).unwrap_or_default();
+        for piece in crate::tokens::split_commas(&derives).chain([&tokens[..]]) {
+            if let Some(run) = PathRun::at(piece, 0) {
+                let path = Path::from(&run);
+                let meaning = self.names.resolve(scope, &path, Namespace::Macro);
+                self.refuse_proc_macros(&path, &meaning)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn refuse_proc_macros(&self, path: &Path, meaning: &Meaning) -> Result<()> {
+        let mut nodes = meaning.nodes.iter().map(|&node| &self.names[node]);
+        let found = nodes.find(|node| matches!(node.kind, Kind::ProcMacro));
+        let (Some(node), Some(last)) = (found, path.segments.last()) else { return Ok(()) };
+        let package = &self.program.crates[self.names[node.scope].krate].unit.package;
+        Err(Fault::proc_macro(last.span(), &name(last), package))
+    }
+}
+
+/// The names that a format string can capture: as a value, a width or a precision.
+fn captures(format: &str) -> Vec<Ident> {
+    let format = format.replace("{{", "");
+    let fields = format.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+    let words = fields.flat_map(|field| field.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    // `{:0WIDTH$}` pads with zeros.
+    let words = words.map(|word| word.trim_start_matches(|c: char| c.is_ascii_digit()));
+    words.filter_map(|word| syn::parse_str(word).ok()).collect()
+}
