@@ -1,9 +1,14 @@
 //! A folder of cases: `NAME.in`, with `NAME.out` or `NAME.ans`.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
+
+/// A case that cannot be judged, whatever the program does.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct BrokenCase(pub(crate) String);
 
 /// The files of one name. A missing or doubled one is an error only once it is asked for, so
 /// that the other cases still run.
@@ -45,13 +50,14 @@ impl Case {
         Ok(cases)
     }
 
-    pub fn input_path(&self) -> Result<&Path> {
+    pub fn input_path(&self) -> Result<&Path, BrokenCase> {
         self.only(&self.inputs, "input", "in")
     }
 
-    pub fn answer(&self) -> Result<Vec<u8>> {
+    pub fn answer(&self) -> Result<Vec<u8>, BrokenCase> {
         let path = self.only(&self.answers, "answer", "out")?;
-        fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+        fs::read(path)
+            .map_err(|error| BrokenCase(format!("cannot read {}: {error}", path.display())))
     }
 
     /// Every file of this case.
@@ -59,15 +65,24 @@ impl Case {
         self.inputs.iter().chain(&self.answers).map(PathBuf::as_path)
     }
 
-    fn only<'a>(&self, files: &'a [PathBuf], kind: &str, extension: &str) -> Result<&'a Path> {
+    fn only<'a>(
+        &self,
+        files: &'a [PathBuf],
+        kind: &str,
+        extension: &str,
+    ) -> Result<&'a Path, BrokenCase> {
         let name = &self.name;
         match files {
             [file] => Ok(file),
-            [] => bail!("the {kind} file is missing; add {name}.{extension}, or delete the case"),
+            [] => Err(BrokenCase(format!(
+                "the {kind} file is missing; add {name}.{extension}, or delete the case"
+            ))),
             [first, second, ..] => {
                 let [first, second] =
                     [first, second].map(|file| file.file_name().unwrap_or_default().display());
-                bail!("both {first} and {second} could be the {kind}; delete one")
+                Err(BrokenCase(format!(
+                    "both {first} and {second} could be the {kind}; delete one"
+                )))
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Compares a program's output with the answer.
 
-use anyhow::{Context, Result};
+use crate::BrokenCase;
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -38,7 +38,7 @@ struct Piece<'a> {
 
 impl Comparison {
     /// Fails if the answer is not text.
-    pub fn mismatch(self, answer: &[u8], output: &[u8]) -> Result<Option<Mismatch>> {
+    pub fn mismatch(self, answer: &[u8], output: &[u8]) -> Result<Option<Mismatch>, BrokenCase> {
         if answer == output {
             return Ok(None);
         }
@@ -46,8 +46,8 @@ impl Comparison {
         let answer = if let Self::Exact = self {
             answer
         } else {
-            let text =
-                str::from_utf8(answer).ok().context("the answer is not UTF-8; save it as UTF-8")?;
+            let text = str::from_utf8(answer)
+                .map_err(|_| BrokenCase("the answer is not UTF-8; save it as UTF-8".into()))?;
             // What an editor or a web page adds to an answer file, a judge's own never has.
             cleaned = text.trim_start_matches('\u{feff}').replace('\u{a0}', " ");
             cleaned.as_bytes()
@@ -106,7 +106,11 @@ impl Comparison {
         let number = |text| str::from_utf8(text).ok()?.parse().ok().filter(|n: &f64| n.is_finite());
         let is_close = |tolerance: f64| {
             let (expected, found) = (number(expected)?, number(found)?);
-            Some((expected - found).abs() <= tolerance * expected.abs().max(1.0))
+            // The slack keeps a difference of just the tolerance from failing by its rounding.
+            Some(
+                (expected - found).abs()
+                    <= (tolerance + 4.0 * f64::EPSILON) * expected.abs().max(1.0),
+            )
         };
         expected == found
             || matches!(self, Self::Tolerance(tolerance) if is_close(tolerance) == Some(true))
@@ -132,6 +136,7 @@ mod tests {
     #[case(Tokens, "1 2\n3\n", " 1\n\n2  3", None)]
     #[case(Tokens, "1 2\n", "1\n\n2.0", Some(3))]
     #[case(Tolerance(1e-6), "#1 0.5 2e9", "#1 0.5000009 2000001000", None)]
+    #[case(Tolerance(1e-6), "0.500000 0.123456", "0.500001 0.123457", None)]
     #[case(Tolerance(1e-6), "0.5", "0.500002", Some(1))]
     #[case(Tolerance(1e-6), "0.5", "NaN", Some(1))]
     #[case(Tolerance(1e-6), "inf", "1", Some(1))]

@@ -26,7 +26,7 @@ impl Language {
 
 /// How a judge treats one language.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Compiler {
     /// The language to pick on the submit page.
     pub name: String,
@@ -34,6 +34,8 @@ pub struct Compiler {
     pub version: Option<String>,
     #[serde(default)]
     pub editions: Vec<u16>,
+    #[serde(default)]
+    pub refused_words: Vec<String>,
     pub warning: Option<String>,
 }
 
@@ -50,7 +52,6 @@ pub struct Judge {
     pub stack_limit_mb: Option<u64>,
     pub compare: Comparison,
     pub numbered_cases: bool,
-    pub refused_words: Vec<String>,
     rust: Compiler,
     cpp: Compiler,
 }

@@ -9,7 +9,7 @@ mod suggest;
 mod toolchain;
 mod workspace;
 
-pub use case::Case;
+pub use case::{BrokenCase, Case};
 pub use compare::{Comparison, Mismatch};
 pub use judges::{Compiler, Judge, Judges, Language};
 pub use problem::Problem;

@@ -1,7 +1,7 @@
 //! A problem: one binary, and what its `[package.metadata.judge]` says.
 
 use crate::{Comparison, Judge, Judges};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use cargo_metadata::{Package, Target};
 use serde::Deserialize;
 use std::num::NonZeroU64;
@@ -47,6 +47,10 @@ impl Problem {
         let settings: Option<Settings> =
             serde_path_to_error::deserialize(&package.metadata["judge"]).with_context(place)?;
         let settings = settings.unwrap_or_default();
+        // Not a usage error: the slip is in the manifest.
+        let judge = judges
+            .get(settings.judge.as_deref())
+            .map_err(|error| anyhow!("{}: {error}", place()))?;
         let examples = package.targets.iter().filter(|target| target.is_example());
         Ok(Self {
             cases_dir: data_dir.join(&name),
@@ -55,7 +59,7 @@ impl Problem {
             binary: binary.name.clone(),
             manifest_path: package.manifest_path.clone().into(),
             source_path: binary.src_path.clone().into(),
-            judge: judges.get(settings.judge.as_deref()).with_context(place)?.clone(),
+            judge: judge.clone(),
             examples: examples.map(|example| example.name.clone()).collect(),
             settings,
         })

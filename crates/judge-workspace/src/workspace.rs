@@ -1,6 +1,6 @@
 //! Finds a Cargo workspace's problems. There is no list of them to maintain.
 
-use crate::{Judges, Problem, unknown};
+use crate::{Judges, Problem, UsageError, unknown};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 use std::path::{Path, PathBuf};
@@ -55,43 +55,47 @@ impl Workspace {
         self.metadata.packages.iter().any(|package| package.name == name)
     }
 
-    /// The packages with judge metadata or, in a workspace without any, every binary.
-    pub fn problems(&self) -> Result<Vec<Problem>> {
-        self.listed().iter().map(|entry| self.open(entry)).collect()
+    /// The packages with judge metadata or, in a workspace without any, every binary. These are
+    /// only names, so that one problem's bad settings do not stop work on the others.
+    pub fn names(&self) -> Vec<String> {
+        self.listed().into_iter().map(|entry| entry.name).collect()
     }
 
     /// Any binary of the workspace, with judge metadata or without.
     pub fn problem(&self, name: &str) -> Result<Problem> {
-        let entries = self.entries();
-        let entry = entries.iter().find(|entry| entry.name == name).ok_or_else(|| {
-            unknown("problem", name, self.listed().iter().map(|entry| entry.name.as_str()))
-        })?;
-        self.open(entry)
+        let entry = self.entries().into_iter().find(|entry| entry.name == name);
+        let Entry { name, package, binary } = entry.ok_or_else(|| self.unknown(name))?;
+        Problem::new(name, package, binary, &self.data_dir(), &self.judges)
     }
 
-    /// The named problems; with no names, the one that the user stands in, or else all.
-    pub fn select(&self, names: &[String]) -> Result<Vec<Problem>> {
+    /// The problems that the user means by `wanted`, where a package stands for all its binaries.
+    /// With nothing wanted, the one that the user stands in, or else all.
+    pub fn select(&self, wanted: &[String]) -> Result<Vec<String>> {
+        if wanted.is_empty() {
+            let mut listed = self.listed();
+            let nearest = listed.iter().map(|entry| self.nearness(entry)).max().flatten();
+            listed.retain(|entry| self.nearness(entry) == nearest);
+            ensure!(
+                !listed.is_empty(),
+                "this workspace has no binary; add a problem with `judge new`"
+            );
+            return Ok(listed.into_iter().map(|entry| entry.name).collect());
+        }
         let entries = self.entries();
         let mut chosen = Vec::new();
-        for name in names {
-            let binaries: Vec<_> =
-                entries.iter().filter(|entry| entry.package.name == name).collect();
-            if binaries.is_empty() || binaries.iter().any(|entry| entry.name == *name) {
-                chosen.push(self.problem(name)?);
-            } else {
-                for entry in binaries {
-                    chosen.push(self.open(entry)?);
-                }
+        for name in wanted {
+            let mut meant: Vec<_> = entries.iter().filter(|entry| entry.name == *name).collect();
+            if meant.is_empty() {
+                meant.extend(entries.iter().filter(|entry| entry.package.name == name));
             }
+            ensure!(!meant.is_empty(), self.unknown(name));
+            chosen.extend(meant.into_iter().map(|entry| entry.name.clone()));
         }
-        if !names.is_empty() {
-            return Ok(chosen);
-        }
-        let mut listed = self.listed();
-        let nearest = listed.iter().map(|entry| self.nearness(entry)).max().flatten();
-        listed.retain(|entry| self.nearness(entry) == nearest);
-        ensure!(!listed.is_empty(), "this workspace has no binary; add a problem with `judge new`");
-        listed.iter().map(|entry| self.open(entry)).collect()
+        Ok(chosen)
+    }
+
+    fn unknown(&self, name: &str) -> UsageError {
+        unknown("problem", name, self.names().iter().map(String::as_str))
     }
 
     /// How deep the problem's crate or data folder lies, if the user stands in it.
@@ -101,16 +105,6 @@ impl Workspace {
         let folders = folders.into_iter().filter_map(|folder: PathBuf| folder.canonicalize().ok());
         let around = folders.filter(|folder| self.here.starts_with(folder));
         around.map(|folder| folder.components().count()).max()
-    }
-
-    fn open(&self, entry: &Entry) -> Result<Problem> {
-        Problem::new(
-            entry.name.clone(),
-            entry.package,
-            entry.binary,
-            &self.data_dir(),
-            &self.judges,
-        )
     }
 
     fn listed(&self) -> Vec<Entry<'_>> {
