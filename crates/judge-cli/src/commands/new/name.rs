@@ -1,0 +1,96 @@
+//! A problem's name, `JUDGE-ID`, and the link that follows from it.
+
+use crate::commands::usage;
+use anyhow::Result;
+use judge_workspace::{Judge, Judges, unknown};
+
+const LONGEST: usize = 64;
+
+pub(super) struct Name<'a> {
+    pub(super) whole: &'a str,
+    pub(super) judge: &'a Judge,
+    id: &'a str,
+}
+
+impl<'a> Name<'a> {
+    pub(super) fn parse(whole: &'a str, judges: &'a Judges) -> Result<Self> {
+        let refuse =
+            |reason: &str| Err(usage(format!("{whole:?} cannot name a problem: {reason}")));
+        if !whole.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter)) {
+            return refuse("use only ASCII letters, digits, - and _");
+        }
+        if whole.len() > LONGEST {
+            return refuse(&format!("use at most {LONGEST} characters"));
+        }
+        if whole != whole.to_lowercase() {
+            return refuse(&format!("write it in lower case, as {}", whole.to_lowercase()));
+        }
+        let splits = judges
+            .names()
+            .filter_map(|judge| Some((judge, whole.strip_prefix(judge)?.strip_prefix('-')?)));
+        let split = splits.max_by_key(|(judge, _)| judge.len()).or(whole.split_once('-'));
+        let is_id =
+            |id: &str| id.starts_with(char::is_alphanumeric) && id.ends_with(char::is_alphanumeric);
+        let Some((judge, id)) = split.filter(|(_, id)| is_id(id)) else {
+            return refuse("write JUDGE-ID, such as boj-1000");
+        };
+        if !judges.names().any(|known| known == judge) {
+            return Err(unknown("judge", judge, judges.names()).into());
+        }
+        Ok(Self { whole, judge: judges.get(Some(judge))?, id })
+    }
+
+    /// The judge's link pattern, filled in. `None` if it needs a part that the id lacks.
+    pub(super) fn link(&self) -> Option<String> {
+        let mut link = self.judge.url.clone()?;
+        let parts = self.id.rsplit_once(['-', '_']).or_else(|| {
+            let letter = self
+                .id
+                .rfind(char::is_alphabetic)
+                .filter(|&at| self.id[..at].ends_with(char::is_numeric))?;
+            Some(self.id.split_at(letter))
+        });
+        for (key, part) in [
+            ("id", Some(self.id)),
+            ("contest", parts.map(|parts| parts.0)),
+            ("task", parts.map(|parts| parts.1)),
+        ] {
+            if let Some(part) = part {
+                link = link.replace(&format!("{{{key}}}"), part);
+                link = link.replace(&format!("{{{}}}", key.to_uppercase()), &part.to_uppercase());
+            }
+        }
+        (!link.contains('{')).then_some(link)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rstest::rstest;
+
+    #[rstest]
+    #[case("boj-1000", Some("https://www.acmicpc.net/problem/1000"))]
+    #[case("algospot-picnic", Some("https://algospot.com/judge/problem/read/PICNIC"))]
+    #[case("codeforces-1900c2", Some("https://codeforces.com/problemset/problem/1900/C2"))]
+    #[case("atcoder-abc300-a", Some("https://atcoder.jp/contests/abc300/tasks/abc300_a"))]
+    #[case("atcoder-abc300", None)]
+    fn the_link_follows_from_the_name(#[case] name: &str, #[case] link: Option<&str>) {
+        let judges = Judges::built_in().unwrap();
+        assert_eq!(Name::parse(name, &judges).unwrap().link().as_deref(), link);
+    }
+
+    #[rstest]
+    #[case("boj-../x", "only ASCII letters")]
+    #[case("boj-톱니", "only ASCII letters")]
+    #[case("BOJ-1", "as boj-1")]
+    #[case("1000", "JUDGE-ID")]
+    #[case("boj-", "JUDGE-ID")]
+    #[case("bjo-1", "did you mean `boj`")]
+    #[case("default-1", "no judge is named")]
+    fn a_bad_name_gets_its_reason(#[case] name: &str, #[case] reason: &str) {
+        let judges = Judges::built_in().unwrap();
+        let error = Name::parse(name, &judges).err().unwrap().to_string();
+        assert!(error.contains(reason), "{error}");
+    }
+}

@@ -1,0 +1,144 @@
+//! The one file that goes to a judge: generating it, compiling it as the judge does, checking it.
+
+mod compile;
+mod generate;
+
+use crate::process::Interrupted;
+use crate::terminal::{self, grouped};
+use crate::{report, verdict::Rules};
+use anyhow::{Result, bail};
+use judge_workspace::{Case, Compiler, Judge, Language, Problem, Workspace};
+
+pub(crate) use compile::Compiled;
+
+/// What the user may choose about a submission.
+#[derive(clap::Args, Debug, Default, PartialEq)]
+pub(crate) struct Choices {
+    /// Build for this judge instead of the problem's own
+    #[arg(long, value_name = "NAME")]
+    judge: Option<String>,
+    /// The language of the file [default: the judge's]
+    #[arg(long, value_parser = language_parser())]
+    lang: Option<Language>,
+    /// Make a Rust file as small as possible, at the cost of its layout
+    #[arg(long)]
+    minify: bool,
+}
+
+fn language_parser() -> impl clap::builder::TypedValueParser<Value = Language> {
+    use clap::builder::{PossibleValuesParser, TypedValueParser};
+    PossibleValuesParser::new(["rust", "cpp"])
+        .map(|name| if name == "rust" { Language::Rust } else { Language::Cpp })
+}
+
+/// A problem, and the form in which it is to be submitted.
+pub(crate) struct Order<'a> {
+    workspace: &'a Workspace,
+    pub(crate) problem: Problem,
+    pub(crate) language: Language,
+    minify: bool,
+}
+
+pub(crate) struct Submission {
+    pub(crate) source: String,
+    edition: String,
+}
+
+impl<'a> Order<'a> {
+    pub(crate) fn new(workspace: &'a Workspace, problem: &str, choices: &Choices) -> Result<Self> {
+        let mut problem = workspace.problem(problem)?;
+        if let Some(name) = &choices.judge {
+            problem.judge = workspace.judges.get(Some(name))?.clone();
+        }
+        let language = choices.lang.unwrap_or(problem.judge.language);
+        Ok(Self { workspace, problem, language, minify: choices.minify })
+    }
+
+    pub(crate) fn judge(&self) -> &Judge {
+        &self.problem.judge
+    }
+
+    fn compiler(&self) -> &Compiler {
+        self.judge().compiler(self.language)
+    }
+
+    /// The language to pick on the judge's page.
+    pub(crate) fn language_name(&self, submission: &Submission) -> String {
+        self.compiler().name.replace("{edition}", &submission.edition)
+    }
+
+    /// A file that the judge's form would take, not yet compiled.
+    pub(crate) fn unverified(&self) -> Result<Submission> {
+        if let Some(warning) = &self.compiler().warning {
+            terminal::warning(format_args!("{}: {warning}", self.problem.name));
+        }
+        let submission = generate::submission(self, true)?;
+        self.check_form(&submission)?;
+        Ok(submission)
+    }
+
+    /// A file that compiles and passes `cases`. Should the removal of dead code break a Rust file,
+    /// this falls back on the whole one.
+    pub(crate) fn verified(&self, cases: &[Case]) -> Result<(Submission, Compiled)> {
+        let submission = self.unverified()?;
+        let failure = match self.verify(&submission, cases) {
+            Ok(compiled) => return Ok((submission, compiled)),
+            Err(failure) if self.language == Language::Cpp || failure.is::<Interrupted>() => {
+                return Err(failure);
+            }
+            Err(failure) => failure,
+        };
+        let Ok(whole) = generate::submission(self, false) else { return Err(failure) };
+        let compiled = match self.verify(&whole, cases) {
+            Ok(compiled) => compiled,
+            Err(second) => return Err(if second.is::<Interrupted>() { second } else { failure }),
+        };
+        terminal::warning(format_args!(
+            "{}: THE FILE FAILS WITH DEAD CODE REMOVED, AND PASSES WITHOUT, so all code is kept. \
+             Unless the solution is flaky, this is a bug in the bundler; please report it.\n{failure:#}",
+            self.problem.name
+        ));
+        self.check_form(&whole)?;
+        Ok((whole, compiled))
+    }
+
+    fn verify(&self, submission: &Submission, cases: &[Case]) -> Result<Compiled> {
+        let compiled = compile::as_the_judge_does(self, submission)?;
+        for case in cases {
+            let judged = Rules::of(&self.problem).judge_case(&compiled.program, case);
+            let judged = judged.map_err(|error| error.context(format!("case {}", case.name)))?;
+            if !judged.verdict.is_accepted() {
+                bail!(
+                    "the file fails a case; `{} test {}` shows whether the solution itself does\n{}",
+                    terminal::judge(),
+                    self.problem.name,
+                    report::case(case, &judged, 0).trim_end()
+                );
+            }
+        }
+        Ok(compiled)
+    }
+
+    fn check_form(&self, Submission { source, .. }: &Submission) -> Result<()> {
+        let judge = self.judge();
+        if let Some(limit) = judge.source_limit.filter(|&limit| source.len() > limit) {
+            let advice = match self.language {
+                Language::Rust if !self.minify => "try --minify",
+                Language::Rust => "use less library code",
+                Language::Cpp => "use less library code; formatting and floats cost the most",
+            };
+            let (size, limit) = (grouped(source.len()), grouped(limit));
+            bail!("the file has {size} bytes and {} takes {limit}; {advice}", judge.name);
+        }
+        for word in &self.compiler().refused_words {
+            if let Some(at) = source.find(word) {
+                let line = source[..at].matches('\n').count() + 1;
+                bail!(
+                    "{} refuses `{word}`, which the file has on line {line}; avoid it",
+                    judge.name
+                );
+            }
+        }
+        Ok(())
+    }
+}
