@@ -1,0 +1,137 @@
+//! `judge bundle`: the checks around a file. The libraries test what is in it.
+
+use crate::sandbox::{Reply, SUM, Sandbox};
+use rstest::rstest;
+
+const FILE: &str = "target/submit/boj-1.rs";
+
+fn with_judge(overrides: &str) -> Sandbox {
+    let sandbox = Sandbox::sum("");
+    sandbox.append("Cargo.toml", &format!("[workspace.metadata.judge.boj]\n{overrides}\n"));
+    sandbox
+}
+
+#[test]
+fn the_summary_says_what_was_checked() {
+    let sandbox = with_judge("rust.version = '1.0'");
+    let reply = sandbox.judge("bundle").expect(0, "boj has rustc 1.0, which is not installed here");
+    let row: Vec<_> = reply.stdout.lines().nth(1).unwrap().split_whitespace().collect();
+    let bytes = sandbox.read(FILE).len().to_string();
+    assert_eq!(row[..8], ["boj-1", "boj", "Rust", "2021", &bytes, "/", "524,288", "rustc"]);
+    assert_eq!(row[9..], ["1/1", FILE]);
+    sandbox.judge("test --bundled").expect(0, "1 passed");
+}
+
+#[test]
+fn stdout_holds_the_source_and_nothing_else() {
+    let sandbox = Sandbox::sum("");
+    let printed = sandbox.judge("bundle --stdout").expect(0, "1/1").stdout;
+    assert!(!sandbox.has(FILE));
+    sandbox.judge("bundle --no-verify --out-dir out").expect(0, "not run");
+    assert_eq!(printed, sandbox.read("out/boj-1.rs"));
+    sandbox.problem("boj-2", "", SUM);
+    sandbox.judge("bundle --stdout").expect(2, "name one problem");
+}
+
+#[rstest]
+#[case::wrong_answer("judge-data/boj-1/small.out", "4\n", "WA  small")]
+#[case::no_answer("judge-data/boj-1/other.in", "4\n", "add other.out")]
+#[case::no_compile("crates/boj-1/src/main.rs", "fn main() { 1 }", "does not compile")]
+#[case::no_parse("crates/boj-1/src/main.rs", "fn main( {", "main.rs:1")]
+fn a_failure_removes_the_old_file_and_spares_the_others(
+    #[case] path: &str,
+    #[case] text: &str,
+    #[case] complaint: &str,
+) {
+    let sandbox = Sandbox::sum("");
+    sandbox.problem("boj-2", "", SUM);
+    sandbox.write(FILE, "old");
+    sandbox.write(path, text);
+    sandbox.judge("bundle").expect(1, complaint);
+    assert!(!sandbox.has(FILE) && sandbox.has("target/submit/boj-2.rs"));
+}
+
+#[rstest]
+#[case("source-limit = 50", "boj takes 50; try --minify")]
+#[case("rust.refused-words = ['stdin']", "boj refuses `stdin`")]
+fn the_judges_form_is_checked_even_without_verifying(
+    #[case] overrides: &str,
+    #[case] complaint: &str,
+) {
+    let sandbox = with_judge(overrides);
+    sandbox.judge("bundle --no-verify").expect(1, complaint);
+    assert!(!sandbox.has(FILE));
+}
+
+#[test]
+fn a_file_that_fails_only_when_shaken_is_kept_whole() {
+    // A compiler that needs the dead code stands in for a bug in its removal.
+    let sandbox = with_judge(
+        "rust.command = \"sh -c 'grep -q unused {source} && rustc --edition 2021 {source}'\"",
+    );
+    sandbox.write("crates/boj-1/src/lib.rs", "pub fn used() {}\npub fn unused() {}\n");
+    sandbox.write("crates/boj-1/src/main.rs", SUM.replace("let text", "boj_1::used(); let text"));
+    sandbox.judge("bundle").expect(0, "FAILS WITH DEAD CODE REMOVED");
+    assert!(sandbox.read(FILE).contains("fn unused"));
+}
+
+#[test]
+fn any_binary_bundles_without_metadata_or_cases() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("Cargo.toml", "[package]\nname = 'abc1'\nversion = '0.1.0'\nedition = '2021'\n");
+    sandbox.write("src/bin/abc1-a.rs", SUM);
+    sandbox.write("src/bin/b.rs", SUM);
+    sandbox.judge("bundle abc1 --judge atcoder").expect(0, "none");
+    assert!(sandbox.has("target/submit/abc1-a.rs") && sandbox.has("target/submit/abc1-b.rs"));
+    sandbox.judge("bundle abc1-a --out-dir src/bin").expect(1, "is the solution itself");
+    assert_eq!(sandbox.read("src/bin/abc1-a.rs"), SUM);
+}
+
+#[test]
+fn a_proc_macro_is_refused_with_the_way_out() {
+    let sandbox = Sandbox::sum("[dependencies]\nmagic.path = '../magic'");
+    sandbox.write(
+        "crates/magic/Cargo.toml",
+        "[package]\nname = 'magic'\nedition = '2021'\n[lib]\nproc-macro = true\n",
+    );
+    let identity = "#[proc_macro] pub fn same(tokens: proc_macro::TokenStream) -> proc_macro::TokenStream { tokens }";
+    sandbox.write("crates/magic/src/lib.rs", identity);
+    sandbox.write("crates/boj-1/src/main.rs", format!("magic::same! {{ {SUM} }}"));
+    sandbox.judge("bundle").expect(1, "magic").expect(1, "--lang cpp");
+}
+
+#[test]
+fn without_the_wasm_target_the_other_problems_are_still_written() {
+    let sandbox = Sandbox::sum("");
+    sandbox.problem("swea-1", "", SUM);
+    sandbox.write(
+        "crates/swea-1/Cargo.toml",
+        sandbox.read("crates/swea-1/Cargo.toml").replace("\"boj\"", "\"swea\""),
+    );
+    // Hides every toolchain from the search, and leaves Cargo its own compiler.
+    let toolchain = judge_workspace::Toolchain::local().unwrap();
+    let mut command = sandbox.command("bundle --no-verify");
+    command.env("PATH", "").env("XDG_CACHE_HOME", &sandbox.root).env("RUSTUP_HOME", &sandbox.root);
+    command.env("CARGO", toolchain.cargo()).env("RUSTC", toolchain.rustc());
+    Reply::of(&mut command).expect(1, "rustup target add wasm32-unknown-unknown");
+    assert!(sandbox.has(FILE));
+    sandbox.judge("bundle swea-1 --lang rust").expect(0, "SWEA does not take Rust");
+}
+
+#[test]
+#[ignore = "needs the wasm32 target"]
+fn standard_streams_are_refused_in_cpp_even_without_cases() {
+    let sandbox = Sandbox::sum("");
+    std::fs::remove_dir_all(sandbox.root.join("judge-data")).unwrap();
+    sandbox.judge("bundle --lang cpp").expect(1, "judge-core");
+}
+
+#[test]
+fn a_file_in_the_users_own_folder_is_never_lost() {
+    let sandbox = Sandbox::sum("");
+    sandbox.write("mine/boj-1.rs", "my own");
+    sandbox.write("judge-data/boj-1/small.out", "4\n");
+    sandbox.judge("bundle --out-dir mine").expect(1, "WA");
+    assert!(!sandbox.has("mine/boj-1.rs"));
+    assert_eq!(sandbox.read("mine/boj-1.rs.old"), "my own");
+}

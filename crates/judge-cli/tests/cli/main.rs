@@ -1,0 +1,10 @@
+//! Runs the real `judge` in scratch workspaces. The scripted programs need a POSIX shell.
+#![cfg(unix)]
+
+mod bundle;
+mod manage;
+mod problems;
+mod sandbox;
+mod stress;
+mod supervision;
+mod verdicts;

@@ -1,0 +1,73 @@
+//! Nothing that a judged program starts outlives `judge`.
+#![cfg(target_os = "linux")]
+
+use crate::sandbox::{Reply, Sandbox};
+use rstest::rstest;
+use std::path::Path;
+
+/// Leaves one child in its process group and one in a session of its own, then does `ending`.
+fn litter(ending: &str) -> Sandbox {
+    let sandbox = Sandbox::sum("");
+    let script = format!(
+        "sleep 600 & echo $! $$ >pids
+         setsid sh -c 'echo $$ >>pids; touch ready; exec sleep 600' &
+         until [ -e ready ]; do sleep 0.01; done
+         {ending}"
+    );
+    sandbox.write("litter.sh", script);
+    sandbox
+}
+
+fn assert_all_gone(sandbox: &Sandbox) {
+    let pids = sandbox.read("pids");
+    let alive = pids.split_whitespace().map(|pid| Path::new("/proc").join(pid).exists());
+    assert_eq!(alive.collect::<Vec<_>>(), [false; 3]);
+}
+
+#[rstest]
+#[case::ends("echo 3", 0, "AC ")]
+#[case::floods("yes", 1, "OLE")]
+fn children_die_with_the_run(#[case] ending: &str, #[case] status: i32, #[case] verdict: &str) {
+    let sandbox = litter(ending);
+    sandbox.judge("test --time-limit 60000 --command 'sh litter.sh'").expect(status, verdict);
+    assert_all_gone(&sandbox);
+}
+
+#[rstest]
+fn children_die_with_an_interrupted_judge(#[values("INT", "TERM")] signal: &str) {
+    let sandbox = litter(&format!("trap '' INT TERM; kill -{signal} $PPID; wait"));
+    judge_under_env(&sandbox, "--default-signal").expect(130, "");
+    assert_all_gone(&sandbox);
+}
+
+#[test]
+fn an_ignored_signal_stays_ignored() {
+    judge_under_env(&litter("kill -HUP $PPID; echo 3"), "--ignore-signal=HUP").expect(0, "AC ");
+}
+
+/// What this test run inherited must not decide which signals `judge` sees.
+fn judge_under_env(sandbox: &Sandbox, flag: &str) -> Reply {
+    let mut command = sandbox.program("env", flag);
+    command.args([
+        env!("CARGO_BIN_EXE_judge"),
+        "test",
+        "--time-limit=60000",
+        "--command=sh litter.sh",
+    ]);
+    Reply::of(&mut command)
+}
+
+#[test]
+fn a_runaway_allocation_is_stopped() {
+    let reply = Sandbox::sum("").judge(
+        "test --time-limit 5000 --memory-limit 20 --command \"sh -c 'tail /dev/zero; true'\"",
+    );
+    reply.expect(1, "MLE");
+}
+
+#[test]
+fn a_large_input_may_be_ignored() {
+    let sandbox = Sandbox::sum("");
+    sandbox.write("judge-data/boj-1/small.in", "1 ".repeat(1 << 20));
+    sandbox.judge("test --command 'echo 3'").expect(0, "AC ");
+}
