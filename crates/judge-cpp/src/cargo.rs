@@ -23,7 +23,8 @@ const PROFILE: [(&str, &str); 4] = [
 
 /// These come after Cargo's own, so they also win over a profile's settings for one package.
 const RUSTC_FLAGS: [&str; 8] = [
-    "-Copt-level=s",
+    // `s` saves under a tenth of the size but inlines too little; `3` is larger and no faster.
+    "-Copt-level=2",
     "-Ccodegen-units=1",
     "-Cdebug-assertions=no",
     "-Coverflow-checks=no",

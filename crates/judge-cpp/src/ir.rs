@@ -32,6 +32,17 @@ pub(crate) struct Signature {
     pub(crate) results: Vec<Type>,
 }
 
+impl Signature {
+    pub(crate) fn parameters(&self) -> impl Iterator<Item = Variable> {
+        (0..).zip(&self.params).map(|(index, &ty)| Variable { place: Place::Local(index), ty })
+    }
+
+    pub(crate) fn extra_results(&self) -> impl Iterator<Item = Variable> {
+        let results = self.results.iter().enumerate().skip(1);
+        results.map(|(index, &ty)| Variable { place: Place::ExtraResult(index), ty })
+    }
+}
+
 pub(crate) type FunctionId = u32;
 pub(crate) type Label = usize;
 
@@ -290,12 +301,6 @@ pub(crate) struct Function {
     pub(crate) signature: Signature,
     /// Its last statement does not fall through.
     pub(crate) body: Vec<Stmt>,
-}
-
-impl Signature {
-    pub(crate) fn parameters(&self) -> impl Iterator<Item = Variable> {
-        (0..).zip(&self.params).map(|(index, &ty)| Variable { place: Place::Local(index), ty })
-    }
 }
 
 /// Where each label stands in a body.

@@ -21,6 +21,8 @@
 #![warn(missing_docs)]
 
 mod cargo;
+#[cfg(test)]
+mod conformance;
 mod cpp;
 mod error;
 mod ir;

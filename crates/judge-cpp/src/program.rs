@@ -1,7 +1,9 @@
 //! Finds the functions, table entries and data that a program can reach once panics are cut.
 
 use crate::error::Result;
-use crate::ir::{Callee, Dispatch, Expr, Function, FunctionId, Link, Place, Stmt, Variable};
+use crate::ir::{
+    Callee, Dispatch, Expr, Function, FunctionId, Link, Place, Signature, Stmt, Variable,
+};
 use crate::wasm::{Memory, Module};
 use crate::{lower, simplify, substitutes};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -80,17 +82,15 @@ impl Search<'_> {
             match statement {
                 Stmt::Call { callee: Callee::Function(id), .. } => self.pending.push(*id),
                 Stmt::Call { callee: Callee::Indirect(dispatch), .. } => {
+                    self.add_extra_results(&dispatch.signature);
                     self.program.dispatches.entry(dispatch.clone()).or_default();
                 }
                 _ => {}
             }
             for variable in statement.reads().chain(statement.writes()) {
-                let initial = match variable.place {
-                    Place::Global(index) => self.module.global(index)?.clone(),
-                    Place::ExtraResult(_) => Expr::constant(variable.ty, 0),
-                    Place::Local(_) | Place::Slot(_) => continue,
-                };
-                self.program.globals.insert(variable, initial);
+                if let Place::Global(index) = variable.place {
+                    self.program.globals.insert(variable, self.module.global(index)?.clone());
+                }
             }
             for node in statement.operands().iter().flat_map(Expr::nodes) {
                 if let Expr::Const { link: Some(link), .. } = node {
@@ -98,8 +98,15 @@ impl Search<'_> {
                 }
             }
         }
+        self.add_extra_results(&function.signature);
         self.program.functions.insert(id, function);
         Ok(())
+    }
+
+    fn add_extra_results(&mut self, signature: &Signature) {
+        let globals =
+            signature.extra_results().map(|result| (result, Expr::constant(result.ty, 0)));
+        self.program.globals.extend(globals);
     }
 
     fn follow(&mut self, link: &Link) {

@@ -2,7 +2,7 @@
 //! refused.
 
 use crate::error::{Reason, Result};
-use crate::ir::Type::{F32, F64, I32};
+use crate::ir::Type::{F32, F64, I32, I64};
 use crate::ir::{Callee, Expr, Place, Signature, Stmt, Target, Type, Variable};
 use wasmparser::Import;
 
@@ -72,6 +72,9 @@ const MATH: [&[&str]; 3] = [
     &["std::fma"],
 ];
 
+/// The parameters of a 128-bit operation: where its result goes, and the halves of two operands.
+const WIDE: &[Type] = &[I32, I64, I64, I64, I64];
+
 /// The body of an imported function.
 pub(crate) fn for_import(import: &Import, signature: &Signature) -> Result<Vec<Stmt>> {
     let host = |name| forward(Callee::Host(name), signature);
@@ -107,6 +110,11 @@ pub(crate) fn for_symbol(name: &str, signature: &Signature) -> Result<Option<Vec
             ("Write::write_str", [I32, I32, I32], [I32]) => Callee::Host("$debug_text"),
             ("Write::write_char", [I32, I32], [I32]) => Callee::Host("$debug_char"),
             ("memcmp" | "bcmp", [I32, I32, I32], [I32]) => Callee::Instruction("$memory_compare"),
+            ("__multi3", WIDE, []) => Callee::Instruction("$multiply128"),
+            ("__udivti3", WIDE, []) => Callee::Instruction("$divide128<0, 0>"),
+            ("__umodti3", WIDE, []) => Callee::Instruction("$divide128<0, 1>"),
+            ("__divti3", WIDE, []) => Callee::Instruction("$divide128<1, 0>"),
+            ("__modti3", WIDE, []) => Callee::Instruction("$divide128<1, 1>"),
             (_, params, &[result]) => match math(path, params, result) {
                 Some(function) => Callee::Instruction(function),
                 None => return Ok(None),

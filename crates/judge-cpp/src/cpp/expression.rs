@@ -77,6 +77,10 @@ pub(super) fn type_name(ty: Type) -> &'static str {
     }
 }
 
+pub(crate) fn extra_result_name(index: usize, ty: Type) -> String {
+    format!("$result{index}_{ty:?}")
+}
+
 /// The names of a function's variables.
 #[derive(Default)]
 pub(super) struct Scope(pub(super) HashMap<Variable, String>);
@@ -85,7 +89,7 @@ impl Scope {
     pub(super) fn name(&self, variable: Variable) -> String {
         match variable.place {
             Place::Global(index) => format!("$global{index}"),
-            Place::ExtraResult(index) => format!("$result{index}_{:?}", variable.ty),
+            Place::ExtraResult(index) => extra_result_name(index, variable.ty),
             Place::Local(_) | Place::Slot(_) => self.0[&variable].clone(),
         }
     }
@@ -141,12 +145,7 @@ impl Scope {
                 other => not(self.code(other)),
             },
             Op::Widen => Code { yields: Yield::Natural, ..self.code(&args[0]).unsigned(Type::I32) },
-            Op::Select => {
-                let (yes, no, yields) = balance(self.code(&args[0]), self.code(&args[1]), ty);
-                let condition = self.test(&args[2], true).at(Precedence::Or);
-                let text = format!("{condition} ? {} : {}", yes.text, no.text);
-                Code { text, precedence: Precedence::Conditional, yields }
-            }
+            Op::Select => self.select(ty, &args[0], &args[1], &args[2]),
             Op::Address => {
                 let base = self.code(&args[0]).unsigned(Type::I32).at(Precedence::Product);
                 let text = match (base.as_str(), self.value(&args[1])) {
@@ -173,6 +172,20 @@ impl Scope {
             }
             _ => not(self.code(expr)),
         }
+    }
+
+    fn select(&self, ty: Type, yes: &Expr, no: &Expr, condition: &Expr) -> Code {
+        let is_min_or_max = matches!(condition, Expr::Apply { op: Op::Compare(..), args, .. }
+            if args.contains(yes) && args.contains(no));
+        let (yes, no, condition) = (self.code(yes), self.code(no), self.test(condition, true));
+        // The compiler does those without a branch by itself.
+        if is_min_or_max || ty.is_float() {
+            let (yes, no, yields) = balance(yes, no, ty);
+            let text = format!("{} ? {} : {}", condition.at(Precedence::Or), yes.text, no.text);
+            return Code { text, precedence: Precedence::Conditional, yields };
+        }
+        let text = format!("$select{}({}, {}, {})", ty.bits(), yes.text, no.text, condition.text);
+        Code::unary(text, Yield::Exact)
     }
 
     fn binary(&self, ty: Type, op: Binary, sign: Sign, args: &[Expr]) -> Code {

@@ -10,12 +10,15 @@ mod runtime;
 mod tokens;
 mod words;
 
+#[cfg(test)]
+pub(crate) use expression::extra_result_name;
+pub(crate) use function::function_name;
+
 use crate::Options;
 use crate::error::Result;
 use crate::ir::{Callee, FunctionId, Stmt};
 use crate::program::Program;
 use expression::{Scope, type_name};
-use function::function_name;
 use itertools::Itertools;
 use std::collections::BTreeSet;
 use words::RefusedWords;

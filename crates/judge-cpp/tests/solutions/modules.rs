@@ -1,0 +1,97 @@
+//! What `translate` makes of small, odd and broken modules.
+
+use crate::compiler::{self, Executable, STRICT};
+use crate::{REFUSED_WORDS, options};
+use judge_cpp::translate;
+use rstest::rstest;
+use wast::parser::{self, ParseBuffer};
+
+fn encode(text: &str) -> Vec<u8> {
+    parser::parse::<wast::Wat>(&ParseBuffer::new(text).unwrap()).unwrap().encode().unwrap()
+}
+
+/// A module that prints `bytes`.
+fn printer(bytes: &[u8]) -> Vec<u8> {
+    let escaped: String = bytes.iter().map(|byte| format!("\\{byte:02x}")).collect();
+    encode(&format!(
+        r#"(import "judge" "write" (func $write (param i32 i32 i32) (result i32)))
+        (memory 4) (data (i32.const 9) "{escaped}")
+        (func (export "main") (result i32) (call $write (i32.const 1) (i32.const 9) (i32.const {})))"#,
+        bytes.len()
+    ))
+}
+
+#[rstest]
+#[case::simd(r#"(func (export "main") (drop (v128.const i64x2 0 0)))"#, "SIMD")]
+#[case::tail_call(r#"(func (export "main") (return_call 0))"#, "tail call")]
+#[case::threads("(memory 1 1 shared)", "threads")]
+#[case::memory64("(memory i64 1)", "memory64")]
+#[case::exceptions("(tag)", "exceptions")]
+#[case::two_memories("(memory 1) (memory 1)", "multiple memories")]
+#[case::references(r#"(func (export "main") (local externref))"#, "reference values")]
+#[case::passive_data(
+    r#"(data "") (func (export "main") (data.drop 0))"#,
+    "`data.drop` (bulk memory)"
+)]
+#[case::imported_memory(r#"(import "env" "memory" (memory 1))"#, "imported memories")]
+#[case::stray_data(r#"(memory 1) (data (i32.const 65536) "a")"#, "does not fit")]
+#[case::no_main("(func)", "no `main`")]
+#[case::odd_main(r#"(func (export "main") (param f32))"#, "no `main`")]
+#[case::no_streams(r#"(func (export "main"))"#, "through judge-core")]
+#[case::libc(r#"(import "env" "getchar" (func)) (export "main" (func 0))"#, "`env.getchar`")]
+#[case::odd_import(r#"(import "judge" "read" (func)) (export "main" (func 0))"#, "`judge.read`")]
+fn a_refusal_names_the_cause(#[case] module: &str, #[case] cause: &str) {
+    let message = translate(&encode(module), &options("", &[])).unwrap_err().to_string();
+    assert!(message.contains(cause), "{message}");
+}
+
+#[test]
+fn a_truncated_module_is_an_error() {
+    let wasm = printer(b"some bytes");
+    let data_end = wasm.windows(5).position(|window| window == b"bytes").unwrap() + 5;
+    for len in (0..10).chain(data_end - 10..data_end) {
+        assert!(translate(&wasm[..len], &options("", &[])).is_err(), "{len}");
+    }
+}
+
+#[rstest]
+#[case::plain("A + B (1000)", "// A + B (1000)")]
+#[case::line_break("a\nint b;", "// a_int b;")]
+#[case::line_splice("a \\", "// a _")]
+#[case::trigraph("a ??/", "// a __/")]
+#[case::not_ascii("자석 4013", "// __ 4013")]
+#[case::refused("Solar System plasma", "// Solar Syste_ plas_a")]
+fn the_title_stays_a_comment(#[case] title: &str, #[case] first_line: &str) {
+    let file = translate(&printer(b""), &options(title, &REFUSED_WORDS)).unwrap();
+    let lines: Vec<_> = file.lines().collect();
+    assert_eq!(lines[0], first_line);
+    assert!(lines[1].starts_with("// Generated from Rust"));
+}
+
+#[test]
+fn a_word_that_cpp_needs_is_an_error() {
+    let error = translate(&printer(b""), &options("", &["", "include"])).unwrap_err();
+    assert!(error.to_string().contains("without `include`"), "{error}");
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn data_and_names_survive_short_refused_words() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut bytes = Vec::new();
+    while bytes.len() < 150_000 {
+        bytes.extend((0..rng.usize(..200)).map(|_| rng.u8(..)));
+        bytes.extend(vec![0; rng.usize(..20)]);
+    }
+    // These pack to runs of question marks and of backslashes.
+    bytes.extend([[0; 30], [0x3c, 0xf3, 0xcf].repeat(10).try_into().unwrap()].concat());
+    bytes.extend([0xb2, 0xcb, 0x2c].repeat(10));
+    let words = ["B", "Q", "k1", "hh"];
+    let wasm = printer(&bytes);
+    let unguarded = translate(&wasm, &options("", &[])).unwrap();
+    assert!(words.iter().all(|word| unguarded.contains(word)));
+
+    let file = translate(&wasm, &options("", &words)).unwrap();
+    assert!(!words.iter().chain(&["??"]).any(|word| file.contains(word)));
+    assert!(compiler::run(&Executable::compile(&file, STRICT).path(), "").stdout == bytes);
+}

@@ -1,0 +1,141 @@
+//! Compares Rust programs with their translations.
+
+use crate::compiler::{Executable, SANITIZED, STRICT, run};
+use crate::{REFUSED_WORDS, build, options, toolchain};
+use judge_cpp::{Error, translate};
+use rstest::rstest;
+use std::env::consts::EXE_EXTENSION;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+const MANIFEST: &str = "tests/fixtures/programs/Cargo.toml";
+const TARGET_DIR: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/judge-cpp");
+const SMALLEST_SOURCE_LIMIT: usize = 102_400;
+
+fn native(name: &str) -> PathBuf {
+    static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
+        let (toolchain, target_dir) = (toolchain(), Path::new(TARGET_DIR).join("native"));
+        let mut cargo = Command::new(toolchain.cargo());
+        cargo.args(["build", "--quiet", "--manifest-path", MANIFEST, "--target-dir"]);
+        assert!(cargo.arg(&target_dir).env("RUSTC", toolchain.rustc()).status().unwrap().success());
+        target_dir.join("debug")
+    });
+    FOLDER.join(name).with_extension(EXE_EXTENSION)
+}
+
+fn wasm(name: &str) -> Vec<u8> {
+    build(MANIFEST.as_ref(), name, TARGET_DIR.as_ref()).unwrap()
+}
+
+fn cpp(name: &str) -> Result<String, Error> {
+    translate(&wasm(name), &options(name, &REFUSED_WORDS))
+}
+
+fn assert_alike(name: &str, executable: &Executable, input: &str) {
+    assert_eq!(run(&executable.path(), input), run(&native(name), input), "{name} on {input:?}");
+}
+
+#[rstest]
+#[ignore = "needs g++ and the wasm32 target"]
+fn behaves_like_the_native_program(
+    #[values("collections", "dijkstra", "floats", "trees", "wide_integers")] name: &str,
+    #[values(STRICT, SANITIZED)] flags: &str,
+) {
+    let file = cpp(name).unwrap();
+    assert!(file.len() <= SMALLEST_SOURCE_LIMIT, "{} bytes", file.len());
+    assert!(file.is_ascii() && file.lines().all(|line| line.len() <= 120));
+    assert!(!REFUSED_WORDS.iter().any(|word| file.contains(word)));
+    let executable = Executable::compile(&file, flags);
+    for input in ["5 1", "300 2\n", "20000 3", "7 4 left over", "", "9\n\n4x", "-1 한"] {
+        assert_alike(name, &executable, input);
+    }
+}
+
+#[rstest]
+#[case::own(STRICT)]
+#[case::portable("-O1 -U__SIZEOF_INT128__")]
+#[ignore = "needs g++ and the wasm32 target"]
+fn wide_integers_are_right_with_either_arithmetic(#[case] flags: &str) {
+    let executable = Executable::compile(&cpp("wide_integers").unwrap(), flags);
+    for seed in 0..40 {
+        assert_alike("wide_integers", &executable, &format!("{} {seed}", seed % 5));
+    }
+}
+
+#[test]
+#[ignore = "needs g++ and the wasm32 target"]
+fn floats_are_not_fused_on_a_machine_that_can() {
+    let flags = if cfg!(target_arch = "x86_64") { "-O2 -march=native" } else { "-O2" };
+    assert_alike("floats", &Executable::compile(&cpp("floats").unwrap(), flags), "1000 5");
+}
+
+#[rstest]
+#[ignore = "needs g++ and the wasm32 target"]
+fn main_may_return(#[values("returns_error", "returns_status")] name: &str) {
+    assert_alike(name, &Executable::compile(&cpp(name).unwrap(), STRICT), "");
+}
+
+#[rstest]
+#[ignore = "needs g++ and the wasm32 target"]
+fn ends_like_the_native_program(#[values(STRICT, SANITIZED)] flags: &str) {
+    let executable = Executable::compile(&cpp("endings").unwrap(), flags);
+    for input in ["exit 0", "exit 42", "debug 5", "index 2", "recurse 500", "allocate 3"] {
+        assert_alike("endings", &executable, input);
+    }
+    for input in ["index 3", "divide 0", "slice 1", "panic 1", "spill 20000"] {
+        let (actual, expected) = (run(&executable.path(), input), run(&native("endings"), input));
+        assert_eq!((actual.status, actual.stdout), (expected.status, expected.stdout), "{input}");
+        assert!(actual.stderr.starts_with(b"panicked"), "{input}");
+    }
+    let overflow = run(&executable.path(), "recurse 17000");
+    assert_eq!((overflow.status.code(), overflow.stdout), (Some(101), Vec::new()));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs g++ and the wasm32 target"]
+fn runs_under_tight_limits() {
+    let executable = Executable::compile(&cpp("endings").unwrap(), "-O0 -static");
+    let status = |input| {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", r#"ulimit -v 65536 && ulimit -s 1024 && exec "$0""#]);
+        shell.arg(executable.path()).stdin(crate::compiler::file_of(input));
+        shell.output().unwrap().status.code()
+    };
+    assert_eq!(["allocate 40", "recurse 10000", "allocate 64"].map(status), [0, 0, 101].map(Some));
+}
+
+#[test]
+#[ignore = "needs the wasm32 target"]
+fn formatting_for_a_panic_is_cut() {
+    let len = cpp("panics_verbosely").unwrap().len();
+    // Formatting a float takes more than this by itself.
+    assert!(len < 20_000, "{len} bytes");
+}
+
+#[rstest]
+#[case("uses_println", "`println!`")]
+#[case("uses_stdout", "`std::io::stdout`")]
+#[case("uses_stdin", "`std::io::stdin`")]
+#[case("uses_thread", "`std::thread::spawn`")]
+#[case("uses_clock", "`Instant::now`")]
+#[case("uses_hook", "`std::panic::set_hook`")]
+#[case("silent", "through judge-core")]
+#[ignore = "needs the wasm32 target"]
+fn what_cannot_work_is_refused(#[case] name: &str, #[case] cause: &str) {
+    let message = cpp(name).unwrap_err().to_string();
+    assert!(message.contains(cause), "{message}");
+}
+
+#[test]
+#[ignore = "needs the wasm32 target"]
+fn a_damaged_module_never_causes_a_panic() {
+    let (wasm, mut rng) = (wasm("returns_status"), fastrand::Rng::with_seed(1));
+    let refusals = (0..200).filter(|_| {
+        let mut damaged = wasm.clone();
+        damaged[rng.usize(..wasm.len())] = rng.u8(..);
+        translate(&damaged, &options("", &[])).is_err()
+    });
+    assert!((1..200).contains(&refusals.count()));
+}
