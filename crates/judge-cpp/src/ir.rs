@@ -1,6 +1,6 @@
 //! The form between WebAssembly and C++: flat lists of statements over pure expression trees.
 //!
-//! A name that starts with `$` is defined in `cpp/runtime.hpp`.
+//! A name that starts with `$` is defined in `cpp/runtime`.
 
 use std::collections::HashMap;
 use std::ops::Range;

@@ -4,10 +4,12 @@ use crate::error::Result;
 use crate::ir::{
     Callee, Dispatch, Expr, Function, FunctionId, Link, Place, Signature, Stmt, Variable,
 };
-use crate::wasm::{Memory, Module};
+use crate::wasm::{Memory, Module, Segment};
 use crate::{lower, simplify, substitutes};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
+
+const ZEROS: [u8; 1024] = [0; 1024];
 
 /// The part of a module that goes into the file.
 #[derive(Default)]
@@ -138,19 +140,25 @@ impl Search<'_> {
     }
 
     fn copy_data(&mut self) {
-        if self.module.symbols.is_none() {
-            self.objects.insert(0..u64::MAX);
-        }
-        for segment in &self.module.segments {
-            let end = segment.address + segment.bytes.len() as u64;
-            for object in &self.objects {
-                for address in object.start.max(segment.address)..object.end.min(end) {
-                    match segment.bytes[(address - segment.address) as usize] {
-                        0 => self.program.data.remove(&address),
-                        byte => self.program.data.insert(address, byte),
-                    };
+        let mut data = BTreeMap::new();
+        for &Segment { address, bytes, .. } in &self.module.segments {
+            let overwritten = data.range(address..address + bytes.len() as u64);
+            for address in overwritten.map(|(&address, _)| address).collect::<Vec<_>>() {
+                data.remove(&address);
+            }
+            // A large static is mostly zeros, which are quicker to pass over in blocks.
+            for (start, block) in (address..).step_by(ZEROS.len()).zip(bytes.chunks(ZEROS.len())) {
+                if block != ZEROS {
+                    data.extend(
+                        (start..).zip(block.iter().copied()).filter(|&(_, byte)| byte != 0),
+                    );
                 }
             }
         }
+        if self.module.symbols.is_some() {
+            let reached = self.objects.iter().flat_map(|object| data.range(object.clone()));
+            data = reached.map(|(&address, &byte)| (address, byte)).collect();
+        }
+        self.program.data = data;
     }
 }

@@ -109,6 +109,14 @@ pub(crate) fn for_symbol(name: &str, signature: &Signature) -> Result<Option<Vec
             ("std::process::exit", [I32], []) => Callee::Host("exit"),
             ("Write::write_str", [I32, I32, I32], [I32]) => Callee::Host("$debug_text"),
             ("Write::write_char", [I32, I32], [I32]) => Callee::Host("$debug_char"),
+            ("__rustc::__rdl_alloc", [I32, I32], [I32]) => Callee::Instruction("$alloc"),
+            ("__rustc::__rdl_alloc_zeroed", [I32, I32], [I32]) => {
+                Callee::Instruction("$alloc_zeroed")
+            }
+            ("__rustc::__rdl_dealloc", [I32, I32, I32], []) => Callee::Instruction("$dealloc"),
+            ("__rustc::__rdl_realloc", [I32, I32, I32, I32], [I32]) => {
+                Callee::Instruction("$realloc")
+            }
             ("memcmp" | "bcmp", [I32, I32, I32], [I32]) => Callee::Instruction("$memory_compare"),
             ("__multi3", WIDE, []) => Callee::Instruction("$multiply128"),
             ("__udivti3", WIDE, []) => Callee::Instruction("$divide128<0, 0>"),

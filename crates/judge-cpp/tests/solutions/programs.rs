@@ -39,7 +39,7 @@ fn assert_alike(name: &str, executable: &Executable, input: &str) {
 #[rstest]
 #[ignore = "needs g++ and the wasm32 target"]
 fn behaves_like_the_native_program(
-    #[values("collections", "dijkstra", "floats", "trees", "wide_integers")] name: &str,
+    #[values("collections", "dijkstra", "floats", "heap", "trees", "wide_integers")] name: &str,
     #[values(STRICT, SANITIZED)] flags: &str,
 ) {
     let file = cpp(name).unwrap();
@@ -103,7 +103,10 @@ fn runs_under_tight_limits() {
         shell.arg(executable.path()).stdin(crate::compiler::file_of(input));
         shell.output().unwrap().status.code()
     };
-    assert_eq!(["allocate 40", "recurse 10000", "allocate 64"].map(status), [0, 0, 101].map(Some));
+    for input in ["allocate 40", "grow 32", "churn 30", "recurse 10000"] {
+        assert_eq!(status(input), Some(0), "{input}");
+    }
+    assert_eq!(status("allocate 64"), Some(101));
 }
 
 #[test]

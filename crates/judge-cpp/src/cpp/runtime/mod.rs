@@ -1,11 +1,23 @@
-//! Picks the definitions of `runtime.hpp` that some code needs.
+//! The C++ that generated code can call on. A file gets only the definitions that it uses.
+//!
+//! A definition is one line, or runs from a line that ends in `{` to a lone `}`. It defines its
+//! first new `$` name, and uses only earlier ones. Those names are shortened along with the
+//! generated ones, to names that start with a capital, so single lower-case letters cannot clash.
 
 use super::tokens::tokens;
 use crate::wasm::Memory;
 use itertools::Itertools;
 use std::collections::HashSet;
 
-const RUNTIME: &str = include_str!("runtime.hpp");
+const RUNTIME: &str = concat!(
+    include_str!("base.hpp"),
+    include_str!("memory.hpp"),
+    include_str!("streams.hpp"),
+    include_str!("integers.hpp"),
+    include_str!("wide.hpp"),
+    include_str!("floats.hpp"),
+    include_str!("heap.hpp"),
+);
 
 /// Puts `code` after the definitions and headers that it needs. `main` comes last of all.
 pub(super) fn around(code: &str, main: &str, memory: Memory) -> String {

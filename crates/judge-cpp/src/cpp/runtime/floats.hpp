@@ -1,0 +1,53 @@
+// The float instructions that no C++ operator or library function matches.
+
+// Keeps a product from being fused with a sum, which would round once instead of twice.
+template <class t> t $rounded(t a) {
+#if defined __FP_FAST_FMA || defined __FP_FAST_FMAF
+    volatile
+#endif
+    t r = a;
+    return r;
+}
+
+template <class t> t $negate(t a) {
+    return -a;
+}
+
+template <class t> t $min(t a, t b) {
+    return a < b ? a : b < a ? b : a != b ? a + b : std::signbit(a) ? a : b;
+}
+
+template <class t> t $max(t a, t b) {
+    return a > b ? a : b > a ? b : a != b ? a + b : std::signbit(a) ? b : a;
+}
+
+// The least float above every `t`.
+template <class t> $f64 $beyond() {
+    return (std::numeric_limits<t>::max() / 2 + 1) * 2.;
+}
+
+template <class t> t $saturate($f64 a) {
+    typedef std::numeric_limits<t> l;
+    return a != a ? 0 : a <= l::min() ? l::min() : a >= $beyond<t>() ? l::max() : t(a);
+}
+
+template <class t> t $truncate($f64 a) {
+    $trap_if(!(std::trunc(a) >= std::numeric_limits<t>::min() && a < $beyond<t>()))
+    return t(a);
+}
+
+$u32 $f32_to_bits($f32 a) {
+    return $get<$u32>(&a);
+}
+
+$u64 $f64_to_bits($f64 a) {
+    return $get<$u64>(&a);
+}
+
+$f32 $f32_from_bits($u32 a) {
+    return $get<$f32>(&a);
+}
+
+$f64 $f64_from_bits($u64 a) {
+    return $get<$f64>(&a);
+}
