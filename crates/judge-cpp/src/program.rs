@@ -9,8 +9,6 @@ use crate::{lower, simplify, substitutes};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
 
-const ZEROS: [u8; 1024] = [0; 1024];
-
 /// The part of a module that goes into the file.
 #[derive(Default)]
 pub(crate) struct Program {
@@ -21,8 +19,14 @@ pub(crate) struct Program {
     /// With their initial values.
     pub(crate) globals: BTreeMap<Variable, Expr>,
     pub(crate) memory: Memory,
-    /// The bytes that do not start as zero, by address.
-    pub(crate) data: BTreeMap<u64, u8>,
+    pub(crate) data: Data,
+}
+
+/// The memory's initial contents, with zeros for whatever is not reached.
+#[derive(Default)]
+pub(crate) struct Data {
+    pub(crate) start: u64,
+    pub(crate) bytes: Vec<u8>,
 }
 
 impl Program {
@@ -140,25 +144,23 @@ impl Search<'_> {
     }
 
     fn copy_data(&mut self) {
-        let mut data = BTreeMap::new();
-        for &Segment { address, bytes, .. } in &self.module.segments {
-            let overwritten = data.range(address..address + bytes.len() as u64);
-            for address in overwritten.map(|(&address, _)| address).collect::<Vec<_>>() {
-                data.remove(&address);
-            }
-            // A large static is mostly zeros, which are quicker to pass over in blocks.
-            for (start, block) in (address..).step_by(ZEROS.len()).zip(bytes.chunks(ZEROS.len())) {
-                if block != ZEROS {
-                    data.extend(
-                        (start..).zip(block.iter().copied()).filter(|&(_, byte)| byte != 0),
-                    );
+        if self.module.symbols.is_none() {
+            self.objects.insert(0..u64::MAX);
+        }
+        let segments = &self.module.segments;
+        let start = segments.iter().map(|segment| segment.address).min().unwrap_or(0);
+        let end = segments.iter().map(Segment::end).max().unwrap_or(0);
+        let mut bytes = vec![0; (end - start) as usize];
+        for segment in segments {
+            for object in &self.objects {
+                let (from, to) = (object.start.max(segment.address), object.end.min(segment.end()));
+                if from < to {
+                    let counted_from = |origin| (from - origin) as usize..(to - origin) as usize;
+                    bytes[counted_from(start)]
+                        .copy_from_slice(&segment.bytes[counted_from(segment.address)]);
                 }
             }
         }
-        if self.module.symbols.is_some() {
-            let reached = self.objects.iter().flat_map(|object| data.range(object.clone()));
-            data = reached.map(|(&address, &byte)| (address, byte)).collect();
-        }
-        self.program.data = data;
+        self.program.data = Data { start, bytes };
     }
 }

@@ -1,9 +1,9 @@
-//! Packs the memory's initial contents into string literals, for the runtime's `$unpack`.
+//! Packs the memory's initial contents for the runtime's `$unpack` and `$repeat`.
 
 use super::compact::LINE_WIDTH;
 use super::words::RefusedWords;
+use crate::program::Data;
 use itertools::Itertools;
-use std::collections::BTreeMap;
 
 /// Skipping fewer zeros than this saves nothing.
 const SHORTEST_SKIP: u64 = 2;
@@ -11,15 +11,52 @@ const SHORTEST_SKIP: u64 = 2;
 /// C++ compilers need not take a literal of more than 65,536 characters.
 const BYTES_PER_LITERAL: usize = 10_000;
 
+/// The largest element of an array that is recognised as `[element; N]`.
+const LONGEST_PERIOD: usize = 64;
+
+/// Fewer bytes than this are shorter packed than repeated.
+const SHORTEST_REPEAT: usize = 32;
+
 /// Statements that put `data` into the zeroed memory.
-pub(super) fn initializer(data: &BTreeMap<u64, u8>, refused: &RefusedWords) -> String {
-    let parts = data.iter().map(|(&address, &byte)| (address, byte)).chunks(BYTES_PER_LITERAL);
-    parts.into_iter().map(|part| format!("$unpack({});", literal(&pack(part), refused))).join("\n")
+pub(super) fn initializer(Data { start, bytes }: &Data, refused: &RefusedWords) -> String {
+    let (mut singles, mut repeats) = (Vec::new(), Vec::new());
+    let mut at = 0;
+    while at < bytes.len() {
+        let address = start + at as u64;
+        if bytes[at] == 0 {
+            at += 1 + common_len(&bytes[at..], &bytes[at + 1..]);
+        } else if let Some((period, len)) = repeat(bytes, at) {
+            repeats.push(format!("$repeat({address}, {period}, {len});"));
+            at += len;
+        } else {
+            singles.push((address, bytes[at]));
+            at += 1;
+        }
+    }
+    let literals = singles.chunks(BYTES_PER_LITERAL).map(|part| literal(&pack(part), refused));
+    literals.map(|literal| format!("$unpack({literal});")).chain(repeats).join("\n")
 }
 
-fn pack(data: impl Iterator<Item = (u64, u8)>) -> Vec<u8> {
+/// The period and the length of a stretch from `at` that repeats the bytes just before it.
+fn repeat(bytes: &[u8], at: usize) -> Option<(usize, usize)> {
+    (1..=LONGEST_PERIOD.min(at))
+        .filter(|period| bytes[at - period] == bytes[at])
+        .map(|period| (period, common_len(&bytes[at - period..], &bytes[at..])))
+        .filter(|&(_, len)| len >= SHORTEST_REPEAT)
+        .max_by_key(|&(_, len)| len)
+}
+
+/// Compares blocks first, as a static array can be hundreds of megabytes.
+fn common_len(a: &[u8], b: &[u8]) -> usize {
+    const BLOCK: usize = 1024;
+    let blocks = a.chunks_exact(BLOCK).zip(b.chunks_exact(BLOCK));
+    let len = BLOCK * blocks.take_while(|(a, b)| a == b).count();
+    len + a[len..].iter().zip(&b[len..]).take_while(|(a, b)| a == b).count()
+}
+
+fn pack(data: &[(u64, u8)]) -> Vec<u8> {
     let (mut digits, mut run, mut end) = (Vec::new(), Vec::new(), 0);
-    for (address, byte) in data {
+    for &(address, byte) in data {
         let gap = address - end;
         if gap >= SHORTEST_SKIP {
             pack_run(&std::mem::take(&mut run), &mut digits);

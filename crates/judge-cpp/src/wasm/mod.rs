@@ -57,6 +57,12 @@ pub(crate) struct Segment<'a> {
     position: u64,
 }
 
+impl Segment<'_> {
+    pub(crate) fn end(&self) -> u64 {
+        self.address + self.bytes.len() as u64
+    }
+}
+
 impl<'a> Module<'a> {
     pub(crate) fn parse(wasm: &'a [u8]) -> Result<Self> {
         if !wasm.starts_with(b"\0asm") {

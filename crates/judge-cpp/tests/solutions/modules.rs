@@ -82,6 +82,7 @@ fn data_and_names_survive_short_refused_words() {
     while bytes.len() < 150_000 {
         bytes.extend((0..rng.usize(..200)).map(|_| rng.u8(..)));
         bytes.extend(vec![0; rng.usize(..20)]);
+        bytes.extend(bytes[bytes.len().saturating_sub(rng.usize(..80))..].repeat(rng.usize(..4)));
     }
     // These pack to runs of question marks and of backslashes.
     bytes.extend([[0; 30], [0x3c, 0xf3, 0xcf].repeat(10).try_into().unwrap()].concat());

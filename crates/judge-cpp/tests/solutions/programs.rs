@@ -39,7 +39,8 @@ fn assert_alike(name: &str, executable: &Executable, input: &str) {
 #[rstest]
 #[ignore = "needs g++ and the wasm32 target"]
 fn behaves_like_the_native_program(
-    #[values("collections", "dijkstra", "floats", "heap", "trees", "wide_integers")] name: &str,
+    #[values("collections", "dijkstra", "floats", "heap", "statics", "trees", "wide_integers")]
+    name: &str,
     #[values(STRICT, SANITIZED)] flags: &str,
 ) {
     let file = cpp(name).unwrap();

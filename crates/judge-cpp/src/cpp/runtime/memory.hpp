@@ -27,6 +27,11 @@ void $unpack(const char* p) {
     }
 }
 
+// Fills `n` bytes from `a` with copies of the `p` before them.
+void $repeat($u32 a, $u32 p, $u32 n) {
+    for ($u8* b = $memory + a; n--; b++) *b = *(b - p);
+}
+
 template <class t> t $get(const void* p) {
     t v;
     memcpy(&v, p, sizeof v);
