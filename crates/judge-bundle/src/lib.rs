@@ -27,6 +27,8 @@ mod pipeline;
 mod print;
 mod shake;
 mod source;
+#[cfg(test)]
+mod testing;
 mod tidy;
 mod tokens;
 

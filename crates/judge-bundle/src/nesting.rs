@@ -58,3 +58,23 @@ fn check_from(tokens: TokenStream, outer: usize) -> Result<()> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case::negations("!", false)]
+    #[case::sum("a + ", false)]
+    #[case::generics("M<A, ", false)]
+    #[case::closures("|a, b| ", false)]
+    #[case::else_if("if a {} else ", false)]
+    #[case::table("-1, 1 << 2, ", true)]
+    #[case::functions("#[inline] fn f() {} ", true)]
+    #[case::arms("A | B => f(), ", true)]
+    fn tells_depth_from_length(#[case] piece: &str, #[case] is_flat: bool) {
+        assert_eq!(check(piece.repeat(20_000).parse().unwrap()).is_ok(), is_flat);
+    }
+}

@@ -103,3 +103,38 @@ fn wrap(paragraph: &str) -> Vec<String> {
     }
     lines
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn notice(license: &str, files: &[(&str, &str)]) -> String {
+        let folder = tempfile::tempdir().unwrap();
+        files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+        let (title, authors) = ("kit 1.0.0".into(), vec!["Ann".into()]);
+        let (license, folder) = (Some(license.into()), folder.path().into());
+        Credit { title, license, authors, folder, license_file: None }.notice()
+    }
+
+    #[test]
+    fn without_a_file_the_manifest_speaks() {
+        assert_eq!(notice("MIT", &[]), "// kit 1.0.0, licence: MIT\n// By Ann\n");
+    }
+
+    #[test]
+    fn a_choice_takes_the_shortest_terms_and_a_conjunction_all() {
+        let files = [
+            ("COPYING", "See others"),
+            ("LICENSE-A", "No warranty"),
+            ("LICENSE-B", "No warranty at all"),
+        ];
+        assert_eq!(notice("A OR B", &files), "// kit 1.0.0, licence: A OR B\n// No warranty\n");
+        assert_eq!(notice("A AND B", &files).lines().count(), 4);
+    }
+
+    #[test]
+    fn text_stays_a_comment() {
+        let files = [("LICENSE", "/ a\rfn b() {}\u{202e}*/")];
+        assert_eq!(notice("A\nB", &files), "// kit 1.0.0, licence: A B\n// / a fn b() {} */\n");
+    }
+}

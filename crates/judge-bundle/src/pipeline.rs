@@ -60,13 +60,14 @@ fn emit(
 ) -> Result<String> {
     edition::adapt_trees(&mut program, edition)?;
     let mut parts = Vec::new();
-    let mut callers = Callers::default();
+
     for (krate, unit, file) in program.files() {
         let tokens = file.to_token_stream();
-        callers.add_crate(krate, tokens.clone());
+
         let notice = unit.credit.as_ref().map(|credit| credit.notice()).unwrap_or_default();
         parts.push(Part { krate, edition: unit.edition, module: None, notice, tokens });
     }
+    let callers = Callers::in_parts(&parts);
     builtins::settle(&mut parts, &program, printer.sources, &callers)?;
     link::link(&mut parts, &program, names, live, &callers, edition)?;
     edition::adapt_and_print(parts, edition, printer)

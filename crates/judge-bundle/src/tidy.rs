@@ -12,7 +12,7 @@ use crate::cargo::BINARY;
 use crate::load::Program;
 use crate::macros::{self, Definition};
 use crate::tokens::{
-    Tokens, descend, find, is_any, name, regroup, split_commas, string_value, trees,
+    Tokens, descend, find, is_any, name, regroup, split_commas, stream, string_value, trees,
 };
 
 /// The lints that only ever warn, by the start of their names. `#![allow(warnings)]` covers them.
@@ -109,7 +109,7 @@ impl VisitMut for Tidy {
                 list.path = Ident::new("allow", list.path.segments[0].ident.span()).into();
                 let tokens = trees(list.tokens.clone());
                 let lints = split_commas(&tokens).filter(|lint| !lint.is_word(0, "reason"));
-                let lints = lints.map(crate::tokens::stream);
+                let lints = lints.map(stream);
                 list.tokens = quote!(#(#lints),*);
             }
         }
@@ -145,4 +145,31 @@ fn soften_lints(tokens: TokenStream) -> TokenStream {
         descend(token, soften_lints)
     });
     softened.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use crate::Edition::E2021;
+    use crate::testing::Sample;
+
+    #[rstest]
+    #[case::lints(
+        "#![deny(warnings)] #[forbid(unsafe_code)] #[allow(unused)] fn f() {}",
+        "mod kit { fn f() {} }"
+    )]
+    #[case::speed("/** Doc */ #[must_use] #[inline] #[cold] fn f() {}", "{ #[inline] #[cold] fn f")]
+    #[case::denied_by_default(
+        "#[expect(overflowing_literals)] const A: u8 = 256;",
+        "#[allow(overflowing_literals)] const"
+    )]
+    #[case::argument(
+        r#"m!(#[doc = "a"] #[deny(unused)] x);"#,
+        r#"m!(#[doc = "a"] #[allow(unused)] x)"#
+    )]
+    #[case::limit(r#"#![recursion_limit = "999"]"#, r#"#![recursion_limit = "999"] use kit"#)]
+    fn keeps_only_what_matters(#[case] kit: &str, #[case] expected: &str) {
+        Sample::moved(kit, E2021, E2021).assert_has(expected);
+    }
 }

@@ -36,13 +36,10 @@ pub(crate) fn settle(
     let mut conditional = HashSet::new();
     for part in &*parts {
         walk(part.tokens.clone(), &mut |tokens, at| {
-            if let Some(Definition { name: Some(ident), rules, .. }) = Definition::at(tokens, at) {
-                defined.insert(name(ident));
-                if find(rules.stream(), takes_predicate).is_some() {
-                    conditional.extend(callers.leading_to(&name(ident)));
-                }
-            }
+            defined.extend(Definition::at(tokens, at).and_then(|it| it.name).map(name));
         });
+        let is_conditional = |rules| find(rules, takes_predicate).is_some();
+        conditional.extend(callers.leading_to_any(part.tokens.clone(), is_conditional));
     }
     let settler = Settler { program, sources, callers, defined, conditional };
     for part in parts {
@@ -259,5 +256,40 @@ impl Settler<'_> {
             }
         }
         Ok(settled)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use crate::testing::Sample;
+
+    #[rstest]
+    #[case::cfg(r#"pub fn f() { m!(cfg!(feature = "on"), cfg!(unix)) }"#, "m!(true, cfg!(unix))")]
+    #[case::argument(r#"pub fn f() { m!(cfg(feature = "on")) }"#, "m!(cfg(all()))")]
+    #[case::function("pub fn f() { g(cfg(test)) }", "g(cfg(test))")]
+    #[case::place(
+        "pub fn f() {\n(line!(), file!(), module_path!()) }",
+        r#"(2u32, "kit.rs", "kit")"#
+    )]
+    #[case::own_macro("macro_rules! line { () => {} } pub fn f() { line!() }", "{ line!() }")]
+    fn settles_for_the_right_crate(#[case] kit: &str, #[case] expected: &str) {
+        Sample::new("fn main() { kit::f() }", kit).assert_has(expected);
+    }
+
+    #[rstest]
+    #[case::local_path(
+        r#"pub fn f() { env!("CARGO_MANIFEST_DIR"); }"#,
+        "kit.rs:1: `CARGO_MANIFEST_DIR` is a path"
+    )]
+    #[case::unset(r#"pub fn f() { env!("CARGO_NEVER"); }"#, "kit.rs:1: the environment variable")]
+    #[case::missing(r#"pub fn f() { include_str!("no"); }"#, "kit.rs:1: cannot read no")]
+    #[case::callers_differ(
+        r#"#[macro_export] macro_rules! m { () => { cfg!(feature = "on") } } pub fn f() { m!(); }"#,
+        "kit.rs:1: this macro reads"
+    )]
+    fn refuses_what_has_no_one_value(#[case] kit: &str, #[case] message: &str) {
+        Sample::new("fn main() { kit::f(); kit::m!(); }", kit).assert_refused(message);
     }
 }

@@ -94,3 +94,16 @@ impl<'a> Line<'a> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_a_line_whatever_the_folder_is_called() {
+        let line = Line::parse("12|default,std|my-kit v1.0.0-rc.1 (/a v2|b) (*)").unwrap();
+        let features = vec!["default".into(), "std".into()];
+        let (name, version, remarks) = ("my-kit", "1.0.0-rc.1", "(/a v2|b) (*)");
+        assert_eq!(line, Line { depth: 12, features, name, version, remarks });
+    }
+}

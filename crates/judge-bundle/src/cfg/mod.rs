@@ -114,3 +114,25 @@ impl Cfg {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+    use crate::testing::squeeze;
+
+    #[rstest]
+    #[case::feature_on(r#"feature = "on""#, "all()")]
+    #[case::feature_off(r#"feature = "off""#, "any()")]
+    #[case::release("any(test, debug_assertions, doc, miri, made_up)", "any()")]
+    #[case::wasm(r#"not(target_arch = "wasm32")"#, "all()")]
+    #[case::target(r#"all(unix, feature = "on")"#, "all(unix)")]
+    #[case::decided(r#"any(windows, feature = "on")"#, "all()")]
+    #[case::negated("not(any(windows, test))", "not(any(windows))")]
+    #[case::variable("all($m, not(test))", "all($m)")]
+    fn decides_all_but_the_target(#[case] predicate: &str, #[case] expected: &str) {
+        let truth = Cfg::with_features(&["on".into()]).evaluate(&trees(predicate.parse().unwrap()));
+        assert_eq!(squeeze(&truth.into_predicate().to_string()), expected);
+    }
+}

@@ -133,3 +133,32 @@ impl VisitMut for Strip<'_> {
         visit_type_fn_ptr_mut(TypeFnPtr.inputs) each visit_named_arg_mut;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use quote::ToTokens;
+
+    use super::*;
+    use crate::testing::squeeze;
+
+    #[rstest]
+    #[case::test("#[test] fn a() {} fn b() {}", "fn b() {}")]
+    #[case::field("struct S { #[cfg(test)] a: u8, b: u8 }", "struct S { b: u8 }")]
+    #[case::statement("fn f() { #[cfg(test)] g(1); h(#[cfg(test)] 1, 2) }", "fn f() { h(2) }")]
+    #[case::arm(
+        "fn f() { match 1 { #[cfg(test)] 1 => 2, _ => 3 } }",
+        "fn f() { match 1 { _ => 3 } }"
+    )]
+    #[case::inner("mod m { #![cfg(test)] fn f() {} }", "")]
+    #[case::nested(
+        "#[cfg_attr(all(), inline, cfg_attr(test, cold))] fn f() {}",
+        "#[inline] fn f() {}"
+    )]
+    fn removes_the_nearest_element(#[case] code: &str, #[case] expected: &str) {
+        let mut file = syn::parse_str(code).unwrap();
+        assert!(Cfg::default().strip_file(&mut file));
+        assert_eq!(squeeze(&file.to_token_stream().to_string()), squeeze(expected));
+    }
+}

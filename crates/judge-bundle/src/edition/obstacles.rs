@@ -1,9 +1,7 @@
 //! Code that another edition cannot express.
 
-use proc_macro2::{Delimiter, Span, TokenTree};
+use proc_macro2::{Delimiter, TokenTree};
 use quote::ToTokens;
-use syn::visit::{self, Visit};
-use syn::{BinOp, Expr};
 
 use super::Edition::{E2018, E2021, E2024};
 use super::{Move, opaque_types};
@@ -21,11 +19,7 @@ pub(super) fn check(file: &syn::File, step: Move) -> Result<()> {
     let obstacles = [
         (search(step.leaves(E2018), is_async), "`async` needs edition 2018"),
         (search(step.leaves(E2021), is_c_string), "a C string literal needs edition 2021"),
-        (
-            search(step.leaves(E2024), is_let_chain)
-                .or_else(|| step.leaves(E2024).then(|| let_chain(file)).flatten()),
-            "a `let` chain needs edition 2024",
-        ),
+        (search(step.leaves(E2024), is_let_chain), "a `let` chain needs edition 2024"),
         (
             search(step.enters(E2021), clashes_with_prelude),
             "from edition 2021 on, the prelude has a method of this name",
@@ -58,34 +52,15 @@ fn is_c_string(tokens: &[TokenTree], at: usize) -> bool {
     matches!(&tokens[at], TokenTree::Literal(literal) if literal.to_string().starts_with('c'))
 }
 
-/// Finds, in macros too, the chains that show without parsing.
 fn is_let_chain(tokens: &[TokenTree], at: usize) -> bool {
-    let rest =
-        (at..tokens.len()).take_while(|&at| tokens.delimited(at, Delimiter::Brace).is_none());
-    let mut scrutinee = rest.skip_while(|&at| !tokens.is_op(at, "=")).skip(2);
     let opens_condition = ["if", "while"].iter().any(|it| tokens.is_word(at.wrapping_sub(1), it));
-    let is_operator = |at: usize| {
-        tokens.is_op(at, "&&")
-            && !matches!(&tokens[at - 1], TokenTree::Punct(it) if it.as_char() != '?')
-    };
+    // The pattern can hold braces; after it, they are the body.
+    let scrutinee = (at..tokens.len()).skip_while(|&at| !tokens.is_op(at, "=")).skip(2);
+    let mut scrutinee =
+        scrutinee.take_while(|&at| tokens.delimited(at, Delimiter::Brace).is_none());
     tokens.is_word(at, "let")
         && (tokens.is_op(at.wrapping_sub(2), "&&")
-            || (opens_condition && scrutinee.any(is_operator)))
-}
-
-fn let_chain(file: &syn::File) -> Option<Span> {
-    struct Finder(Option<Span>);
-    impl Visit<'_> for Finder {
-        fn visit_expr_binary(&mut self, expr: &syn::ExprBinary) {
-            if let (BinOp::And(_), Expr::Let(binding)) = (expr.op, &*expr.left) {
-                self.0 = self.0.or(Some(binding.let_token.span));
-            }
-            visit::visit_expr_binary(self, expr);
-        }
-    }
-    let mut finder = Finder(None);
-    finder.visit_file(file);
-    finder.0
+            || (opens_condition && scrutinee.any(|at| tokens.is_op(at, "&&"))))
 }
 
 /// A trait of the crate's own with `try_into` or the like, which calls would no longer pick.

@@ -8,7 +8,7 @@ use super::Edition::E2021;
 use super::Move;
 use crate::macros::Definition;
 use crate::tokens::{
-    Tokens, descend, find, is_any, regroup, respan, split_commas, string_value, trees,
+    Tokens, descend, find, is_any, regroup, respan, split_commas, stream, string_value, trees,
 };
 
 const MACROS: [&str; 4] = ["panic", "unreachable", "assert", "debug_assert"];
@@ -46,14 +46,10 @@ fn arguments(tokens: &[TokenTree], has_condition: bool, step: Move) -> Option<To
     let message = *pieces.last()?;
     let condition =
         &tokens[..tokens.len() - message.len() - usize::from(tokens.is_op(tokens.len() - 1, ","))];
-    // A comma can also be one between generic arguments, so the condition is parsed to be sure.
+
     let is_lone = match condition.split_last() {
         None => !has_condition,
-        Some((_, condition)) => {
-            has_condition
-                && (pieces.len() == 2 && condition.iter().all(|it| it.to_string() != "<")
-                    || syn::parse2::<syn::Expr>(crate::tokens::stream(condition)).is_ok())
-        }
+        Some((_, condition)) => has_condition && is_one_expression(condition),
     };
     let is_repeated =
         (0..message.len()).any(|at| message.is_op(at, "$") && message.group(at + 1).is_some());
@@ -77,4 +73,10 @@ fn arguments(tokens: &[TokenTree], has_condition: bool, step: Move) -> Option<To
         None => return None,
     };
     Some(quote!(#(#condition)* #message))
+}
+
+/// Counting commas is not enough, as they also part generic arguments. A template does not parse.
+fn is_one_expression(tokens: &[TokenTree]) -> bool {
+    let is_plain = (0..tokens.len()).all(|at| !tokens.is_op(at, ",") && !tokens.is_op(at, "<"));
+    is_plain || syn::parse2::<syn::Expr>(stream(tokens)).is_ok()
 }

@@ -14,7 +14,7 @@ use super::Edition::{self, E2021, E2024};
 use super::{Move, rustc};
 use crate::error::Result;
 use crate::pipeline::Part;
-use crate::tokens::{Tokens, name, walk};
+use crate::tokens::{Tokens, find, name, walk};
 
 /// The standard traits that are often objects, and whose names few types have.
 const OBJECT_TRAITS: [&str; 10] =
@@ -94,7 +94,7 @@ fn could_need_repair(parts: &[Part], to: Edition) -> bool {
             pattern_depth: 0,
             found: step.from == Edition::E2015,
         };
-        // `Box<Fn()>` does not even parse.
+
         syn::parse2(part.tokens.clone()).map(|file| suspects.visit_file(&file)).is_err()
             || suspects.found
     })
@@ -154,8 +154,8 @@ impl Visit<'_> for Suspects<'_> {
             let is_explicit = |it: &[TokenTree], at| {
                 it.is_op(at, "&") || it.is_word(at, "ref") || it.is_word(at, "mut")
             };
-            self.found |= self.step.enters(E2024)
-                && inner.is_some_and(|it| crate::tokens::find(it, is_explicit).is_some());
+            self.found |=
+                self.step.enters(E2024) && inner.is_some_and(|it| find(it, is_explicit).is_some());
         });
     }
 }

@@ -2,15 +2,15 @@
 //!
 //! The import is a glob, so that it cannot collide with a name that a module has already.
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
 use super::Edition::{self, E2021, E2024};
 use super::Move;
 use crate::cargo::BINARY;
-use crate::macros::Definition;
+use crate::macros::Callers;
 use crate::pipeline::Part;
-use crate::tokens::{Tokens, descend, find, is_any, mentions, regroup, trees};
+use crate::tokens::{Tokens, descend, is_any, mentions, regroup, trees};
 
 pub(super) struct Shim<'a> {
     pub(super) name: &'a str,
@@ -48,19 +48,21 @@ impl Shim<'_> {
         if !users().any(|part| mentions(part.tokens.clone(), self.signs)) {
             return;
         }
-        let in_template = |tokens: &[TokenTree], at| {
-            Definition::at(tokens, at).is_some_and(|it| mentions(it.rules.stream(), self.signs))
-        };
         // A macro takes its need to wherever it is called.
-        let is_everywhere = users().any(|part| find(part.tokens.clone(), in_template).is_some());
+        let callers = Callers::in_parts(parts);
+        let needs_shim = |rules| mentions(rules, self.signs);
+        let macros: Vec<_> = users()
+            .flat_map(|part| callers.leading_to_any(part.tokens.clone(), needs_shim))
+            .collect();
         let mut name = self.name.to_owned();
         while parts.iter().any(|part| mentions(part.tokens.clone(), &[&name])) {
             name.push('_');
         }
         let module = Ident::new(&name, Span::call_site());
-        let importer =
-            Importer { import: quote!(use crate::#module::*;), signs: self.signs, is_everywhere };
-        for part in parts.iter_mut().filter(|part| is_everywhere || is_for(part)) {
+        for part in parts.iter_mut() {
+            let own_signs = self.signs.iter().copied().filter(|_| is_for(part));
+            let signs = own_signs.chain(macros.iter().map(String::as_str)).collect();
+            let importer = Importer { import: quote!(use crate::#module::*;), signs };
             part.tokens = importer.module(part.tokens.clone());
         }
         let (notice, tokens) = (String::new(), self.items);
@@ -77,8 +79,7 @@ impl Shim<'_> {
 
 struct Importer<'a> {
     import: TokenStream,
-    signs: &'a [&'a str],
-    is_everywhere: bool,
+    signs: Vec<&'a str>,
 }
 
 impl Importer<'_> {
@@ -97,8 +98,7 @@ impl Importer<'_> {
     fn search(&self, tokens: TokenStream, is_needed: &mut bool) -> TokenStream {
         let tokens = trees(tokens);
         let searched = tokens.iter().enumerate().map(|(at, token)| {
-            *is_needed |= tokens.ident(at).is_some_and(|word| is_any(word, self.signs))
-                || (self.is_everywhere && tokens.arguments(at).is_some());
+            *is_needed |= tokens.ident(at).is_some_and(|word| is_any(word, &self.signs));
             match tokens.module(at.wrapping_sub(2)) {
                 Some((_, body)) => regroup(body, self.module(body.stream())),
                 None => descend(token, |inner| self.search(inner, is_needed)),

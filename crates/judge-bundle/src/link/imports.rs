@@ -12,6 +12,9 @@ use crate::error::{Fault, Result};
 use crate::names::{Kind, Namespace, ScopeId};
 use crate::tokens::{Tokens, is_any, name, regroup, respan, stream, trees};
 
+/// Ends a cycle of imports, which rustc would reject.
+const MAX_HOPS: usize = 16;
+
 const PRIMITIVES: [&str; 17] = [
     "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "str", "u8", "u16",
     "u32", "u64", "u128", "usize",
@@ -155,11 +158,18 @@ impl Linker<'_> {
         context: Context,
     ) -> Result<TokenStream> {
         let meaning = self.names.binds(block, ident, Namespace::Type);
-        let import = meaning.via.last().and_then(|&node| match &self.names[node].kind {
-            Kind::Import(import) if !self.names.is_extern_crate(node) => Some(import),
+        let is_local = meaning.nodes.iter().any(|&node| self.names[node].scope == block);
+        let imports = meaning.via.iter().filter_map(|&node| match &self.names[node].kind {
+            Kind::Import(import) if self.names[node].scope == block => Some((node, import)),
             _ => None,
         });
-        let Some((import, [first, rest @ ..])) = import.map(|it| (it, &it.path.segments[..]))
+        let import = imports
+            .filter(|&(node, _)| !is_local && !self.names.is_extern_crate(node))
+            .filter(|&(node, _)| self.names[node].name.as_ref().is_none_or(|bound| bound == ident))
+            .filter(|(_, import)| import.path.segments.first() != Some(ident))
+            .min_by_key(|(_, import)| import.is_glob);
+        let import = import.filter(|_| context.hops < MAX_HOPS);
+        let Some((import, [first, rest @ ..])) = import.map(|(_, it)| (it, &it.path.segments[..]))
         else {
             return Err(Fault::at(
                 ident.span(),
@@ -169,7 +179,7 @@ impl Linker<'_> {
                 ),
             ));
         };
-        let context = Context { scope: block, ..context };
+        let context = Context { scope: block, hops: context.hops + 1, ..context };
         let start = self.start(first, import.path.is_global, false, context)?;
         let start = start.unwrap_or_else(|| first.to_token_stream());
         let last = import.is_glob.then_some(ident).into_iter();

@@ -4,16 +4,17 @@
 use std::collections::HashSet;
 
 use itertools::Itertools;
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
 use super::{Context, Linker};
 use crate::Edition;
 use crate::cargo::{BINARY, CrateId};
 use crate::error::Result;
-use crate::macros::{self, Definition};
+use crate::macros::{self, Callers, Definition};
 use crate::names::{Kind, Namespace, NodeId, Path};
-use crate::tokens::{self, Tokens, name, regroup, respan, stream, trees, walk};
+use crate::pipeline::Part;
+use crate::tokens::{self, Tokens, find, name, regroup, respan, stream, trees, walk};
 
 /// The words that an import could take a macro in textual scope by.
 pub(super) fn imported(tokens: &TokenStream) -> HashSet<String> {
@@ -26,7 +27,38 @@ pub(super) fn imported(tokens: &TokenStream) -> HashSet<String> {
     imported
 }
 
+pub(super) fn with_callbacks(parts: &[Part], callers: &Callers) -> HashSet<String> {
+    let calls_variable =
+        |tokens: &[TokenTree], at| tokens.is_op(at, "$") && tokens.arguments(at + 2).is_some();
+    let has_callback = |rules| find(rules, calls_variable).is_some();
+    parts
+        .iter()
+        .flat_map(|part| callers.leading_to_any(part.tokens.clone(), has_callback))
+        .collect()
+}
+
 impl Linker<'_> {
+    /// `arguments`, with the new name of each macro that is passed to `callee` as a lone word.
+    pub(super) fn rename_callbacks(&self, callee: &Ident, arguments: &Group) -> Group {
+        if !self.with_callbacks.contains(&name(callee)) {
+            return arguments.clone();
+        }
+        let mut tokens = trees(arguments.stream());
+        for at in 0..tokens.len() {
+            let is_lone =
+                (at == 0 || tokens.is_op(at - 1, ",")) && tokens.arguments(at + 1).is_none();
+            if let Some(word) = tokens.ident(at).filter(|_| is_lone)
+                && let Some((_, Some(new_name))) =
+                    self.textual.iter().rfind(|it| it.0 == name(word))
+            {
+                tokens[at] = Ident::new(&new_name.to_string(), word.span()).into();
+            }
+        }
+        let mut renamed = Group::new(arguments.delimiter(), stream(&tokens));
+        renamed.set_span(arguments.span());
+        renamed
+    }
+
     /// Links the definition that `tokens` are, whose attributes are already in `linked`.
     pub(super) fn definition(
         &mut self,
@@ -56,7 +88,10 @@ impl Linker<'_> {
         let rules = macros::map_templates(definition.rules.stream(), |template| {
             let template = trees(template);
             let scope = self.names.enter_block(context.scope, &template);
-            self.stream(&template, Context { scope, home, is_template: true, is_argument: false })
+            self.stream(
+                &template,
+                Context { scope, home, is_template: true, is_argument: false, hops: 0 },
+            )
         })?;
         linked.extend(opening);
         linked.push(regroup(definition.rules, rules));

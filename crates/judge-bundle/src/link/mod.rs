@@ -29,12 +29,15 @@ pub(crate) fn link(
     edition: Edition,
 ) -> Result<()> {
     let modules = module_names(program, names);
+    let with_callbacks = macro_names::with_callbacks(parts, callers);
     for part in parts {
         let krate = part.krate;
         let mut linker = Linker {
             imported: macro_names::imported(&part.tokens),
             names,
             callers,
+
+            with_callbacks: &with_callbacks,
             modules: &modules,
             krate,
             source_edition: program.crates[krate].unit.edition,
@@ -43,7 +46,8 @@ pub(crate) fn link(
             renamed: BTreeSet::new(),
         };
         let scope = linker.names.root(krate);
-        let context = Context { scope, home: Some(krate), is_template: false, is_argument: false };
+        let context =
+            Context { scope, home: Some(krate), is_template: false, is_argument: false, hops: 0 };
         part.tokens = linker.stream(&trees(part.tokens.clone()), context)?;
         part.tokens.extend(linker.exports(live));
         part.module.clone_from(&modules[krate]);
@@ -90,6 +94,9 @@ fn module_names(program: &Program, names: &Names) -> Vec<Option<Ident>> {
 struct Linker<'a> {
     names: &'a mut Names,
     callers: &'a Callers,
+
+    /// The macros that take the name of another macro, and call it.
+    with_callbacks: &'a HashSet<String>,
     /// The module that each library becomes.
     modules: &'a [Option<Ident>],
     krate: CrateId,
@@ -110,6 +117,8 @@ struct Context {
     home: Option<CrateId>,
     is_template: bool,
     is_argument: bool,
+    /// How many imports of a block were followed to get here.
+    hops: usize,
 }
 
 impl Linker<'_> {
@@ -177,7 +186,10 @@ impl Linker<'_> {
             linked.push(tokens[run.end].clone());
             linked.push(match run.last() {
                 callee if callee == "stringify" => arguments.clone().into(),
-                _ => self.group(arguments, Context { is_argument: true, ..context })?,
+                callee => {
+                    let arguments = self.rename_callbacks(callee, arguments);
+                    self.group(&arguments, Context { is_argument: true, ..context })?
+                }
             });
             return Ok(run.end + 2);
         }
@@ -212,5 +224,29 @@ impl Linker<'_> {
     fn binder(&self, scope: ScopeId, ident: &Ident, namespaces: &[Namespace]) -> Option<ScopeId> {
         let is_bound = |scope, namespace| self.names.binds(scope, ident, namespace).is_found();
         self.names.lexical(scope).find(|&scope| namespaces.iter().any(|&it| is_bound(scope, it)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use crate::Edition::{self, *};
+    use crate::testing::Sample;
+
+    #[rstest]
+    #[case::root("fn f() { m!(crate::f) }", E2021, "m!(crate::kit::f)")]
+    #[case::quoted("fn f() { stringify!(crate::f) }", E2021, "stringify!(crate::f)")]
+    #[case::visibility("pub(crate) fn f() {}", E2021, "pub(in crate::kit) fn")]
+    #[case::export(
+        "#[macro_export] macro_rules! m { () => { $crate::f } }",
+        E2021,
+        "macro_rules! __kit_m { () => { $crate::kit::f } } pub use crate::__kit_m as m;"
+    )]
+    #[case::relative("mod a {} use {a::*, core::mem};", E2015, "use {self::a::*, std::mem};")]
+    #[case::prelude("use Option as O;", E2015, "use std::prelude::v1::Option as O;")]
+    #[case::block("fn f() { use std::cmp; use cmp::max; }", E2015, "use std::cmp::max;")]
+    fn rewrites_paths(#[case] kit: &str, #[case] to: Edition, #[case] expected: &str) {
+        Sample::moved(kit, E2021, to).assert_has(expected);
     }
 }

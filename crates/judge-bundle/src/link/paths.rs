@@ -86,23 +86,12 @@ impl Linker<'_> {
     /// What replaces `::first`.
     pub(super) fn global(&self, first: &Ident, context: Context) -> Option<TokenStream> {
         let home = context.home.unwrap_or(self.krate);
-        let is_at_root = || {
-            let meaning =
-                |namespace| self.names.in_scope(self.names.root(home), &name(first), namespace);
-            Namespace::ALL.into_iter().map(meaning).any(|it| {
-                !it.nodes.is_empty()
-                    || !it.owners.is_empty()
-                    || it.outside.is_some() && first != "std"
-            })
-        };
-        let standard = self.names.extern_crate(self.krate, &name(first));
-        if self.source_edition == Edition::E2015
-            && (standard.is_none() || (standard != Some(None) && is_at_root()))
-        {
+        let known = self.names.extern_crate(self.krate, &name(first));
+        if self.source_edition == Edition::E2015 && known.is_none() {
             let root = self.root_path(home);
             return Some(quote!(#root::#first));
         }
-        match standard.or(self.names.extern_crate(home, &name(first)))? {
+        match known.or(self.names.extern_crate(home, &name(first)))? {
             Some(krate) => Some(self.root_path(krate)),
             None => Some(
                 self.standard_crate(first, true).map_or(quote!(::#first), |std| quote!(::#std)),
@@ -143,6 +132,7 @@ impl Linker<'_> {
     pub(super) fn restriction(
         &mut self,
         group: &Group,
+
         context: Context,
     ) -> Result<Option<TokenStream>> {
         let tokens = trees(group.stream());
@@ -155,6 +145,10 @@ impl Linker<'_> {
             return Ok(None);
         };
         let root = self.root_path(home);
-        Ok(Some(respan(quote!(in #root), tokens[0].span())))
+        let is_below_root = !context.is_template
+            && !context.is_argument
+            && self.names.parent_module(context.scope) == Some(self.names.root(home));
+        let restriction = if is_below_root { quote!(super) } else { quote!(in #root) };
+        Ok(Some(respan(restriction, tokens[0].span())))
     }
 }

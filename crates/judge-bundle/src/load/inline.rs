@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 use std::convert::Infallible;
 
-use proc_macro2::{TokenStream, TokenTree};
-use quote::quote_spanned;
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::quote;
 use syn::{ItemMacro, Macro, Meta};
 
 use crate::macros::{self, Expander};
 use crate::tokens::{self, PathRun, PathStart, Tokens, descend, find, name, trees, walk};
+
+const READERS: [&str; 4] = ["env", "include", "include_bytes", "include_str"];
 
 /// The macros seen so far that build a file name or a feature name from their arguments.
 /// Only an expansion shows which file or feature is meant.
@@ -20,15 +22,12 @@ impl EagerMacros {
         let is_eager = |tokens: &[TokenTree], at: usize| {
             let declares_file = tokens.is_word(at, "mod")
                 && tokens.is_op(at + 3 - usize::from(tokens.ident(at + 1).is_some()), ";");
-            let computes_name = (tokens.is_word(at, "include")
-                || tokens.is_word(at, "include_str")
-                || tokens.is_word(at, "include_bytes")
-                || tokens.is_word(at, "env"))
+            let computes_name = tokens.ident(at).is_some_and(|it| tokens::is_any(it, &READERS))
                 && tokens.arguments(at + 1).is_some_and(|arguments| {
                     find(arguments.stream(), |tokens, at| tokens.is_op(at, "$")).is_some()
                 });
             let calls_eager = tokens.arguments(at + 1).is_some()
-                && tokens.ident(at).is_some_and(|callee| self.0.contains_key(&name(callee)));
+                && tokens.ident(at).is_some_and(|callee| self.contains(callee));
             declares_file || computes_name || calls_eager || computes_feature(tokens, at)
         };
         let mut templates = macros::rules(rules.clone()).into_iter().map(|(_, template)| template);
@@ -37,6 +36,10 @@ impl EagerMacros {
         } else {
             self.0.remove(&macro_name);
         }
+    }
+
+    pub(super) fn contains(&self, ident: &Ident) -> bool {
+        self.0.contains_key(&name(ident))
     }
 
     /// The expansion of a call to one of these macros, unless it would need hygiene.
@@ -81,11 +84,7 @@ fn qualify(template: TokenStream) -> TokenStream {
             && !tokens.is_op(at.wrapping_sub(2), "::")
             && PathRun::at(&tokens, at).is_some_and(|run| run.start == PathStart::Plain);
         if is_bare_call {
-            let dollar = proc_macro2::Punct::new('$', proc_macro2::Spacing::Alone);
-            qualified.extend(tokens::respan(
-                quote_spanned!(token.span()=> #dollar crate::),
-                token.span(),
-            ));
+            qualified.extend(tokens::respan(quote!($crate::), token.span()));
         }
         qualified.extend([descend(token, qualify)]);
     }

@@ -1,13 +1,32 @@
-//! Respells what only edition 2015 accepts, so that it can be parsed.
+//! Respells what only old editions accept, so that it can be parsed.
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
-use quote::quote_spanned;
+use quote::{quote, quote_spanned};
 
-use crate::tokens::{Tokens, descend, is_any, is_keyword, regroup, trees};
+use crate::tokens::{PathRun, Tokens, descend, is_any, is_keyword, regroup, trees};
 
 /// Makes later keywords raw identifiers, and names the anonymous parameters of trait methods.
 pub(super) fn modernise(tokens: TokenStream) -> TokenStream {
     rewrite(tokens, false)
+}
+
+/// Puts `dyn` before the one kind of bare trait object that does not parse: `Fn(A) -> B`.
+pub(super) fn mark_closure_objects(tokens: TokenStream) -> TokenStream {
+    let tokens = trees(tokens);
+    let marked = tokens.iter().enumerate().map(|(at, token)| {
+        let before = at.wrapping_sub(1);
+        let starts_type = ["<", "&", "="].iter().any(|it| tokens.is_op(before, it))
+            || ["mut", "const"].iter().any(|it| tokens.is_word(before, it))
+            || tokens.is_op(at.wrapping_sub(2), "'")
+            || at == 0;
+        let is_closure = PathRun::at(&tokens, at).is_some_and(|run| {
+            is_any(run.last(), &["Fn", "FnMut", "FnOnce"]) && tokens.group(run.end).is_some()
+        });
+        let keyword = (starts_type && is_closure).then(|| Ident::new("dyn", token.span()));
+        let token = descend(token, mark_closure_objects);
+        quote!(#keyword #token)
+    });
+    marked.collect()
 }
 
 fn rewrite(tokens: TokenStream, is_trait_body: bool) -> TokenStream {

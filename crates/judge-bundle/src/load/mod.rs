@@ -5,12 +5,16 @@ mod inline;
 mod legacy;
 mod modules;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+
+use quote::ToTokens;
 
 pub(crate) use self::inline::computes_feature;
 use crate::cargo::{BINARY, BuildScripts, CrateId, Graph, Unit};
 use crate::error::Result;
+use crate::macros::Definition;
 use crate::source::Sources;
+use crate::tokens::{self, Tokens, name, walk};
 
 #[derive(Clone)]
 pub(crate) struct Program {
@@ -36,14 +40,6 @@ impl Program {
         let crates = self.crates.iter_mut().enumerate();
         crates.filter_map(|(id, krate)| Some((id, &krate.unit, krate.file.as_mut()?)))
     }
-
-    /// A dependency that is not loaded yet, and whose name is among `words`.
-    fn next_mentioned(&self, words: &HashSet<String>) -> Option<CrateId> {
-        let mut edges = self.files().flat_map(|(_, unit, _)| &unit.dependencies);
-        let edge =
-            edges.find(|(name, id)| words.contains(*name) && self.crates[**id].file.is_none());
-        edge.map(|(_, &id)| id)
-    }
 }
 
 /// Like rustc, this never opens a dependency that no code names.
@@ -51,7 +47,7 @@ pub(crate) fn load(graph: &Graph, sources: &mut Sources) -> Result<Program> {
     let crates = graph.units.iter().map(|unit| Crate { unit: unit.clone(), file: None }).collect();
     let mut program = Program { header: String::new(), crates };
     let mut build_scripts = BuildScripts::new(&graph.selection);
-    let mut words = HashSet::new();
+    let mut mentions = Mentions::default();
     let mut next = Some(BINARY);
     while let Some(id) = next {
         let krate = &mut program.crates[id];
@@ -59,8 +55,63 @@ pub(crate) fn load(graph: &Graph, sources: &mut Sources) -> Result<Program> {
             build_scripts.configure(&mut krate.unit)?;
         }
         let header = (id == BINARY).then_some(&mut program.header);
-        krate.file = Some(modules::load_crate(&krate.unit, sources, &mut words, header)?);
-        next = program.next_mentioned(&words);
+        let file = modules::load_crate(&krate.unit, sources, header)?;
+        mentions.add(id, &file);
+        krate.file = Some(file);
+        next = mentions.next_unloaded(&program);
     }
     Ok(program)
+}
+
+/// The words that could name a crate.
+#[derive(Default)]
+struct Mentions {
+    by_crate: HashMap<CrateId, HashSet<String>>,
+    /// An exported macro can name a dependency of its caller.
+    in_exported_macros: HashSet<String>,
+}
+
+impl Mentions {
+    fn add(&mut self, krate: CrateId, file: &syn::File) {
+        let words = self.by_crate.entry(krate).or_default();
+        walk(file.to_token_stream(), &mut |tokens, at| {
+            words.extend(tokens.ident(at).map(name));
+            if let Some(definition) = Definition::at(tokens, at).filter(|it| it.is_exported) {
+                self.in_exported_macros.extend(tokens::words(definition.rules.stream()));
+            }
+        });
+    }
+
+    fn next_unloaded(&self, program: &Program) -> Option<CrateId> {
+        let mut named = program.files().flat_map(|(id, unit, _)| {
+            let is_named = move |name| {
+                self.by_crate[&id].contains(name) || self.in_exported_macros.contains(name)
+            };
+            unit.dependencies.iter().filter(move |(name, _)| is_named(*name)).map(|(_, &id)| id)
+        });
+        named.find(|&id| program.crates[id].file.is_none())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use crate::testing::Sample;
+
+    #[rstest]
+    #[case::missing("\nmod gone;", "kit.rs:2: the module `gone` has no file; create gone.rs")]
+    #[case::cycle(r#"#[path = "kit.rs"] mod again;"#, "kit.rs:1: kit.rs contains itself")]
+    #[case::included_cycle(r#"include!("kit.rs");"#, "kit.rs:1: kit.rs contains itself")]
+    #[case::syntax("\n\nfn f() -> {}", "kit.rs:3: expected")]
+    #[case::cut_off("\nstruct S", "kit.rs:2: unexpected end")]
+    #[case::bracket("\nfn f() {", "kit.rs:2: an unbalanced bracket")]
+    fn refuses_with_the_place(#[case] kit: &str, #[case] message: &str) {
+        Sample::new("use kit::*; fn main() {}", kit).assert_refused(message);
+    }
+
+    #[test]
+    fn a_crate_that_no_code_names_is_not_read() {
+        Sample::new("fn main() {}", "not Rust (").assert_has("fn main() {}");
+    }
 }

@@ -1,10 +1,9 @@
 //! Follows `mod name;` and `include!` to their files.
 
-use std::collections::HashSet;
 use std::mem;
 use std::path::{Path, PathBuf};
 
-use proc_macro2::{Delimiter, Span, TokenStream};
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::Parser;
 use syn::spanned::Spanned;
@@ -19,22 +18,21 @@ use crate::builtins::Evaluator;
 use crate::cargo::Unit;
 use crate::error::{Fault, Result};
 use crate::source::Sources;
-use crate::tokens::{self, Tokens, name, regroup, stream, trees};
+use crate::tokens::{Tokens, find, name, regroup, stream, trees};
 
 /// How many files and eager macros may be open, one inside the other.
 const MAX_DEPTH: usize = 128;
 
-/// Adds the crate's identifiers to `words`. Only the binary has a `header` to fill.
+/// Only the binary has a `header` to fill.
 pub(super) fn load_crate(
     unit: &Unit,
     sources: &mut Sources,
-    words: &mut HashSet<String>,
+
     header: Option<&mut String>,
 ) -> Result<syn::File> {
     let mut loader = Loader {
         unit,
         sources,
-        words,
         is_solution: header.is_some(),
         folders: Folders::beside(&unit.root_file),
         open_files: vec![canonical(&unit.root_file)],
@@ -57,7 +55,7 @@ pub(super) fn load_crate(
 struct Loader<'a> {
     unit: &'a Unit,
     sources: &'a mut Sources,
-    words: &'a mut HashSet<String>,
+
     is_solution: bool,
     folders: Folders,
     open_files: Vec<PathBuf>,
@@ -70,15 +68,15 @@ struct Loader<'a> {
 impl Loader<'_> {
     fn read(&mut self, path: &Path, wanted_by: Span) -> Result<TokenStream> {
         let tokens = self.sources.read(path, wanted_by, self.is_solution)?;
-        if !self.unit.dependencies.is_empty() {
-            self.words.extend(tokens::words(tokens.clone()));
-        }
         Ok(if self.unit.edition == Edition::E2015 { legacy::modernise(tokens) } else { tokens })
     }
 
     /// None if the file is configured out.
     fn parse_file(&self, tokens: TokenStream) -> Result<Option<syn::File>> {
-        let mut file = parse(tokens)?;
+        let mut file = parse(tokens.clone()).or_else(|fault| match self.unit.edition {
+            Edition::E2015 | Edition::E2018 => parse(legacy::mark_closure_objects(tokens)),
+            _ => Err(fault),
+        })?;
         Ok(self.unit.cfg.strip_file(&mut file).then_some(file))
     }
 
@@ -229,7 +227,8 @@ impl Loader<'_> {
                     at += 3;
                     continue;
                 }
-            } else if tokens.is_word(at, "include")
+            } else if tokens.ident(at).is_some_and(|it| it == "include" || self.eager.contains(it))
+                && tokens.arguments(at + 1).is_some()
                 && !tokens.is_op(at.wrapping_sub(2), "::")
                 && let Some(Ok(call)) = tokens.get(at..at + 3).map(|it| syn::parse2(stream(it)))
             {
@@ -271,9 +270,14 @@ impl VisitMut for Loader<'_> {
     }
 
     fn visit_macro_mut(&mut self, call: &mut Macro) {
-        let wanted: &[_] =
-            if call.path.is_ident("macro_rules") { &["include"] } else { &["include", "mod"] };
-        if tokens::mentions(call.tokens.clone(), wanted) {
+        let is_definition = call.path.is_ident("macro_rules");
+        let asks_for_file = |tokens: &[TokenTree], at| {
+            tokens.ident(at).is_some_and(|word| {
+                word == "include"
+                    || (!is_definition && (word == "mod" || self.eager.contains(word)))
+            })
+        };
+        if find(call.tokens.clone(), asks_for_file).is_some() {
             let loaded = self.load_within(call.tokens.clone());
             call.tokens = self.record(loaded).unwrap_or_default();
         }

@@ -9,7 +9,8 @@ use proc_macro2::{Span, TokenStream};
 
 use super::Definition;
 use crate::cargo::CrateId;
-use crate::tokens::{Tokens, name, trees};
+use crate::pipeline::Part;
+use crate::tokens::{Tokens, name, trees, walk};
 
 /// A call that is not inside a template.
 #[derive(Clone, Copy)]
@@ -26,8 +27,10 @@ pub(crate) struct Callers {
 }
 
 impl Callers {
-    pub(crate) fn add_crate(&mut self, krate: CrateId, tokens: TokenStream) {
-        self.add(krate, tokens, None);
+    pub(crate) fn in_parts(parts: &[Part]) -> Self {
+        let mut callers = Self::default();
+        parts.iter().for_each(|part| callers.add(part.krate, part.tokens.clone(), None));
+        callers
     }
 
     fn add(&mut self, krate: CrateId, tokens: TokenStream, template_of: Option<&str>) {
@@ -66,6 +69,23 @@ impl Callers {
                 pending.extend(self.templates.get(name).into_iter().flatten().map(String::as_str));
             }
         }
+        found
+    }
+
+    /// The macros in `tokens` whose rules pass `test`, and every macro that can call one of them.
+    pub(crate) fn leading_to_any(
+        &self,
+        tokens: TokenStream,
+        test: impl Fn(TokenStream) -> bool,
+    ) -> BTreeSet<String> {
+        let mut found = BTreeSet::new();
+        walk(tokens, &mut |tokens, at| {
+            if let Some(Definition { name: Some(ident), rules, .. }) = Definition::at(tokens, at)
+                && test(rules.stream())
+            {
+                found.extend(self.leading_to(&name(ident)));
+            }
+        });
         found
     }
 

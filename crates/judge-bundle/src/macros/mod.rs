@@ -122,3 +122,31 @@ pub(crate) fn replace_dollar_crate(tokens: TokenStream, root: &str) -> TokenStre
     })
     .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+    use crate::testing::squeeze;
+
+    #[rstest]
+    #[case::first_rule_that_fits("(a) => {1}; ($x:ident) => {2}", "b", Some("2"))]
+    #[case::nested(
+        "($($k:ident: $($v:tt)-*);*) => {$($($k$v)*)|*}",
+        "a: 1-2; b: 3",
+        Some("a1a2|b3")
+    )]
+    #[case::trailing_comma("($($t:ty),* $(,)?) => {$($t;)*}", "M<A, B>, u8,", Some("M<A,B>;u8;"))]
+    #[case::expression_stays_whole("($e:expr) => {$e * 2}", "1 + 1", Some("(1+1)*2"))]
+    #[case::operator_is_one_tree("($a:tt $b:tt) => {$b $a}", "=> 'x", Some("'x=>"))]
+    #[case::no_rule("($($x:ident)+) => {}", "", None)]
+    fn expands_as_rustc_does(
+        #[case] rules: &str,
+        #[case] input: &str,
+        #[case] output: Option<&str>,
+    ) {
+        let expansion = Expander::new(rules.parse().unwrap()).expand(input.parse().unwrap());
+        assert_eq!(expansion.map(|it| squeeze(&it.to_string())).as_deref(), output);
+    }
+}

@@ -10,7 +10,8 @@ use syn::Item;
 
 use super::collect::{Collector, Place};
 use super::{Kind, Meaning, Namespace, NodeId, Path};
-use crate::tokens::name;
+use crate::nesting;
+use crate::tokens::{name, walk};
 
 /// Beyond these limits a call is left opaque, and so is kept.
 const MAX_DEPTH: usize = 512;
@@ -139,9 +140,8 @@ impl Collector<'_> {
         }
         let expansion = expander.expand(call.mac.tokens.clone())?;
         let mut size = 0;
-        crate::tokens::walk(expansion.clone(), &mut |_, _| size += 1);
-        (size <= MAX_TOKENS && crate::nesting::check(expansion.clone()).is_ok())
-            .then_some(expansion)
+        walk(expansion.clone(), &mut |_, _| size += 1);
+        (size <= MAX_TOKENS && nesting::check(expansion.clone()).is_ok()).then_some(expansion)
     }
 
     fn parse(&self, tokens: TokenStream, call: &Call) -> Option<syn::File> {

@@ -2,10 +2,12 @@
 //!
 //! Answers err on the side of too many candidates, never too few.
 
+mod bindings;
 mod blocks;
 mod collect;
 mod expand;
 mod lookup;
+mod search;
 
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
@@ -157,6 +159,17 @@ impl Names {
         self.outwards(scope).find(|&scope| self[scope].module.is_some()).unwrap_or(scope)
     }
 
+    /// What `super` means in `scope`.
+    pub(crate) fn parent_module(&self, scope: ScopeId) -> Option<ScopeId> {
+        Some(self.module_of(self[self.module_of(scope)].outer?))
+    }
+
+    /// Whether `node` is an `extern crate`.
+    pub(crate) fn is_extern_crate(&self, node: NodeId) -> bool {
+        let Kind::Import(import) = &self[node].kind else { return false };
+        matches!(&import.path.segments[..], [only] if only.to_string().starts_with(DOLLAR_CRATE))
+    }
+
     /// The macros of this name that a crate defines outside functions.
     pub(crate) fn macros_named(&self, krate: CrateId, name: &str) -> &[NodeId] {
         self.crates[krate].macros.get(name).map_or(&[], Vec::as_slice)
@@ -209,10 +222,30 @@ fn dollar_crate(krate: CrateId) -> String {
 
 const DOLLAR_CRATE: &str = "__dollar_crate_";
 
-impl Names {
-    /// Whether `node` is an `extern crate`.
-    pub(crate) fn is_extern_crate(&self, node: NodeId) -> bool {
-        matches!(&self[node].kind, Kind::Import(import)
-            if matches!(&import.path.segments[..], [only] if only.to_string().starts_with(DOLLAR_CRATE)))
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use crate::testing::Sample;
+
+    #[rstest]
+    #[case::item_over_glob("pub use a::*; pub fn f() { live } mod a { pub fn f() { dead } }")]
+    #[case::glob_cycle("pub use a::*; mod a { pub use crate::*; pub fn f() { live } }")]
+    #[case::glob_through_glob(
+        "pub use b::*; use a::*; mod a { pub mod b { pub fn f() { live } } }"
+    )]
+    #[case::private_is_hidden(
+        "pub use {a::*, b::*}; mod a { fn f() { dead } } mod b { pub fn f() { live } }"
+    )]
+    #[case::made_by_macro(
+        "macro_rules! m { ($f:ident $b:tt) => { pub fn $f() $b } } m!(f { live }); m!(g { dead });"
+    )]
+    #[case::endless_macro("macro_rules! m { () => { m!(); } } m!(); pub fn f() { live }")]
+    fn finds_the_one_that_rustc_finds(#[case] kit: &'static str) {
+        let sample = Sample::new("fn main() { kit::f() }", kit);
+        let work = move || sample.bundle().unwrap().source;
+        let thread = std::thread::Builder::new().stack_size(crate::nesting::STACK_BYTES);
+        let source = thread.spawn(work).unwrap().join().unwrap();
+        assert!(source.contains("live") && !source.contains("dead"), "{source}");
     }
 }

@@ -8,8 +8,9 @@ use super::atoms::{Atom, Class};
 
 const INDENT: &str = "    ";
 
-pub(super) fn print(atoms: &[Atom]) -> String {
-    let mut layout = Layout { text: String::new(), line_indent: String::new(), open: Vec::new() };
+/// `is_compact` indents with tabs. Spaces would be a quarter of a library's bytes.
+pub(super) fn print(atoms: &[Atom], is_compact: bool) -> String {
+    let mut layout = Layout { is_compact, ..Layout::default() };
     for (at, atom) in atoms.iter().enumerate() {
         if let Some(previous) = atoms[..at].last() {
             layout.separate(previous, atom);
@@ -21,7 +22,9 @@ pub(super) fn print(atoms: &[Atom]) -> String {
     layout.text
 }
 
+#[derive(Default)]
 struct Layout {
+    is_compact: bool,
     text: String,
     line_indent: String,
     open: Vec<Bracket>,
@@ -126,12 +129,7 @@ impl Layout {
         self.text.extend(std::iter::repeat_n('\n', breaks));
         for line in comments.lines() {
             if !line.trim().is_empty() {
-                self.text = format!(
-                    "{}{}{}",
-                    std::mem::take(&mut self.text),
-                    self.shift(),
-                    line.trim_end()
-                );
+                self.text += &(self.shift().to_owned() + line.trim_end());
             }
             self.text.push('\n');
         }
@@ -141,7 +139,7 @@ impl Layout {
             (None, Some(bracket)) => bracket.indent.clone() + INDENT,
             (None, None) => String::new(),
         };
-        self.text += &self.line_indent;
+        self.text += &self.line_indent.replace(INDENT, if self.is_compact { "\t" } else { INDENT });
     }
 }
 

@@ -31,7 +31,5 @@ pub(super) fn print(atoms: &[Atom]) -> String {
 
 /// `stringify!`, and the macros that can pass their arguments to it.
 pub(super) fn quoting_macros(parts: &[Part]) -> HashSet<String> {
-    let mut callers = Callers::default();
-    parts.iter().for_each(|part| callers.add_crate(part.krate, part.tokens.clone()));
-    callers.leading_to("stringify").into_iter().collect()
+    Callers::in_parts(parts).leading_to("stringify").into_iter().collect()
 }

@@ -19,18 +19,52 @@ pub(crate) struct Printer<'a> {
 impl Printer<'_> {
     pub(crate) fn print(&self, parts: &[Part]) -> String {
         let quoting = minify::quoting_macros(parts);
-        let code = |tokens: TokenStream| {
+        let code = |tokens: TokenStream, is_library| {
             let atoms = atoms::flatten(tokens, self.sources, &quoting, !self.minify);
-            if self.minify { minify::print(&atoms) } else { layout::print(&atoms) }
+            if self.minify { minify::print(&atoms) } else { layout::print(&atoms, is_library) }
         };
         let mut sections =
             Vec::from_iter((!self.header.is_empty()).then(|| self.header.to_owned() + "\n"));
         for Part { module, tokens, notice, .. } in parts {
             let tokens = module
                 .as_ref()
-                .map_or_else(|| tokens.clone(), |name| quote!(mod #name { #tokens }));
-            sections.push(format!("{notice}{}\n", code(tokens).trim()));
+                .map_or_else(|| tokens.clone(), |name| quote!(pub mod #name { #tokens }));
+            sections.push(format!("{notice}{}\n", code(tokens, module.is_some()).trim()));
         }
         sections.join(if self.minify { "" } else { "\n" })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use crate::testing::Sample;
+
+    #[test]
+    fn the_solution_reads_as_written() {
+        let body = "/// Doc.\nfn main() {\n    // Why.\n    let a = 1; // Note.\n\n    kit::f(a, /* b */ 2);\n}\n";
+        let app = format!("// Header.\n\n{body}\n// Gone.\nfn unused() {{}}\n");
+        let kit = "// Gone.\npub fn f() {\n    g(); // Gone.\n}\n";
+        let library = "pub mod kit {\n\tpub fn f() {\n\t\tg();\n\t}\n}\n";
+        let expected = format!("// Header.\n\n#![allow(warnings)]\n{body}\n{library}");
+        assert_eq!(Sample::new(&app, kit).bundle().unwrap().source, expected);
+    }
+
+    #[rstest]
+    #[case::comment("a / *b", "a/ *b")]
+    #[case::and("a & &b && c", "a& &b&&c")]
+    #[case::less("a < -b", "a< -b")]
+    #[case::float("1. ..2.", "1. ..2.")]
+    #[case::prefix(r#"m!(b "x")"#, r#"m!(b "x")"#)]
+    #[case::quoted("stringify!(a + b*c)", "stringify!(a + b*c)")]
+    fn minifying_keeps_tokens_apart(#[case] code: &str, #[case] expected: &str) {
+        let app = format!("fn main() {{ {code} }}");
+        let mut sample = Sample::new(&app, "");
+        sample.options.minify = true;
+        assert_eq!(
+            sample.bundle().unwrap().source,
+            format!("#![allow(warnings)]fn main(){{{expected}}}\n")
+        );
     }
 }

@@ -12,6 +12,8 @@ pub(super) enum Fact {
     Active(ScopeId),
     /// Live code has `.name()` or `Type::name`.
     Called(String),
+    /// The same, on a type that is not known.
+    CalledOnAny(String),
     /// The same, in this module.
     CalledIn(ScopeId, String),
     /// Live code names the trait, so its members can be called where it is not in scope.

@@ -5,6 +5,7 @@
 
 mod facts;
 mod prune;
+mod receivers;
 mod rules;
 mod scan;
 mod standard;
@@ -12,6 +13,8 @@ mod standard;
 use std::collections::HashSet;
 
 use self::facts::{Fact, Facts};
+use self::receivers::{Inherent, Receivers};
+use self::standard::Need;
 use crate::cargo::BINARY;
 use crate::error::{Fault, Result};
 use crate::load::Program;
@@ -26,8 +29,9 @@ pub(crate) fn shake(
     is_thorough: bool,
 ) -> Result<HashSet<NodeId>> {
     let mut facts = Facts::default();
+    let mut inherent = Inherent::default();
     if is_thorough {
-        rules::add_all(names, program, &mut facts);
+        inherent = rules::add_all(names, program, &mut facts);
     } else {
         let is_code = |&node: &NodeId| !is_from_proc_macro(names, program, node);
         names.nodes().filter(is_code).for_each(|node| facts.assert(Fact::Live(node)));
@@ -35,8 +39,9 @@ pub(crate) fn shake(
     facts.assert(Fact::Live(names.root_node(BINARY)));
     facts.assert(Fact::Named(names.root(BINARY), "main".into()));
 
-    let (read_templates, open_templates) = Default::default();
-    let mut shaker = Shaker { program, names, facts, read_templates, open_templates };
+    let (receivers, read_templates, open_templates) = Default::default();
+    let mut shaker =
+        Shaker { program, names, facts, inherent, receivers, read_templates, open_templates };
     while let Some(fact) = shaker.facts.next() {
         shaker.follow(fact)?;
     }
@@ -61,6 +66,9 @@ struct Shaker<'a> {
     program: &'a Program,
     names: &'a mut Names,
     facts: Facts,
+    inherent: Inherent,
+    /// The known receivers in the item that is being read.
+    receivers: Receivers,
     /// The macros whose templates were read, each with the scope that it was called in.
     read_templates: HashSet<(NodeId, ScopeId)>,
     open_templates: Vec<NodeId>,
@@ -84,7 +92,7 @@ impl Shaker<'_> {
                     self.keep_loosely(&meaning, scope)?;
                 }
             }
-            Fact::Called(_) | Fact::CalledIn(..) | Fact::InMacro(_) | Fact::Bound(_) => {}
+            _ => {}
         }
         Ok(())
     }
@@ -130,9 +138,18 @@ impl Shaker<'_> {
         // The empty name finds nothing but the globs that lead out of the program.
         for bound in names.names_in(scope).into_iter().chain([""]) {
             let meaning = names.in_scope(scope, bound, Namespace::Type);
-            let is_unknown = !meaning.is_found() || bound == "_";
-            if meaning.outside.as_deref().map_or(is_unknown, standard::could_be_trait) {
-                meaning.via.iter().for_each(|&node| self.facts.assert(Fact::Live(node)));
+            let need = match &meaning.outside {
+                Some(path) => standard::need(path),
+                None if meaning.is_found() => Need::ForCalls(&[]),
+                None => Need::Always,
+            };
+            for &import in &meaning.via {
+                match need {
+                    Need::ForCalls(methods) if bound != "_" => methods.iter().for_each(|&method| {
+                        self.facts.rule([called(method.into())], Fact::Live(import));
+                    }),
+                    _ => self.facts.assert(Fact::Live(import)),
+                }
             }
             for &node in meaning.nodes.iter().filter(|&&it| matches!(names[it].kind, Kind::Trait)) {
                 for member in rules::members(names, node) {
@@ -143,5 +160,34 @@ impl Shaker<'_> {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use crate::testing::Sample;
+
+    #[rstest]
+    #[case::outside_trait(
+        "pub struct A; struct B; impl Drop for A { fn drop() { live } } impl Drop for B { fn drop() { dead } }"
+    )]
+    #[case::uncalled_method("pub struct A; impl A { fn f() { live } fn g() { dead } }")]
+    #[case::trait_method(
+        "pub struct A; pub trait T { fn f(); fn g(); } impl T for A { fn f() { live } fn g() { dead } }"
+    )]
+    #[case::known_receiver(
+        "pub struct A(B); struct B; impl A { fn f(&self) { self.g() } fn g() { live } } impl B { fn g() { dead } }"
+    )]
+    #[case::deref_target(
+        "pub struct A(B); struct B; impl Deref for A { fn deref() {} } impl A { fn f(&self) { self.g() } fn g() {} } impl B { fn g() { live } }"
+    )]
+    #[case::impl_in_function("pub struct A; fn never() { impl Drop for A { fn drop() { live } } }")]
+    #[case::linker_root("pub struct A; #[no_mangle] fn g() { live } fn h() { dead }")]
+    #[case::unknown_macro("pub struct A; unknown!(g); fn g() { live } fn h() { dead }")]
+    fn keeps_the_live_and_drops_the_dead(#[case] kit: &str) {
+        let source = Sample::new("use kit::*; fn main() { A::f() }", kit).bundle().unwrap().source;
+        assert!(source.contains("live") && !source.contains("dead"), "{source}");
     }
 }

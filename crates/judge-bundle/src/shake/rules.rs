@@ -2,39 +2,42 @@
 
 use std::collections::HashSet;
 
-use proc_macro2::Delimiter;
+use proc_macro2::{Delimiter, TokenTree};
 use quote::ToTokens;
 use syn::visit::{self, Visit};
 use syn::{Generics, ItemImpl};
 
 use super::facts::{Fact, Facts};
+use super::receivers::Inherent;
 use crate::load::Program;
+use crate::macros;
 use crate::names::{Kind, Names, Namespace, NodeId, Path, ScopeId};
-use crate::tokens::{PathRun, Tokens, is_any, mentions, name, trees, walk};
+use crate::tokens::{PathRun, Tokens, find, is_any, mentions, name, trees, walk, words};
 
 /// The attributes with which an item is used by the linker or the runtime.
 const ROOT_ATTRIBUTES: [&str; 6] =
     ["export_name", "global_allocator", "link_section", "no_mangle", "panic_handler", "used"];
 
-pub(super) fn add_all(names: &Names, program: &Program, facts: &mut Facts) {
-    let mut rules = Rules { names, facts };
+pub(super) fn add_all(names: &Names, program: &Program, facts: &mut Facts) -> Inherent {
+    let mut rules = Rules { names, facts, inherent: Inherent::default() };
     for id in names.nodes() {
         let node = &names[id];
         if program.crates[names[node.scope].krate].unit.is_proc_macro {
             continue;
         }
-        let is_in_impl = enclosing(names, id).is_some();
+
         match &node.kind {
             Kind::Impl(header) => rules.impl_(id, header),
             Kind::Trait => rules.trait_(id),
-            Kind::Opaque if !is_in_impl => rules.keep_if([], id),
+            Kind::Opaque if !is_member(names, id) => rules.keep_if([], id),
             Kind::Value | Kind::Member => rules.inner_impls(id),
             _ => {}
         }
         if rules.has_root_attribute(id) {
-            rules.keep_if([], id);
+            rules.facts.assert(Fact::Live(id));
         }
     }
+    rules.inherent
 }
 
 /// The members of a trait or an impl, with those that its macro calls make.
@@ -46,34 +49,51 @@ pub(super) fn members(names: &Names, owner: NodeId) -> Vec<NodeId> {
     names[owner].children.iter().flat_map(flatten).collect()
 }
 
-/// The trait or impl that `node` is a member of.
-fn enclosing(names: &Names, node: NodeId) -> Option<NodeId> {
+fn is_member(names: &Names, node: NodeId) -> bool {
     let mut ancestors = std::iter::successors(names[node].parent, |&node| names[node].parent);
-    let owner = ancestors.find(|&node| !matches!(names[node].kind, Kind::Call { .. }))?;
-    matches!(names[owner].kind, Kind::Impl(_) | Kind::Trait).then_some(owner)
+    ancestors.any(|owner| matches!(names[owner].kind, Kind::Impl(_) | Kind::Trait))
 }
 
 struct Rules<'a> {
     names: &'a Names,
     facts: &'a mut Facts,
+    inherent: Inherent,
 }
 
 impl Rules<'_> {
     fn keep_if(&mut self, live: impl IntoIterator<Item = NodeId>, node: NodeId) {
-        self.facts.rule(live.into_iter().map(Fact::Live), Fact::Live(node));
+        let krate = self.names.root_node(self.names[self.names[node].scope].krate);
+        let mut conditions: Vec<_> = live.into_iter().collect();
+        // What depends on nothing still matters only in a crate that is used.
+        conditions.extend(conditions.is_empty().then_some(krate));
+        self.facts.rule(conditions.into_iter().map(Fact::Live), Fact::Live(node));
     }
 
-    /// Keeps `member` when `conditions` hold and its name is called. One without a name could
+    /// Keeps `member` when `conditions` hold and its name is `called`. One without a name could
     /// have any.
-    fn keep_if_called(&mut self, conditions: impl Iterator<Item = Fact>, member: NodeId) {
-        let called = self.names[member].name.as_ref().map(|ident| Fact::Called(name(ident)));
-        self.facts.rule(conditions.chain(called), Fact::Live(member));
+    fn keep_if_called(
+        &mut self,
+        conditions: Vec<Fact>,
+        called: fn(String) -> Fact,
+        member: NodeId,
+    ) {
+        let called = self.names[member].name.as_ref().map(|ident| called(name(ident)));
+        self.facts.rule(conditions.into_iter().chain(called), Fact::Live(member));
+    }
+
+    fn inherent_member(&mut self, types: &[NodeId], member: NodeId) {
+        let conditions = types.iter().copied().map(Fact::Live).collect();
+        let (&[owner], Some(ident)) = (types, &self.names[member].name) else {
+            return self.keep_if_called(conditions, Fact::Called, member);
+        };
+        self.inherent.members.entry((owner, name(ident))).or_default().push(member);
+        self.keep_if_called(conditions, Fact::CalledOnAny, member);
     }
 
     fn trait_(&mut self, id: NodeId) {
         for member in members(self.names, id) {
             match self.names[member].kind {
-                Kind::Member => self.keep_if_called([Fact::Bound(id)].into_iter(), member),
+                Kind::Member => self.keep_if_called(vec![Fact::Bound(id)], Fact::Called, member),
                 _ => self.keep_if([id], member),
             }
         }
@@ -85,10 +105,13 @@ impl Rules<'_> {
         let traits = self.own_traits(scope, header);
         let types = self.required_types(scope, header, &traits);
         if header.trait_.is_none() {
-            for member in members(names, id) {
-                self.keep_if_called(types.iter().copied().map(Fact::Live), member);
-            }
+            members(names, id).into_iter().for_each(|member| self.inherent_member(&types, member));
         } else if traits.is_empty() {
+            let could_deref =
+                |member: NodeId| names[member].name.as_ref().is_none_or(|it| it == "deref");
+            if members(names, id).into_iter().any(could_deref) {
+                self.inherent.with_deref.extend(&types);
+            }
             // The standard library can call any of these, and a default would differ silently.
             self.keep_if(types.iter().copied(), id);
             names[id].children.iter().for_each(|&child| self.keep_if([id], child));
@@ -127,18 +150,24 @@ impl Rules<'_> {
             }
         }
         let node = &self.names[id];
-        let mut bodies = trees(node.tokens.clone());
-        bodies.retain(|it| matches!(it, proc_macro2::TokenTree::Group(group) if group.delimiter() == Delimiter::Brace));
-        let body = crate::tokens::stream(&bodies);
+        let body = node.tokens.clone();
         let is_anonymous = node.name.as_ref().is_some_and(|ident| ident == "_");
-        if is_anonymous
-            && crate::tokens::find(body.clone(), |it, at| it.arguments(at).is_some()).is_some()
-            && !mentions(body.clone(), &["impl", "assert"])
-        {
-            // The macro that it calls could hold one.
+        let calls_macro = |tokens: &[TokenTree], at| {
+            tokens.ident(at).is_some_and(|it| !macros::is_standard(it))
+                && tokens.arguments(at + 1).is_some()
+        };
+        if is_anonymous && find(body.clone(), calls_macro).is_some() {
             return self.keep_if([], id);
         }
-        if !mentions(body.clone(), &["impl"]) {
+        let starts_impl = |tokens: &[TokenTree], at: usize| {
+            let before = at.wrapping_sub(1);
+            let starts_item = at == 0
+                || tokens.is_op(before, ";")
+                || tokens.group(before).is_some()
+                || tokens.is_word(before, "unsafe");
+            tokens.is_word(at, "impl") && starts_item
+        };
+        if find(body.clone(), starts_impl).is_none() {
             return;
         }
         let mut local = HashSet::new();
@@ -152,9 +181,9 @@ impl Rules<'_> {
         syn::parse2(node.tokens.clone()).into_iter().for_each(|item| impls.visit_item(&item));
         for header in impls.0 {
             let trait_ = header.trait_.as_ref().map(|(path, _)| path);
-            let mut words = crate::tokens::words(header.self_ty.to_token_stream());
-            words.extend(crate::tokens::words(trait_.to_token_stream()));
-            if words.is_disjoint(&local) {
+            let mut named = words(header.self_ty.to_token_stream());
+            named.extend(words(trait_.to_token_stream()));
+            if named.is_disjoint(&local) {
                 let traits = self.own_traits(node.scope, &header);
                 let types = self.required_types(node.scope, &header, &traits);
                 self.keep_if(types.into_iter().chain(traits.first().copied()), id);

@@ -10,7 +10,7 @@ use super::rules::members;
 use crate::error::{Fault, Result};
 use crate::macros::{self, Definition};
 use crate::names::{Kind, Meaning, Namespace, NodeId, Path, ScopeId};
-use crate::tokens::{PathRun, PathStart, Tokens, is_any, name, string_value, trees};
+use crate::tokens::{PathRun, PathStart, Tokens, is_any, name, split_commas, string_value, trees};
 
 /// How much the position of a word says about its role.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -34,6 +34,7 @@ struct Context {
 
 impl Shaker<'_> {
     pub(super) fn scan_item(&mut self, id: NodeId) -> Result<()> {
+        self.receivers = self.inherent.receivers(self.names, id);
         let node = &self.names[id];
         let context = Context { scope: node.scope, mode: Mode::Signature, formats: false };
         self.scan(&trees(node.tokens.clone()), context)
@@ -137,14 +138,19 @@ impl Shaker<'_> {
             || (run.start == PathStart::Tail
                 && (!is_after_dot || is_call || mode == Mode::Template))
             || (run.start == PathStart::Global && tokens.is_op(at.wrapping_sub(1), ">"));
-        for segment in &run.segments[usize::from(!first_is_member)..] {
-            self.called(name(segment), scope);
+        let path = Path::from(run);
+        let owner = match run.start {
+            _ if mode >= Mode::Template => None,
+            PathStart::Tail => self.receivers.of(run.last()),
+            _ => self.owner(&path, scope),
+        };
+        for (at, &segment) in run.segments.iter().enumerate().skip(usize::from(!first_is_member)) {
+            self.called(segment, owner.filter(|_| at + 1 == run.segments.len()), scope);
         }
         if mode >= Mode::Template {
             run.segments.iter().for_each(|it| self.facts.assert(Fact::InMacro(name(it))));
         }
 
-        let path = Path::from(run);
         if let Some(arguments) = tokens.arguments(run.end) {
             self.call(&path, arguments, context)?;
             return Ok(run.end + 2);
@@ -175,17 +181,14 @@ impl Shaker<'_> {
 
     /// Keeps what a path in ordinary code names.
     fn keep_mentioned(&mut self, mut meaning: Meaning, run: &PathRun) {
-        // A path cannot end in a module, so this is a variable of the same name.
-        let is_module = |&node: &NodeId| matches!(self.names[node].kind, Kind::Module(_));
-        if run.segments.len() == 1
-            && !meaning.nodes.is_empty()
-            && meaning.nodes.iter().all(is_module)
-            && meaning.owners.is_empty()
-            && meaning.outside.is_none()
-        {
-            return;
+        // A path cannot end in a module, so a lone name like one is a variable's.
+        if run.segments.len() == 1 {
+            meaning.nodes.retain(|&node| !matches!(self.names[node].kind, Kind::Module(_)));
+            if !meaning.is_found() && !meaning.via.iter().any(|&via| self.names.is_incomplete(via))
+            {
+                return;
+            }
         }
-        meaning.nodes.retain(|node| run.segments.len() > 1 || !is_module(node));
         self.keep(&meaning);
         for &node in &meaning.nodes {
             if matches!(self.names[node].kind, Kind::Trait) {
@@ -219,9 +222,22 @@ impl Shaker<'_> {
         Ok(())
     }
 
-    fn called(&mut self, member: String, scope: ScopeId) {
-        self.facts.assert(Fact::CalledIn(self.names.module_of(scope), member.clone()));
-        self.facts.assert(Fact::Called(member));
+    /// The type, if `path` is `Type::member`.
+    fn owner(&self, path: &Path, scope: ScopeId) -> Option<NodeId> {
+        let owner = Path { segments: path.segments.split_last()?.1.to_vec(), ..*path };
+        let meaning = (!owner.segments.is_empty())
+            .then(|| self.names.resolve(scope, &owner, Namespace::Type))?;
+        let [only] = meaning.nodes[..] else { return None };
+        meaning.outside.is_none().then_some(only)
+    }
+
+    fn called(&mut self, member: &Ident, owner: Option<NodeId>, scope: ScopeId) {
+        self.facts.assert(Fact::CalledIn(self.names.module_of(scope), name(member)));
+        self.facts.assert(Fact::Called(name(member)));
+        match owner.and_then(|owner| self.inherent.get(owner, member)) {
+            Some(members) => members.iter().for_each(|&it| self.facts.assert(Fact::Live(it))),
+            None => self.facts.assert(Fact::CalledOnAny(name(member))),
+        }
     }
 
     /// Textual scope is not tracked here, so a bare name means any of the crate's macros.
@@ -242,7 +258,7 @@ impl Shaker<'_> {
         }
         let last = &path.segments[path.segments.len() - 1];
         if is_any(last, &["write", "writeln"]) {
-            self.called("write_fmt".into(), context.scope);
+            self.called(&Ident::new("write_fmt", last.span()), None, context.scope);
         }
         let is_plain = callees.nodes.is_empty() && macros::is_standard(last);
         let mode = if is_plain { context.mode } else { Mode::Arguments };
@@ -273,7 +289,7 @@ impl Shaker<'_> {
         let tokens = trees(meta);
         let derives = tokens.group(1).filter(|_| tokens.is_word(0, "derive"));
         let derives = derives.map(|list| trees(list.stream())).unwrap_or_default();
-        for piece in crate::tokens::split_commas(&derives).chain([&tokens[..]]) {
+        for piece in split_commas(&derives).chain([&tokens[..]]) {
             if let Some(run) = PathRun::at(piece, 0) {
                 let path = Path::from(&run);
                 let meaning = self.names.resolve(scope, &path, Namespace::Macro);

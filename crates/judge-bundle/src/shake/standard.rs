@@ -63,13 +63,37 @@ const NEVER_NEEDED: [&str; 33] = [
     "StdoutLock",
 ];
 
-/// Whether importing `path` could be what makes a method call compile. In doubt, yes.
-pub(super) fn could_be_trait(path: &[String]) -> bool {
-    match path {
-        [.., last] if !last.starts_with(char::is_uppercase) => false,
-        [root, module, .., last] if ["std", "core", "alloc"].contains(&root.as_str()) => {
-            !WITHOUT_TRAITS.contains(&module.as_str()) && !NEVER_NEEDED.contains(&last.as_str())
+/// Common traits whose methods are few, and the same in every version.
+const METHODS: [(&str, &str, &[&str]); 9] = [
+    ("borrow", "Borrow", &["borrow"]),
+    ("borrow", "BorrowMut", &["borrow_mut"]),
+    ("fmt", "Debug", &["fmt"]),
+    ("fmt", "Display", &["fmt"]),
+    ("fmt", "Write", &["write_str", "write_char", "write_fmt"]),
+    ("hash", "BuildHasher", &["build_hasher", "hash_one"]),
+    ("hash", "Hash", &["hash", "hash_slice"]),
+    ("iter", "FromIterator", &["from_iter"]),
+    ("str", "FromStr", &["from_str"]),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Need {
+    /// Only where one of these methods is called.
+    ForCalls(&'static [&'static str]),
+    Always,
+}
+
+/// When an import of `path` could be what makes a method call compile. In doubt, always.
+pub(super) fn need(path: &[String]) -> Need {
+    match &path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [.., last] if !last.starts_with(char::is_uppercase) => Need::ForCalls(&[]),
+        ["std" | "core" | "alloc", module, .., last] => {
+            if WITHOUT_TRAITS.contains(module) || NEVER_NEEDED.contains(last) {
+                return Need::ForCalls(&[]);
+            }
+            let known = METHODS.iter().find(|known| (known.0, known.1) == (module, last));
+            known.map_or(Need::Always, |known| Need::ForCalls(known.2))
         }
-        _ => true,
+        _ => Need::Always,
     }
 }

@@ -1,0 +1,197 @@
+//! The type of a method call's receiver, where declarations spell it out.
+//!
+//! A call on a known type keeps that type's method alone. Any other call keeps every method of
+//! its name, so in doubt this module says nothing.
+
+use std::collections::{HashMap, HashSet};
+
+use proc_macro2::{Ident, LineColumn};
+use quote::ToTokens;
+use syn::visit::{self, Visit};
+use syn::{Expr, ImplItemFn, Pat, ReceiverKind, ReturnType, Type};
+
+use crate::macros;
+use crate::names::{Kind, Names, Namespace, NodeId};
+use crate::tokens::{name, words};
+
+#[derive(Default)]
+pub(super) struct Receivers(HashMap<(Ident, LineColumn), Option<NodeId>>);
+
+impl Receivers {
+    /// The type that the method is called on at this very token.
+    pub(super) fn of(&self, method: &Ident) -> Option<NodeId> {
+        *self.0.get(&(method.clone(), method.span().start()))?
+    }
+}
+
+/// The inherent members of the program's types.
+#[derive(Default)]
+pub(super) struct Inherent {
+    pub(super) members: HashMap<(NodeId, String), Vec<NodeId>>,
+    /// The types that hand calls on to another.
+    pub(super) with_deref: HashSet<NodeId>,
+}
+
+impl Inherent {
+    /// The only inherent members that `member` can mean on a value of `owner`.
+    pub(super) fn get(&self, owner: NodeId, member: &Ident) -> Option<&[NodeId]> {
+        let members = self.members.get(&(owner, name(member)))?;
+        (!self.with_deref.contains(&owner)).then_some(members)
+    }
+
+    /// The receivers in the function `id`.
+    pub(super) fn receivers(&self, names: &Names, id: NodeId) -> Receivers {
+        let Ok(function) = syn::parse2(names[id].tokens.clone()) else {
+            return Receivers::default();
+        };
+        let mut census = Census::default();
+        census.visit_impl_item_fn(&function);
+        let (variables, found) = Default::default();
+        let mut inference = Inference { names, inherent: self, id, census, variables, found };
+        if !inference.census.has_scopes {
+            inference.visit_impl_item_fn(&function);
+        }
+        inference.found
+    }
+}
+
+/// Finds the variables whose name can mean more than one thing in a function.
+#[derive(Default)]
+struct Census {
+    bound: HashSet<String>,
+    ambiguous: HashSet<String>,
+    /// Whether an inner item could change what a type's name means.
+    has_scopes: bool,
+}
+
+impl Visit<'_> for Census {
+    fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
+        if !self.bound.insert(name(&pattern.ident)) {
+            self.ambiguous.insert(name(&pattern.ident));
+        }
+        visit::visit_pat_ident(self, pattern);
+    }
+
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        if !call.path.get_ident().is_some_and(macros::is_standard) {
+            self.ambiguous.extend(words(call.tokens.clone()));
+        }
+    }
+
+    fn visit_item(&mut self, item: &syn::Item) {
+        self.has_scopes |= !matches!(item, syn::Item::Const(_) | syn::Item::Static(_));
+        visit::visit_item(self, item);
+    }
+}
+
+struct Inference<'a> {
+    names: &'a Names,
+    inherent: &'a Inherent,
+    id: NodeId,
+    census: Census,
+    variables: HashMap<String, NodeId>,
+    found: Receivers,
+}
+
+impl Inference<'_> {
+    /// The type that `ty` is or refers to, written in the item `at`.
+    fn named(&self, ty: &Type, at: NodeId) -> Option<NodeId> {
+        match ty {
+            Type::Reference(reference) => self.named(&reference.elem, at),
+            Type::Path(ty) if ty.qself.is_none() => self.at_path(&ty.path, at),
+            _ => None,
+        }
+    }
+
+    fn at_path(&self, path: &syn::Path, at: NodeId) -> Option<NodeId> {
+        let node = &self.names[at];
+        let header = node.parent.and_then(|parent| match &self.names[parent].kind {
+            Kind::Impl(header) => Some((parent, header)),
+            _ => None,
+        });
+        if path.is_ident("Self") {
+            return header.and_then(|(parent, header)| self.named(&header.self_ty, parent));
+        }
+        let own = match &node.kind {
+            Kind::Impl(header) => header.generics.clone(),
+            Kind::Type => syn::parse2::<syn::ItemStruct>(node.tokens.clone()).ok()?.generics,
+            Kind::Member if header.is_none() => return None,
+            _ => syn::parse2::<ImplItemFn>(node.tokens.clone()).ok()?.sig.generics,
+        };
+        let outer = header.iter().flat_map(|(_, header)| header.generics.type_params());
+        if own.type_params().chain(outer).any(|it| it.ident == path.segments[0].ident) {
+            return None;
+        }
+        let meaning = self.names.resolve(node.scope, &path.into(), Namespace::Type);
+        let [only] = meaning.nodes[..] else { return None };
+        let is_type = matches!(self.names[only].kind, Kind::Type | Kind::Enum { .. });
+        (is_type && meaning.outside.is_none()).then_some(only)
+    }
+
+    fn type_of(&self, expr: &Expr) -> Option<NodeId> {
+        match expr {
+            Expr::Path(variable) => self.variables.get(&name(variable.path.get_ident()?)).copied(),
+            Expr::Reference(reference) => self.type_of(&reference.expr),
+            Expr::Field(access) => {
+                let owner = self.type_of(&access.base)?;
+                let item: syn::ItemStruct = syn::parse2(self.names[owner].tokens.clone()).ok()?;
+                let wanted = access.member.to_token_stream().to_string();
+                let field = item
+                    .fields
+                    .iter()
+                    .find(|it| it.ident.as_ref().is_some_and(|it| *it == wanted))?;
+                self.named(&field.ty, owner).filter(|_| !self.inherent.with_deref.contains(&owner))
+            }
+            Expr::MethodCall(call) => self.result(self.type_of(&call.receiver)?, &call.method),
+            Expr::Call(call) => {
+                let Expr::Path(callee) = &*call.func else { return None };
+                let mut owner = callee.path.clone();
+                let function = owner.segments.pop()?.ident;
+                owner.segments.pop_punct()?;
+                self.result(self.at_path(&owner, self.id)?, &function)
+            }
+            _ => None,
+        }
+    }
+
+    fn result(&self, owner: NodeId, function: &Ident) -> Option<NodeId> {
+        let &[member] = self.inherent.get(owner, function)? else { return None };
+        let function: ImplItemFn = syn::parse2(self.names[member].tokens.clone()).ok()?;
+        let ReturnType::Type(_, output) = &function.sig.output else { return None };
+        self.named(output, member)
+    }
+
+    fn bind(&mut self, pattern: &Pat, ty: Option<NodeId>) {
+        if let (Pat::Ident(binding), Some(ty)) = (pattern, ty)
+            && !self.census.ambiguous.contains(&name(&binding.ident))
+        {
+            self.variables.insert(name(&binding.ident), ty);
+        }
+    }
+}
+
+impl Visit<'_> for Inference<'_> {
+    fn visit_receiver(&mut self, receiver: &syn::Receiver) {
+        if !matches!(receiver.kind, ReceiverKind::Typed(..)) {
+            let ty = self.at_path(&syn::parse_quote!(Self), self.id);
+            self.variables.extend(ty.map(|ty| ("self".into(), ty)));
+        }
+    }
+
+    fn visit_pat_type(&mut self, typed: &syn::PatType) {
+        self.bind(&typed.pat, self.named(&typed.ty, self.id));
+    }
+
+    fn visit_local(&mut self, local: &syn::Local) {
+        visit::visit_local(self, local);
+        self.bind(&local.pat, local.init.as_ref().and_then(|init| self.type_of(&init.expr)));
+    }
+
+    fn visit_expr_method_call(&mut self, call: &syn::ExprMethodCall) {
+        visit::visit_expr_method_call(self, call);
+        let ty = self.type_of(&call.receiver);
+        // In an expansion, one place can stand for several calls.
+        let entry = self.found.0.entry((call.method.clone(), call.method.span().start()));
+        entry.or_insert(ty).take_if(|earlier| Some(*earlier) != ty);
+    }
+}

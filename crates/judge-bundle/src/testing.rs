@@ -1,0 +1,70 @@
+//! Runs the passes on crates given as text, without Cargo.
+
+use std::fs;
+
+use crate::cargo::{Graph, Unit};
+use crate::cfg::Cfg;
+use crate::{Bundle, Edition, Error, Options, pipeline};
+
+/// A binary `app` over a library `kit`, in which the feature `on` is on.
+pub(crate) struct Sample<'a> {
+    pub(crate) app: &'a str,
+    pub(crate) kit: &'a str,
+    /// The edition of both.
+    pub(crate) edition: Edition,
+    pub(crate) options: Options,
+}
+
+impl<'a> Sample<'a> {
+    pub(crate) fn new(app: &'a str, kit: &'a str) -> Self {
+        Self { app, kit, edition: Edition::E2021, options: Options::default() }
+    }
+
+    /// All of `kit`, moved from one edition to another.
+    pub(crate) fn moved(kit: &'a str, from: Edition, to: Edition) -> Self {
+        let options = Options { editions: vec![to], shake: false, minify: false };
+        Self { app: "use kit as _; fn main() {}", kit, edition: from, options }
+    }
+
+    pub(crate) fn bundle(&self) -> Result<Bundle, Error> {
+        let folder = tempfile::tempdir().unwrap();
+        let unit = |name: &str, text: &str| {
+            let root_file = folder.path().join(name).with_extension("rs");
+            fs::write(&root_file, text).unwrap();
+            Unit {
+                name: name.into(),
+                package: name.into(),
+                package_root: folder.path().into(),
+                root_file,
+                edition: self.edition,
+                cfg: Cfg::with_features(&Vec::from_iter((name == "kit").then(|| "on".into()))),
+                environment: Default::default(),
+                dependencies: (name == "app").then(|| ("kit".into(), 1)).into_iter().collect(),
+                is_proc_macro: false,
+                scripted: None,
+                credit: None,
+            }
+        };
+        let units = vec![unit("app", self.app), unit("kit", self.kit)];
+        let graph =
+            Graph { workspace_root: folder.path().into(), units, selection: Default::default() };
+        pipeline::run(&graph, &self.options)
+    }
+
+    /// Asserts that the bundle contains `code`, white space aside.
+    #[track_caller]
+    pub(crate) fn assert_has(&self, code: &str) {
+        let source = self.bundle().unwrap().source;
+        assert!(squeeze(&source).contains(&squeeze(code)), "no `{code}` in:\n{source}");
+    }
+
+    #[track_caller]
+    pub(crate) fn assert_refused(&self, start: &str) {
+        let message = self.bundle().unwrap_err().to_string();
+        assert!(message.starts_with(start), "{message}");
+    }
+}
+
+pub(crate) fn squeeze(code: &str) -> String {
+    code.split_whitespace().collect()
+}
