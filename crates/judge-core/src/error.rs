@@ -1,7 +1,7 @@
 //! Bad input, and the line that describes it. Keeps clear of `std::fmt` and the heap, which
 //! would double the size of a C++ build.
 
-use crate::{Input, Output};
+use crate::{Input, Output, input::SHORT_TOKEN};
 
 /// The input did not hold what was expected. Return it at once, with `?`: [`run`](crate::run)
 /// adds the place and the token from where the reader stands. A failed read cannot be retried.
@@ -12,8 +12,6 @@ pub struct Error {
 
 /// The result of reading input.
 pub type Result<T> = std::result::Result<T, Error>;
-
-const SHOWN_BYTES: usize = 32;
 
 #[cold]
 pub(crate) fn report(error: Error, input: &mut Input, output: &mut Output) {
@@ -41,24 +39,20 @@ fn describe(token: &[u8], output: &mut Output) {
     if token.is_empty() {
         return output.put("nothing");
     }
-    let shown = &token[..token.len().min(SHOWN_BYTES)];
-    let is_cut = shown.len() < token.len();
-    let (text, note) = match std::str::from_utf8(shown) {
-        Ok(_) => (shown, ""),
-        Err(error) if is_cut && error.error_len().is_none() => (&shown[..error.valid_up_to()], ""),
-        Err(_) => (shown, " (not UTF-8 text)"),
+    let (is_text, note) = match std::str::from_utf8(token) {
+        _ if token.len() > SHORT_TOKEN => (false, "... (over 64 bytes)"),
+        Err(_) => (false, " (not UTF-8 text)"),
+        // A Unicode minus looks just like the real one.
+        Ok(text) => (true, if text.is_ascii() { "" } else { " (not ASCII)" }),
     };
     output.put("\"");
-    for &byte in text {
-        if byte.is_ascii_graphic() || !byte.is_ascii() && note.is_empty() {
+    for &byte in token {
+        if is_text && !byte.is_ascii_control() {
             output.bytes(&[byte]);
         } else {
-            let hex = |digit: u8| b"0123456789abcdef"[usize::from(digit)];
-            output.bytes(&[b'\\', b'x', hex(byte / 16), hex(byte % 16)]);
+            byte.escape_ascii().for_each(|byte| output.bytes(&[byte]));
         }
     }
-    output.put(if is_cut { "...\"" } else { "\"" });
-    // A Unicode minus looks just like the real one.
-    let has_lookalikes = note.is_empty() && text.iter().any(|byte| !byte.is_ascii());
-    output.put(if has_lookalikes { " (not ASCII)" } else { note });
+    output.put("\"");
+    output.put(note);
 }

@@ -14,7 +14,7 @@
 //! assert_eq!(outcome.stdout, "1\n");
 //! ```
 
-use crate::input::is_blank;
+use crate::input::{Scanner, is_blank};
 use crate::{Choices, Input, Result};
 use itertools::Itertools;
 
@@ -37,7 +37,7 @@ pub struct Move {
     direction: Direction,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 enum Direction {
     Clockwise,
     CounterClockwise,
@@ -105,19 +105,19 @@ const TURNING: [[u32; 8]; GEARS] = {
 #[inline]
 fn read_gear(input: &mut Input) -> Result<u32> {
     input.scanner.skip_ascii_blanks();
-    read_spaced_gear(input).map_or_else(|| read_any_gear(input), Ok)
+    read_spaced_gear(&mut input.scanner).map_or_else(|| read_any_gear(input), Ok)
 }
 
 /// Takes `0 1 0 1 0 1 0 1` as two words.
 #[inline]
-fn read_spaced_gear(input: &mut Input) -> Option<u32> {
+fn read_spaced_gear(scanner: &mut Scanner) -> Option<u32> {
     const TOOTH_BITS: u64 = 0x0001_0001_0001_0001;
-    let ahead = input.scanner.ahead();
-    let halves = [ahead.word(0), ahead.word(8)].map(|word| word ^ u64::from_le_bytes(*b"0 0 0 0 "));
-    if (halves[0] | (halves[1] & (u64::MAX >> 8))) & !TOOTH_BITS != 0 || !is_blank(ahead.byte(15)) {
+    let halves = [0, 8].map(|at| scanner.word(at) ^ u64::from_le_bytes(*b"0 0 0 0 "));
+    if (halves[0] | (halves[1] & (u64::MAX >> 8))) & !TOOTH_BITS != 0 || !is_blank(scanner.byte(15))
+    {
         return None;
     }
-    input.scanner.advance(16);
+    scanner.advance(16);
     // The product moves bit 16 * k to bit 48 + 4 * k.
     let gather = |half: u64| ((half & TOOTH_BITS).wrapping_mul(0x1_0010_0100_1000) >> 48) as u32;
     Some(gather(halves[0]) | (gather(halves[1]) << 16))

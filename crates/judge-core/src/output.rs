@@ -23,7 +23,7 @@ pub(crate) type Sink<'a> = &'a mut dyn FnMut(&[u8]);
 pub struct Output<'a> {
     buffer: [u8; CAPACITY],
     len: usize,
-    sink: Sink<'a>,
+    pub(crate) sink: Sink<'a>,
 }
 
 impl<'a> Output<'a> {
@@ -33,13 +33,11 @@ impl<'a> Output<'a> {
     }
 
     /// Writes `value` and nothing else.
-    #[inline]
     pub fn put(&mut self, value: impl Print) {
         value.print(self);
     }
 
     /// Writes `value` and a newline.
-    #[inline]
     pub fn line(&mut self, value: impl Print) {
         self.put(value);
         self.put("\n");
@@ -72,15 +70,12 @@ impl<'a> Output<'a> {
 
     #[inline(never)]
     fn many_bytes(&mut self, bytes: &[u8]) {
-        match self.buffer.get_mut(self.len..self.len + bytes.len()) {
-            Some(room) => {
-                room.copy_from_slice(bytes);
-                self.len += bytes.len();
-            }
-            None => {
-                self.flush();
-                (self.sink)(bytes);
-            }
+        if let Some(room) = self.buffer.get_mut(self.len..self.len + bytes.len()) {
+            room.copy_from_slice(bytes);
+            self.len += bytes.len();
+        } else {
+            self.flush();
+            (self.sink)(bytes);
         }
     }
 
@@ -102,9 +97,5 @@ impl<'a> Output<'a> {
     pub(crate) fn flush(&mut self) {
         (self.sink)(&self.buffer[..self.len]);
         self.len = 0;
-    }
-
-    pub(crate) fn redirect(&mut self, sink: Sink<'a>) {
-        self.sink = sink;
     }
 }

@@ -11,9 +11,14 @@ pub trait Print {
 
 const EIGHT_DIGITS: u64 = 100_000_000;
 
-/// Writes `value`, which is below 10^8, padded with zeros to `width` digits (1 to 8).
-#[inline]
-fn print_digits(value: u64, width: u32, output: &mut Output) {
+#[inline(never)]
+fn print_long(value: u64, output: &mut Output) {
+    let mut width = 1;
+    if value >= EIGHT_DIGITS {
+        print_long(value / EIGHT_DIGITS, output);
+        width = 8;
+    }
+    let value = value % EIGHT_DIGITS;
     // Halves each lane in turn: 2 x 4 digits, 4 x 2, 8 x 1. The factors divide by 100 and 10.
     let fours = (value / 10_000) | ((value % 10_000) << 32);
     let hundreds = ((fours * 10_486) >> 20) & 0x7f_0000_007f;
@@ -32,17 +37,6 @@ fn print_unsigned(value: u64, output: &mut Output) {
     let tens = (value * 103) >> 10;
     let len = 1 + usize::from(value >= 10);
     output.word((0x3030 | tens | ((value - 10 * tens) << 8)) >> (16 - 8 * len), len);
-}
-
-#[inline(never)]
-fn print_long(value: u64, output: &mut Output) {
-    let (low, width) = if value < EIGHT_DIGITS {
-        (value, 1)
-    } else {
-        print_long(value / EIGHT_DIGITS, output);
-        (value % EIGHT_DIGITS, 8)
-    };
-    print_digits(low, width, output);
 }
 
 macro_rules! print_integers {
@@ -89,14 +83,12 @@ impl Print for char {
 }
 
 impl<T: Print + ?Sized> Print for &T {
-    #[inline]
     fn print(&self, output: &mut Output) {
         T::print(self, output);
     }
 }
 
 impl<A: Print, B: Print> Print for (A, B) {
-    #[inline]
     fn print(&self, output: &mut Output) {
         output.put(&self.0);
         output.put(" ");

@@ -1,11 +1,10 @@
 //! Runs a solution from its first token to its exit status.
 
 use crate::error::report;
-use crate::input::Source;
+use crate::input::{Source, require};
 use crate::output::Sink;
 use crate::platform::{self, Stream};
 use crate::{Input, Output, Result};
-use std::io::Read;
 
 /// Runs `solve` on the standard streams, and exits.
 ///
@@ -19,9 +18,7 @@ pub fn run(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> ! {
             platform::exit(1);
         }
     };
-    let mut stderr = |bytes: &[u8]| {
-        platform::write(Stream::Error, bytes);
-    };
+    let mut stderr = |bytes: &[u8]| _ = platform::write(Stream::Error, bytes);
     platform::exit(run_between(&mut platform::read, &mut stdout, &mut stderr, solve))
 }
 
@@ -43,7 +40,7 @@ pub fn run_on(
     solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>,
 ) -> Outcome {
     let mut input = input.as_ref();
-    capture(&mut |buffer| input.read(buffer).ok(), solve)
+    capture(&mut |buffer| std::io::Read::read(&mut input, buffer).ok(), solve)
 }
 
 pub(crate) fn capture(
@@ -73,9 +70,9 @@ fn run_between(
     // Before looking for leftovers: at a terminal, that waits for the user.
     output.flush();
     let is_fatal = solved.is_err() || input.broken_row.is_some();
-    let finished = solved.and_then(|()| input.finish());
+    let finished = solved.and_then(|()| require(!input.scanner.next_token(), "no more input"));
     let failed = input.scanner.unreadable || finished.is_err() && is_fatal;
-    output.redirect(stderr);
+    output.sink = stderr;
     if input.scanner.unreadable {
         output.line("error: cannot read the input");
     } else if let Err(error) = finished {

@@ -98,7 +98,7 @@ fn a_claimed_size_allocates_nothing() {
 #[case::control(b"1\x00\x1b", r#""1\x00\x1b""#)]
 #[case::unicode_minus("\u{2212}1".as_bytes(), "\"\u{2212}1\" (not ASCII)")]
 #[case::utf16(b"\xff\xfe1\x00", r#""\xff\xfe1\x00" (not UTF-8 text)"#)]
-#[case::cut_in_a_character("가나다라마바사아자차카타".as_bytes(), "\"가나다라마바사아자차...\" (not ASCII)")]
+#[case::overlong(&[b'9'; 99], &format!("\"{}\"... (over 64 bytes)", "9".repeat(65)))]
 fn the_bad_token_is_shown_safely(#[case] token: &[u8], #[case] shown: &str) {
     let outcome = run_on(token, |input, _| input.count("N").map(drop));
     assert_eq!(outcome.stderr, format!("error: line 1: expected N, found {shown}\n"));

@@ -22,7 +22,7 @@ pub struct Choices {
     tokens: &'static [&'static str],
     /// The bytes of each short token, in the slot that its first byte picks.
     spellings: [u32; SLOTS],
-    indices: [u8; SLOTS],
+    indices: [u32; SLOTS],
     has_two_bytes: bool,
 }
 
@@ -36,15 +36,15 @@ impl Choices {
         while index > 0 {
             index -= 1;
             let spelling = match *tokens[index].as_bytes() {
-                [first @ b'!'..=b'~'] if index < 256 => first as u32,
-                [first @ b'!'..=b'~', second @ b'!'..=b'~'] if index < 256 => {
+                [first @ b'!'..=b'~'] => first as u32,
+                [first @ b'!'..=b'~', second @ b'!'..=b'~'] => {
                     has_two_bytes = true;
                     first as u32 | ((second as u32) << 8)
                 }
                 _ => continue,
             };
             spellings[spelling as usize % SLOTS] = spelling;
-            indices[spelling as usize % SLOTS] = index as u8;
+            indices[spelling as usize % SLOTS] = index as u32;
         }
         Self { expected, tokens, spellings, indices, has_two_bytes }
     }
@@ -64,15 +64,15 @@ impl Input<'_> {
     /// Finds the token's length by arithmetic: a branch on it would be a coin toss.
     #[inline(always)]
     fn short_choice(&mut self, choices: &Choices) -> Option<usize> {
-        let ahead = self.scanner.ahead();
-        let extra = usize::from(choices.has_two_bytes & (ahead.byte(1) > b' '));
-        let spelling = ahead.word(0) as u32 & [0xff, 0xffff][extra];
+        let scanner = &mut self.scanner;
+        let extra = usize::from(choices.has_two_bytes & (scanner.byte(1) > b' '));
+        let spelling = scanner.word(0) as u32 & [0xff, 0xffff][extra];
         let slot = spelling as usize % SLOTS;
-        if choices.spellings[slot] != spelling || !is_blank(ahead.byte(1 + extra)) {
+        if choices.spellings[slot] != spelling || !is_blank(scanner.byte(1 + extra)) {
             return None;
         }
-        self.scanner.advance(2 + extra);
-        Some(choices.indices[slot].into())
+        scanner.advance(2 + extra);
+        Some(choices.indices[slot] as usize)
     }
 
     #[cold]

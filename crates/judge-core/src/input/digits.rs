@@ -43,8 +43,7 @@ impl Input<'_> {
         expected: &'static str,
         mut take: impl FnMut(u8),
     ) -> Result<()> {
-        let (mut taken, mut lines) = (0, 0);
-        let (mut first_line, mut last_line) = (0, 0);
+        let (mut taken, mut lines, mut first_line, mut last_line) = (0, 0, 0, 0);
         while taken < width {
             self.scanner.next_token();
             let (before, line) = (taken, self.scanner.line());

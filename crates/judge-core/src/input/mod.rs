@@ -9,10 +9,9 @@ mod tests;
 mod text;
 
 use crate::{Error, Result};
-use scanner::Scanner;
 
 pub use choices::Choices;
-pub(crate) use scanner::{Source, is_blank};
+pub(crate) use scanner::{SHORT_TOKEN, Scanner, Source, is_blank};
 
 /// Standard input, as a stream of tokens with blanks between them.
 ///
@@ -41,12 +40,8 @@ impl<'a> Input<'a> {
     pub fn has_more(&mut self) -> bool {
         self.scanner.next_token()
     }
-
-    pub(crate) fn finish(&mut self) -> Result<()> {
-        require(!self.has_more(), "no more input")
-    }
 }
 
-fn require(holds: bool, expected: &'static str) -> Result<()> {
+pub(crate) fn require(holds: bool, expected: &'static str) -> Result<()> {
     holds.then_some(()).ok_or(Error { expected })
 }

@@ -1,7 +1,6 @@
 //! Reads numbers, integers eight digits at a time.
 
-use super::Input;
-use super::scanner::{Ahead, SHORT_TOKEN, is_blank};
+use super::{Input, SHORT_TOKEN, Scanner, is_blank};
 use crate::{Error, Result};
 use std::ops::RangeBounds;
 use std::str::FromStr;
@@ -28,19 +27,39 @@ impl Input<'_> {
         T: TryFrom<i64> + FromStr + PartialOrd,
     {
         self.scanner.skip_ascii_blanks();
-        let value = self.plain_int(&range).or_else(|| self.any_int(&range));
+        let value = self
+            .plain_int(&range)
+            .or_else(|| self.parse(expected).ok().filter(|value| range.contains(value)));
         value.ok_or(Error { expected })
     }
 
-    /// Reads how many things follow: 0 to 2^63 - 1, in a C++ build too.
+    /// Reads how many things follow, as a `u64` because `usize` has 32 bits in a C++ build.
     #[inline(never)]
     pub fn count(&mut self, expected: &'static str) -> Result<u64> {
-        self.int_in(0.., expected).map(i64::unsigned_abs)
+        // Counts are few and short, and a build without `int` is 2 KB smaller.
+        self.scanner.skip_ascii_blanks();
+        let mut count = 0;
+        for len in 0..10 {
+            match self.scanner.byte(len) {
+                digit @ b'0'..=b'9' => count = 10 * count + u64::from(digit - b'0'),
+                byte if is_blank(byte) => {
+                    self.scanner.advance(len + 1);
+                    return Ok(count);
+                }
+                _ => break,
+            }
+        }
+        self.parse(expected)
     }
 
     /// Reads a token of at most 64 bytes with [`FromStr`]: a float or a character, say.
+    #[inline(never)]
     pub fn parse<T: FromStr>(&mut self, expected: &'static str) -> Result<T> {
-        self.short_text().and_then(|text| text.parse().ok()).ok_or(Error { expected })
+        self.scanner.next_token();
+        let token = self.scanner.short_token();
+        let text =
+            std::str::from_utf8(token).ok().filter(|_| (1..=SHORT_TOKEN).contains(&token.len()));
+        text.and_then(|text| text.parse().ok()).ok_or(Error { expected })
     }
 
     #[inline]
@@ -48,24 +67,10 @@ impl Input<'_> {
         &mut self,
         range: &impl RangeBounds<T>,
     ) -> Option<T> {
-        let (value, len) = scan_int(self.scanner.ahead())?;
+        let (value, len) = scan_int(&self.scanner)?;
         let value = T::try_from(value).ok().filter(|value| range.contains(value))?;
         self.scanner.advance(len + 1);
         Some(value)
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn any_int<T: FromStr + PartialOrd>(&mut self, range: &impl RangeBounds<T>) -> Option<T> {
-        self.short_text()?.parse().ok().filter(|value| range.contains(value))
-    }
-
-    /// The next token, if it is short and is text.
-    #[inline(never)]
-    fn short_text(&mut self) -> Option<&str> {
-        self.scanner.next_token();
-        let token = self.scanner.short_token();
-        std::str::from_utf8(token).ok().filter(|text| (1..=SHORT_TOKEN).contains(&text.len()))
     }
 }
 
@@ -75,13 +80,13 @@ const POWERS_OF_TEN: [u32; 9] =
 
 /// The value and length of a token of up to 19 bytes that is digits, perhaps after a minus.
 #[inline]
-fn scan_int(ahead: Ahead) -> Option<(i64, usize)> {
-    let negative = ahead.byte(0) == b'-';
+fn scan_int(scanner: &Scanner) -> Option<(i64, usize)> {
+    let negative = scanner.byte(0) == b'-';
     // Turns the minus into a leading zero.
     let mut sign = u64::from(negative) * u64::from(b'-' ^ b'0');
     let (mut magnitude, mut len) = (0_u64, 0);
     loop {
-        let digits = ahead.word(len) ^ (ONES * u64::from(b'0')) ^ sign;
+        let digits = scanner.word(len) ^ (ONES * u64::from(b'0')) ^ sign;
         let above_nine = (digits.wrapping_add(ONES * 0x76) | digits) & (ONES * 0x80);
         let count = above_nine.trailing_zeros() / 8;
         let value = eight_digits(digits.checked_shl(64 - 8 * count).unwrap_or(0));
@@ -95,7 +100,8 @@ fn scan_int(ahead: Ahead) -> Option<(i64, usize)> {
     }
     // Leaves out "-" and "-0", which unsigned types refuse.
     let is_number = (1..=19).contains(&len) && magnitude >= u64::from(negative);
-    let value = i64::try_from(magnitude).ok().filter(|_| is_number && is_blank(ahead.byte(len)))?;
+    let value =
+        i64::try_from(magnitude).ok().filter(|_| is_number && is_blank(scanner.byte(len)))?;
     Some((if negative { -value } else { value }, len))
 }
 

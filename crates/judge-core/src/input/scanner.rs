@@ -10,7 +10,7 @@ const LOOKAHEAD: usize = 32;
 const SENTINEL: u8 = 0xff;
 
 /// The longest number or choice, in bytes.
-pub(super) const SHORT_TOKEN: usize = 64;
+pub(crate) const SHORT_TOKEN: usize = 64;
 
 /// No-break, narrow no-break, figure, zero-width and ideographic spaces, and the byte order mark.
 const WIDE_BLANKS: [&str; 6] =
@@ -37,7 +37,7 @@ pub(crate) type Source<'a> = &'a mut dyn FnMut(&mut [u8]) -> Option<usize>;
 
 pub(crate) struct Scanner<'a> {
     buffer: [u8; CAPACITY + LOOKAHEAD],
-    before_buffer: u8,
+    /// Never 0: a refill keeps the byte before the cursor, which tells where a line starts.
     at: usize,
     end: usize,
     source: Source<'a>,
@@ -56,24 +56,35 @@ impl<'a> Scanner<'a> {
     pub(super) fn new(source: Source<'a>) -> Self {
         Self {
             buffer: [SENTINEL; CAPACITY + LOOKAHEAD],
-            before_buffer: b'\n',
-            at: 0,
-            end: 0,
+            at: 1,
+            end: 1,
             source,
             exhausted: false,
             unreadable: false,
-            counted: 0,
+            counted: 1,
             line: 1,
             token: [0; SHORT_TOKEN + 1],
             token_len: 0,
         }
     }
 
-    /// The bytes at the cursor. Those after a sentinel are stale.
+    /// The byte at `offset` from the cursor. Those after a sentinel are stale.
     #[inline]
-    pub(crate) fn ahead(&self) -> Ahead<'_> {
+    pub(crate) fn byte(&self, offset: usize) -> u8 {
+        self.ahead()[offset]
+    }
+
+    /// Eight such bytes, the first one lowest.
+    #[inline]
+    pub(crate) fn word(&self, offset: usize) -> u64 {
+        word(&self.ahead()[offset..offset + 8])
+    }
+
+    #[inline]
+    fn ahead(&self) -> &[u8] {
+        // One check here spares one for every offset.
         assert!(self.at <= CAPACITY);
-        Ahead(&self.buffer[self.at..self.at + LOOKAHEAD])
+        &self.buffer[self.at..][..LOOKAHEAD]
     }
 
     #[inline]
@@ -84,7 +95,7 @@ impl<'a> Scanner<'a> {
     /// Keeps CRLF and trailing spaces on the fast paths.
     #[inline(always)]
     pub(crate) fn skip_ascii_blanks(&mut self) {
-        while is_blank(self.ahead().byte(0)) {
+        while is_blank(self.byte(0)) {
             self.at += 1;
         }
     }
@@ -95,7 +106,7 @@ impl<'a> Scanner<'a> {
         self.token_len = 0;
         loop {
             self.skip_ascii_blanks();
-            if self.ahead().byte(0).is_ascii_graphic() {
+            if self.byte(0).is_ascii_graphic() {
                 return true;
             }
             match self.blank_len() {
@@ -108,11 +119,10 @@ impl<'a> Scanner<'a> {
     /// Takes the current token's next byte.
     #[inline]
     pub(super) fn token_byte(&mut self) -> Option<u8> {
-        if !self.ahead().byte(0).is_ascii_graphic() && (self.blank_len() > 0 || self.at == self.end)
-        {
+        if !self.byte(0).is_ascii_graphic() && (self.blank_len() > 0 || self.at == self.end) {
             return None;
         }
-        let byte = self.ahead().byte(0);
+        let byte = self.byte(0);
         self.at += 1;
         if let Some(slot) = self.token.get_mut(self.token_len) {
             *slot = byte;
@@ -135,7 +145,7 @@ impl<'a> Scanner<'a> {
     /// Makes the cursor the start of a token, blank or not. Says whether it starts a line too.
     pub(super) fn begin_here(&mut self) -> bool {
         self.token_len = 0;
-        self.previous_byte() == b'\n'
+        matches!(self.buffer[self.at - 1], b'\n' | SENTINEL)
     }
 
     pub(super) fn peek(&mut self) -> Option<u8> {
@@ -158,15 +168,11 @@ impl<'a> Scanner<'a> {
         self.line
     }
 
-    fn previous_byte(&self) -> u8 {
-        self.buffer[..self.at].last().copied().unwrap_or(self.before_buffer)
-    }
-
     /// The length of the blank at the cursor, or 0. Reads no further than it must to tell.
     #[inline(never)]
     fn blank_len(&mut self) -> usize {
         self.fill(1);
-        let first = self.ahead().byte(0);
+        let first = self.byte(0);
         if first.is_ascii() {
             return usize::from(is_blank(first));
         }
@@ -180,32 +186,14 @@ impl<'a> Scanner<'a> {
     fn fill(&mut self, len: usize) {
         while self.end - self.at < len && !self.exhausted {
             self.line();
-            self.before_buffer = self.previous_byte();
-            self.buffer.copy_within(self.at..self.end, 0);
-            (self.at, self.counted, self.end) = (0, 0, self.end - self.at);
+            self.buffer.copy_within(self.at - 1..self.end, 0);
+            (self.at, self.counted, self.end) = (1, 1, 1 + self.end - self.at);
             let read = (self.source)(&mut self.buffer[self.end..CAPACITY]);
             self.unreadable = read.is_none();
             self.exhausted = read.unwrap_or(0) == 0;
             self.end += read.unwrap_or(0);
             self.buffer[self.end] = SENTINEL;
         }
-    }
-}
-
-/// [`LOOKAHEAD`] bytes of input.
-#[derive(Clone, Copy)]
-pub(crate) struct Ahead<'a>(&'a [u8]);
-
-impl Ahead<'_> {
-    #[inline]
-    pub(crate) fn byte(self, offset: usize) -> u8 {
-        self.0[offset]
-    }
-
-    /// Eight bytes, the first one lowest.
-    #[inline]
-    pub(crate) fn word(self, offset: usize) -> u64 {
-        word(&self.0[offset..offset + 8])
     }
 }
 
