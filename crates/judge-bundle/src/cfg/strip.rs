@@ -38,12 +38,13 @@ impl Strip<'_> {
     fn apply(&mut self, mut attribute: Attribute, kept: &mut Vec<Attribute>) {
         match &mut attribute.meta {
             Meta::Path(path) if path.is_ident("test") || path.is_ident("bench") => {
-                return self.is_disabled = true;
+                self.is_disabled = true;
             }
             Meta::List(list) if list.path.is_ident("cfg") => {
                 let tokens = trees(list.tokens.clone());
                 match self.cfg.evaluate(split_commas(&tokens).next().unwrap_or_default()) {
-                    Truth::Known(holds) => return self.is_disabled |= !holds,
+                    Truth::Known(true) => return,
+                    Truth::Known(false) => self.is_disabled = true,
                     Truth::Open(rest) => list.tokens = rest,
                 }
             }

@@ -48,8 +48,8 @@ pub(super) fn keep_meaning(parts: &mut Vec<Part>, to: Edition, printer: &Printer
             (true, false) => Err(Fault::at(
                 span,
                 format!(
-                    "this macro calls `into_iter()` on an array or boxed slice, which means something \
-                 else in edition {to}, and on other types too; call `IntoIterator::into_iter(..)`"
+                    "this macro calls `into_iter()` both on an array or boxed slice, for which \
+                     edition {to} differs, and on other types; use `IntoIterator::into_iter(..)`"
                 ),
             )),
         }
@@ -109,8 +109,12 @@ fn probes() -> TokenStream {
     let names = editions.map(probe_name);
     let methods = |note: &str, by_value_since: Edition| {
         let methods = editions.iter().zip(&names).map(|(&edition, name)| {
-            let output = if edition < by_value_since { quote!(&'a [T]) } else { quote!(::std::vec::Vec<T>) };
-            quote!(#[deprecated(note = #note)] pub fn #name<'a>(self, _: usize) -> #output { loop {} })
+            let is_by_value = edition >= by_value_since;
+            let output = if is_by_value { quote!(Vec<T>) } else { quote!(&'a [T]) };
+            quote! {
+                #[deprecated(note = #note)]
+                pub fn #name<'a>(self, _: usize) -> #output { loop {} }
+            }
         });
         methods.collect::<TokenStream>()
     };

@@ -12,7 +12,7 @@ use crate::Edition;
 use crate::cargo::{BINARY, CrateId};
 use crate::error::Result;
 use crate::macros::{self, Callers, Definition};
-use crate::names::{Kind, Namespace, NodeId, Path};
+use crate::names::{Kind, Names, Namespace, NodeId, Path};
 use crate::pipeline::Part;
 use crate::tokens::{self, Tokens, find, name, regroup, respan, stream, trees, walk};
 
@@ -25,6 +25,12 @@ pub(super) fn imported(tokens: &TokenStream) -> HashSet<String> {
         }
     });
     imported
+}
+
+/// Whether a macro defines an exported macro. rustc denies paths to that within the same crate.
+pub(super) fn exports_from_expansion(names: &Names, live: &HashSet<NodeId>) -> bool {
+    let mut expanded = live.iter().map(|&node| &names[node]).filter(|node| node.is_expanded);
+    expanded.any(|node| matches!(node.kind, Kind::Macro { is_exported: true, .. }))
 }
 
 pub(super) fn with_callbacks(parts: &[Part], callers: &Callers) -> HashSet<String> {

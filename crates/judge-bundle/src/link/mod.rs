@@ -30,7 +30,7 @@ pub(crate) fn link(
 ) -> Result<()> {
     let modules = module_names(program, names);
     let with_callbacks = macro_names::with_callbacks(parts, callers);
-    for part in parts {
+    for part in &mut *parts {
         let krate = part.krate;
         let mut linker = Linker {
             imported: macro_names::imported(&part.tokens),
@@ -51,6 +51,11 @@ pub(crate) fn link(
         part.tokens = linker.stream(&trees(part.tokens.clone()), context)?;
         part.tokens.extend(linker.exports(live));
         part.module.clone_from(&modules[krate]);
+    }
+    if macro_names::exports_from_expansion(names, live) {
+        let binary = &parts[0].tokens;
+        parts[0].tokens =
+            quote!(#![allow(macro_expanded_macro_exports_accessed_by_absolute_paths)] #binary);
     }
     Ok(())
 }

@@ -7,13 +7,13 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote;
 use syn::{ItemMacro, Macro, Meta};
 
-use crate::macros::{self, Expander};
+use crate::macros::{self, Definition, Expander};
 use crate::tokens::{self, PathRun, PathStart, Tokens, descend, find, name, trees, walk};
 
 const READERS: [&str; 4] = ["env", "include", "include_bytes", "include_str"];
 
-/// The macros seen so far that build a file name or a feature name from their arguments.
-/// Only an expansion shows which file or feature is meant.
+/// The macros seen so far that take the name of a file, a feature or an exported macro from
+/// their arguments. Only an expansion shows which one is meant.
 #[derive(Default)]
 pub(super) struct EagerMacros(HashMap<String, TokenStream>);
 
@@ -28,7 +28,13 @@ impl EagerMacros {
                 });
             let calls_eager = tokens.arguments(at + 1).is_some()
                 && tokens.ident(at).is_some_and(|callee| self.contains(callee));
-            declares_file || computes_name || calls_eager || computes_feature(tokens, at)
+            let names_export =
+                Definition::at(tokens, at).is_some_and(|it| it.is_exported && it.name.is_none());
+            declares_file
+                || names_export
+                || computes_name
+                || calls_eager
+                || computes_feature(tokens, at)
         };
         let mut templates = macros::rules(rules.clone()).into_iter().map(|(_, template)| template);
         if templates.any(|template| find(template, is_eager).is_some()) {
@@ -52,9 +58,20 @@ impl EagerMacros {
                 || tokens.is_op(at, "|");
             captures |= is_bound && tokens.ident(at + 1).is_some_and(|v| passed.contains(&name(v)));
         });
-        let expander = Expander::new(macros::replace_dollar_crate(rules.clone(), "crate"));
-        expander.expand(call.tokens.clone()).filter(|_| !captures)
+        let expansion = Expander::new(rules.clone()).expand(call.tokens.clone());
+        expansion.filter(|_| !captures).map(drop_dollars)
     }
+}
+
+/// Turns `$crate` into `crate`, except in the macros that `expansion` defines.
+fn drop_dollars(expansion: TokenStream) -> TokenStream {
+    let tokens = trees(expansion);
+    let is_dollar = |at: usize| tokens.is_op(at, "$") && tokens.is_word(at + 1, "crate");
+    let kept = (0..tokens.len()).filter(|&at| !is_dollar(at)).map(|at| {
+        let is_rules = at >= 3 && Definition::at(&tokens, at - 3).is_some();
+        if is_rules { tokens[at].clone() } else { descend(&tokens[at], drop_dollars) }
+    });
+    kept.collect()
 }
 
 /// Whether `feature = $name` starts here.

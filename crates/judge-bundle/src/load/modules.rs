@@ -307,7 +307,8 @@ impl VisitMut for Loader<'_> {
         if let Expr::Macro(call) = expr {
             let spliced = self.splice(&call.mac, Self::expression_from);
             if let Some(Some(spliced)) = self.record(spliced) {
-                return *expr = spliced;
+                *expr = spliced;
+                return;
             }
         }
         visit_mut::visit_expr_mut(self, expr);

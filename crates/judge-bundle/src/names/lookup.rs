@@ -150,8 +150,10 @@ impl Names {
         match &self[node].kind {
             &Kind::Module(scope) => self[scope].is_incomplete,
             Kind::Import(Import { is_glob: true, target, .. }) => {
-                let is_open = |&it: &NodeId| matches!(self[it].kind, Kind::Module(scope) if self[scope].is_incomplete);
-                target.nodes.is_empty() || target.nodes.iter().any(is_open)
+                let is_module = |node: NodeId| matches!(self[node].kind, Kind::Module(_));
+                let mut targets = target.nodes.iter();
+                target.nodes.is_empty()
+                    || targets.any(|&it| is_module(it) && self.is_incomplete(it))
             }
             _ => false,
         }

@@ -37,8 +37,32 @@ struct Bracket {
     shift: String,
     /// Whether it holds items or statements.
     is_block: bool,
-    /// Whether it was made up to hold a file or a crate.
-    is_wrapper: bool,
+}
+
+/// How two tokens that are now neighbours stood in the source.
+#[derive(Clone, Copy)]
+enum Gap<'a> {
+    /// They were neighbours, with this between them.
+    Written(&'a str),
+    /// Tokens between them were removed.
+    Cut,
+    /// Both are part of what replaces one token.
+    Inside,
+    /// They are from different files, or one was made up.
+    New,
+}
+
+impl<'a> Gap<'a> {
+    fn between(previous: &'a Atom, atom: &Atom<'a>) -> Self {
+        let shares_place = matches!((&previous.origin, &atom.origin),
+            (Some((a, first)), Some((b, second))) if std::ptr::eq(*a, *b) && first == second);
+        match previous.gap_to(atom) {
+            _ if shares_place => Self::Inside,
+            Some(text) if text == gap_before(atom) => Self::Written(text),
+            Some(_) => Self::Cut,
+            None => Self::New,
+        }
+    }
 }
 
 impl Layout {
@@ -48,13 +72,14 @@ impl Layout {
             Class::Open => {
                 let is_block = atom.text == "{"
                     && before.last().is_none_or(|it| it.text != ":" && it.text != "use");
+                // The braces of a module that was a file or a crate.
                 let is_wrapper = is_block
                     && atom.origin.is_none()
                     && before.iter().rev().nth(1).is_some_and(|it| it.text == "mod");
                 let indent = self.line_indent.clone();
                 let shift =
                     if is_wrapper { indent.clone() + INDENT } else { self.shift().to_owned() };
-                self.open.push(Bracket { indent, shift, is_block, is_wrapper });
+                self.open.push(Bracket { indent, shift, is_block });
             }
             Class::Close => drop(self.open.pop()),
             _ => {}
@@ -65,63 +90,64 @@ impl Layout {
         self.open.last().map_or("", |bracket| &bracket.shift)
     }
 
+    /// Writes what goes between two tokens.
     fn separate(&mut self, previous: &Atom, atom: &Atom) {
-        let shares_place = matches!((&previous.origin, &atom.origin),
-            (Some((a, first)), Some((b, second))) if std::ptr::eq(*a, *b) && first == second);
-        let after = previous.origin.as_ref().map(|(file, range)| file.gap_after(range.end));
-        let before = atom.origin.as_ref().map(|(file, range)| file.gap_before(range.start));
-        let in_sequence = previous.gap_to(atom);
-        let is_unbroken = in_sequence.is_some() && in_sequence == before;
-
-        let ends_statement = [";", "{", "}", "]"].contains(&previous.text.as_str())
-            && self.open.last().is_none_or(|bracket| bracket.is_block)
-            && (atom.class == Class::Word
-                || ["#", "}"].contains(&atom.text.as_str())
-                || atom.class == Class::Comment);
-        let closes_wrapper =
-            atom.class == Class::Close && self.open.last().is_some_and(|it| it.is_wrapper);
-        let mut breaks = match (after, before) {
-            _ if shares_place => 0,
-            _ if is_unbroken => line_breaks(before),
-            // Where tokens were removed, the wider of the gaps around them stays.
-            (Some(_), Some(_)) if in_sequence.is_some() => {
-                line_breaks(after).max(line_breaks(before))
-            }
-            _ if ends_statement
-                && (closes_wrapper || atom.class != Class::Close || line_breaks(before) > 0) =>
-            {
-                line_breaks(before).max(if previous.text == "}" { 2 } else { 1 })
-            }
-            _ => 0,
+        let gap = Gap::between(previous, atom);
+        let mut breaks = self.line_breaks(previous, atom, gap);
+        let (remark, comments) = match gap {
+            Gap::Inside => ("", ""),
+            _ => (trailing_comment(previous), leading_comments(atom)),
         };
-        if previous.class == Class::Comment && previous.text.starts_with("//") {
-            breaks = breaks.max(1);
-        }
-        if previous.class == Class::Open || atom.class == Class::Close {
-            breaks = breaks.min(1);
-        }
-        let is_empty_pair = previous.class == Class::Open && atom.class == Class::Close;
-        let (remark, comments) = if shares_place {
-            ("", "")
-        } else {
-            (trailing_comment(previous), leading_comments(atom))
-        };
-        if !remark.is_empty() && (is_unbroken || line_breaks(after) > 0) {
+        let ends_line = line_breaks(gap_after(previous)) > 0;
+        if !remark.is_empty() && (ends_line || matches!(gap, Gap::Written(_))) {
             self.text += remark;
-            breaks = breaks.max(usize::from(line_breaks(after) > 0));
-        } else if is_empty_pair && comments.is_empty() {
+            breaks = breaks.max(usize::from(ends_line));
+        } else if previous.class == Class::Open && atom.class == Class::Close && comments.is_empty()
+        {
             return;
         }
-
         if breaks > 0 || !comments.is_empty() {
             self.new_line(atom, breaks.max(1), comments);
-        } else if previous.fuses_with(atom)
-            || match before {
-                Some(gap) if is_unbroken => !gap.is_empty(),
-                _ => wants_space(previous, atom, if shares_place { None } else { before }),
-            }
-        {
+        } else if previous.fuses_with(atom) || self.wants_space(previous, atom, gap) {
             self.text.push(' ');
+        }
+    }
+
+    fn line_breaks(&self, previous: &Atom, atom: &Atom, gap: Gap) -> usize {
+        let own = line_breaks(gap_before(atom));
+        let bracket = self.open.last();
+        let is_in_block = bracket.is_none_or(|bracket| bracket.is_block);
+        let starts_statement = [";", "{", "}", "]"].contains(&previous.text.as_str())
+            && (matches!(atom.class, Class::Word | Class::Comment) || atom.text == "#");
+        let breaks = match gap {
+            Gap::Inside => 0,
+            Gap::Written(text) => line_breaks(text),
+            Gap::Cut => own.max(line_breaks(gap_after(previous))),
+            Gap::New if !is_in_block => 0,
+            Gap::New if atom.class == Class::Close => own.max(usize::from(atom.origin.is_none())),
+            Gap::New if starts_statement => own.max(1 + usize::from(previous.text == "}")),
+            Gap::New => 0,
+        };
+        let is_at_edge = previous.class == Class::Open || atom.class == Class::Close;
+        let needs_break = previous.class == Class::Comment && previous.text.starts_with("//");
+        breaks.clamp(usize::from(needs_break), if is_at_edge { 1 } else { 2 })
+    }
+
+    fn wants_space(&self, previous: &Atom, atom: &Atom, gap: Gap) -> bool {
+        let had_space = match gap {
+            Gap::Written(text) => return !text.is_empty(),
+            Gap::Inside => false,
+            Gap::Cut | Gap::New => !gap_before(atom).is_empty(),
+        };
+        match (previous.text.as_str(), atom.text.as_str()) {
+            _ if previous.class == Class::Punct(Spacing::Joint) || self.text.ends_with("::") => {
+                false
+            }
+            ("(" | "[", _) | (_, ")" | "]" | "," | ";") => false,
+            ("," | ":" | "=" | "+" | "use" | "as" | "for" | "in", _) | (_, "=" | "+" | "{") => true,
+            (")", "-") => true,
+            (">", _) if atom.class == Class::Word => true,
+            _ => had_space,
         }
     }
 
@@ -143,9 +169,17 @@ impl Layout {
     }
 }
 
+fn gap_before<'a>(atom: &Atom<'a>) -> &'a str {
+    atom.origin.as_ref().map_or("", |(file, range)| file.gap_before(range.start))
+}
+
+fn gap_after<'a>(atom: &Atom<'a>) -> &'a str {
+    atom.origin.as_ref().map_or("", |(file, range)| file.gap_after(range.end))
+}
+
 /// 0 within a line, 2 if the gap opens with an empty line, and 1 otherwise.
-fn line_breaks(gap: Option<&str>) -> usize {
-    let mut lines = gap.unwrap_or_default().split('\n').skip(1).peekable();
+fn line_breaks(gap: &str) -> usize {
+    let mut lines = gap.split('\n').skip(1).peekable();
     match lines.next() {
         None => 0,
         Some(first) if first.trim().is_empty() && lines.peek().is_some() => 2,
@@ -187,17 +221,4 @@ fn split_gap(gap: &str) -> (&str, &str) {
         }
     }
     gap.split_at(at)
-}
-
-/// Whether to put a space between two tokens that were not neighbours in the source.
-fn wants_space(previous: &Atom, atom: &Atom, gap: Option<&str>) -> bool {
-    let is_joint = |it: &Atom| it.class == Class::Punct(Spacing::Joint);
-    match (previous.text.as_str(), atom.text.as_str()) {
-        _ if is_joint(previous) => false,
-        ("(" | "[", _) | (_, ")" | "]" | "," | ";") => false,
-        (":", _) if gap.is_none() => false,
-        ("," | "=" | "+", _) | (_, "=" | "+" | "{") => true,
-        ("use" | "as" | "for" | "in", _) => true,
-        _ => gap.is_some_and(|gap| !gap.is_empty()),
-    }
 }

@@ -43,7 +43,8 @@ mod tests {
 
     #[test]
     fn the_solution_reads_as_written() {
-        let body = "/// Doc.\nfn main() {\n    // Why.\n    let a = 1; // Note.\n\n    kit::f(a, /* b */ 2);\n}\n";
+        let body = "/// Doc.\nfn main() {\n    // Why.\n    let a = 1; // Note.\n\
+                    \n    kit::f(a, /* b */ 2);\n}\n";
         let app = format!("// Header.\n\n{body}\n// Gone.\nfn unused() {{}}\n");
         let kit = "// Gone.\npub fn f() {\n    g(); // Gone.\n}\n";
         let library = "pub mod kit {\n\tpub fn f() {\n\t\tg();\n\t}\n}\n";

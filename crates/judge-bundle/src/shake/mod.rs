@@ -171,17 +171,25 @@ mod tests {
 
     #[rstest]
     #[case::outside_trait(
-        "pub struct A; struct B; impl Drop for A { fn drop() { live } } impl Drop for B { fn drop() { dead } }"
+        "pub struct A; struct B;
+         impl Drop for A { fn drop() { live } }
+         impl Drop for B { fn drop() { dead } }"
     )]
     #[case::uncalled_method("pub struct A; impl A { fn f() { live } fn g() { dead } }")]
     #[case::trait_method(
-        "pub struct A; pub trait T { fn f(); fn g(); } impl T for A { fn f() { live } fn g() { dead } }"
+        "pub struct A; pub trait T { fn f(); fn g(); }
+         impl T for A { fn f() { live } fn g() { dead } }"
     )]
     #[case::known_receiver(
-        "pub struct A(B); struct B; impl A { fn f(&self) { self.g() } fn g() { live } } impl B { fn g() { dead } }"
+        "pub struct A(B); struct B;
+         impl A { fn f(&self) { self.g() } fn g() { live } }
+         impl B { fn g() { dead } }"
     )]
     #[case::deref_target(
-        "pub struct A(B); struct B; impl Deref for A { fn deref() {} } impl A { fn f(&self) { self.g() } fn g() {} } impl B { fn g() { live } }"
+        "pub struct A(B); struct B;
+         impl Deref for A { fn deref() {} }
+         impl A { fn f(&self) { self.g() } fn g() {} }
+         impl B { fn g() { live } }"
     )]
     #[case::impl_in_function("pub struct A; fn never() { impl Drop for A { fn drop() { live } } }")]
     #[case::linker_root("pub struct A; #[no_mangle] fn g() { live } fn h() { dead }")]

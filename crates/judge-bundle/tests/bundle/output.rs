@@ -17,7 +17,8 @@ fn any_checkout_gives_the_same_bytes() {
 
 #[test]
 fn windows_text_is_read_as_rustc_reads_it() {
-    let app = "\u{feff}//! Héader\r\nfn main() {\r\n    println!(\"{:?}\", (\"a\r\nb\", include_str!(\"t\")));\r\n}";
+    let app = "\u{feff}//! Héader\r\nfn main() {\r\n\
+               println!(\"{:?}\", (\"a\r\nb\", include_str!(\"t\")));\r\n}";
     let workspace =
         Workspace::new(&format!("--- app 2021\n{app}\n--- app/src/t\n\"*/\\\r\n\u{202e}"));
     workspace.check(&[Options::default()], "rustc".as_ref());
