@@ -47,12 +47,15 @@ const UNAVAILABLE: [(&[&str], &str, &str); 6] = [
 
 /// `f64` functions of the C library by their number of operands; with an `f`, the `f32` ones.
 /// Native Rust calls these too, while its copies for WebAssembly may round differently.
+///
+/// `cbrt` is the reverse: native Rust has its own, and glibc's is not exact even for a cube.
 const MATH: [&[&str]; 3] = [
     &[
         "std::acos",
+        "std::acosh",
         "std::asin",
+        "std::asinh",
         "std::atan",
-        "std::cbrt",
         "std::cos",
         "std::cosh",
         "std::exp",

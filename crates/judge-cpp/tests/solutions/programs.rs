@@ -71,6 +71,14 @@ fn floats_are_not_fused_on_a_machine_that_can() {
     assert_alike("floats", &Executable::compile(&cpp("floats").unwrap(), flags), "1000 5");
 }
 
+#[test]
+#[ignore = "needs g++ and the wasm32 target"]
+fn the_maths_library_rounds_as_it_does_natively() {
+    let executable = Executable::compile(&cpp("maths").unwrap(), STRICT);
+    assert!(run(&executable.path(), "5000 1").stdout.starts_with(b"0\n"), "a cube's root is off");
+    assert_alike("maths", &executable, "5000 1");
+}
+
 #[rstest]
 #[ignore = "needs g++ and the wasm32 target"]
 fn main_may_return(#[values("returns_error", "returns_status")] name: &str) {
