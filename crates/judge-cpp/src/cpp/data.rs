@@ -4,6 +4,7 @@ use super::compact::LINE_WIDTH;
 use super::words::RefusedWords;
 use crate::program::Data;
 use itertools::Itertools;
+use std::collections::HashMap;
 
 /// Skipping fewer zeros than this saves nothing.
 const SHORTEST_SKIP: u64 = 2;
@@ -11,8 +12,8 @@ const SHORTEST_SKIP: u64 = 2;
 /// C++ compilers need not take a literal of more than 65,536 characters.
 const BYTES_PER_LITERAL: usize = 10_000;
 
-/// The largest element of an array that is recognised as `[element; N]`.
-const LONGEST_PERIOD: usize = 64;
+/// How many of the earlier places that start alike are tried as the source of a repeat.
+const SOURCES_TRIED: usize = 16;
 
 /// Fewer bytes than this are shorter packed than repeated.
 const SHORTEST_REPEAT: usize = 32;
@@ -20,12 +21,13 @@ const SHORTEST_REPEAT: usize = 32;
 /// Statements that put `data` into the zeroed memory.
 pub(super) fn initializer(Data { start, bytes }: &Data, refused: &RefusedWords) -> String {
     let (mut singles, mut repeats) = (Vec::new(), Vec::new());
+    let mut history = History { bytes, places: HashMap::new() };
     let mut at = 0;
     while at < bytes.len() {
         let address = start + at as u64;
         if bytes[at] == 0 {
             at += 1 + common_len(&bytes[at..], &bytes[at + 1..]);
-        } else if let Some((period, len)) = repeat(bytes, at) {
+        } else if let Some((period, len)) = history.repeat(at) {
             repeats.push(format!("$repeat({address}, {period}, {len});"));
             at += len;
         } else {
@@ -37,13 +39,27 @@ pub(super) fn initializer(Data { start, bytes }: &Data, refused: &RefusedWords) 
     literals.map(|literal| format!("$unpack({literal});")).chain(repeats).join("\n")
 }
 
-/// The period and the length of a stretch from `at` that repeats the bytes just before it.
-fn repeat(bytes: &[u8], at: usize) -> Option<(usize, usize)> {
-    (1..=LONGEST_PERIOD.min(at))
-        .filter(|period| bytes[at - period] == bytes[at])
-        .map(|period| (period, common_len(&bytes[at - period..], &bytes[at..])))
-        .filter(|&(_, len)| len >= SHORTEST_REPEAT)
-        .max_by_key(|&(_, len)| len)
+/// Finds repeats, such as `[element; N]` for an element of any size.
+struct History<'a> {
+    bytes: &'a [u8],
+    /// The places asked about so far, by the bytes that they start with.
+    places: HashMap<&'a [u8], Vec<usize>>,
+}
+
+impl History<'_> {
+    /// If a stretch from `at` repeats earlier bytes: how far back they are, and its length.
+    fn repeat(&mut self, at: usize) -> Option<(usize, usize)> {
+        let bytes = self.bytes;
+        let sources = self.places.entry(bytes.get(at..at + SHORTEST_REPEAT)?).or_default();
+        let longest = (sources.iter().rev().take(SOURCES_TRIED))
+            .map(|&source| (at - source, common_len(&bytes[source..], &bytes[at..])))
+            .max_by_key(|&(_, len)| len);
+        sources.push(at);
+        let (period, len) = longest?;
+        // Zeros at its end are there already.
+        let len = bytes[at..at + len].iter().rposition(|&byte| byte != 0)? + 1;
+        (len >= SHORTEST_REPEAT).then_some((period, len))
+    }
 }
 
 /// Compares blocks first, as a static array can be hundreds of megabytes.

@@ -27,9 +27,9 @@ void $unpack(const char* p) {
     }
 }
 
-// Fills `n` bytes from `a` with copies of the `p` before them.
+// Fills `n` zeroed bytes from `a` with copies of the `p` before them.
 void $repeat($u32 a, $u32 p, $u32 n) {
-    for ($u8* b = $memory + a; n--; b++) *b = *(b - p);
+    for ($u8* b = $memory + a; n--; b++) if ($u8 c = *(b - p)) *b = c;
 }
 
 template <class t> t $get(const void* p) {
