@@ -112,10 +112,27 @@ fn runs_under_tight_limits() {
         shell.arg(executable.path()).stdin(crate::compiler::file_of(input));
         shell.output().unwrap().status.code()
     };
-    for input in ["allocate 40", "grow 32", "churn 30", "recurse 10000"] {
+    for input in ["allocate 40", "grow 32", "grow_aligned 32", "churn 30", "recurse 10000"] {
         assert_eq!(status(input), Some(0), "{input}");
     }
     assert_eq!(status("allocate 64"), Some(101));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs g++ and the wasm32 target"]
+fn zeroed_rows_cost_nothing_until_they_are_written() {
+    use std::{fs, io::Read, process::Stdio};
+
+    let executable = Executable::compile(&cpp("endings").unwrap(), "-O0");
+    let mut command = Command::new(executable.path());
+    command.stdin(crate::compiler::file_of("sparse 250")).stdout(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    assert!(child.wait_with_output().unwrap().status.success());
+    let peak = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1).unwrap();
+    assert!(peak.parse::<u32>().unwrap() < 30_000, "{peak} KB for 100 MB of rows");
 }
 
 #[test]

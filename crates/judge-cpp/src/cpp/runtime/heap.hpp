@@ -96,19 +96,22 @@ $u32 $alloc_zeroed($u32 n, $u32 a) {
     return p;
 }
 
+$u32 $block_of($u32 p, $u32 a) {
+    return a > 8 ? $load_u32(p - 4) : p;
+}
+
 void $dealloc($u32 p, $u32, $u32 a) {
-    $free_block(a > 8 ? $load_u32(p - 4) : p);
+    $free_block($block_of(p, a));
 }
 
 $u32 $realloc($u32 p, $u32 o, $u32 a, $u32 n) {
-    if (a <= 8) {
-        $u32 s = $load_u32(p - 4) & -8, w = $block_size(n), f = $free_size(p + s);
-        if (s + f < w && p + s + f == $heap_end && $extend(w - s)) f = $free_size(p + s);
-        if (s + f >= w) {
-            if (f) $unlist(p + s, f);
-            $use(p, s + f, w);
-            return p;
-        }
+    $u32 b = $block_of(p, a), s = $load_u32(b - 4) & -8;
+    $u32 w = $block_size(p - b + n), f = $free_size(b + s);
+    if (s + f < w && b + s + f == $heap_end && $extend(w - s)) f = $free_size(b + s);
+    if (s + f >= w) {
+        if (f) $unlist(b + s, f);
+        $use(b, s + f, w);
+        return p;
     }
     $u32 q = $alloc(n, a);
     if (q) $memory_copy(q, p, o < n ? o : n), $dealloc(p, o, a);

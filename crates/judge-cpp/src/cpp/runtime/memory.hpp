@@ -86,8 +86,9 @@ void $memory_copy($u32 d, $u32 s, $u32 n) {
     memmove($memory + d, $memory + s, n);
 }
 
+// A zeroed block of a few pages may be one of thousands that are hardly used.
 void $memory_fill($u32 d, $u32 v, $u32 n) {
-    if (v || n < 1 << 20) memset($memory + d, v, n);
+    if (v || n < 1 << 14) memset($memory + d, v, n);
     else $clear($memory + d, n);
 }
 
