@@ -19,7 +19,7 @@ const PANICS: [&str; 8] = [
 ];
 
 /// Paths in std, what a user would call them, and what to do instead.
-const UNAVAILABLE: [(&[&str], &str, &str); 6] = [
+const UNAVAILABLE: [(&[&str], &str, &str); 7] = [
     (&["std::io::stdio::stdin"], "`std::io::stdin`", "read from judge-core's `Input` instead"),
     (
         &["std::io::stdio::_print"],
@@ -36,12 +36,14 @@ const UNAVAILABLE: [(&[&str], &str, &str); 6] = [
         &[
             "std::time::Instant::now",
             "std::time::SystemTime::now",
+            "std::time::SystemTime::elapsed",
             "std::thread::sleep",
             "std::thread::functions::sleep",
         ],
         "the clock (`Instant::now`, `SystemTime::now` or `thread::sleep`)",
         "count steps instead of time, and use a fixed seed",
     ),
+    (&["std::process::id"], "`std::process::id`", "use a fixed seed"),
     (&["std::panicking::set_hook"], "`std::panic::set_hook`", "remove it, as panics are cut"),
 ];
 

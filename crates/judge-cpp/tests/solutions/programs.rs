@@ -149,6 +149,8 @@ fn formatting_for_a_panic_is_cut() {
 #[case("uses_stdin", "`std::io::stdin`")]
 #[case("uses_thread", "`std::thread::spawn`")]
 #[case("uses_clock", "`Instant::now`")]
+#[case("uses_epoch", "the clock")]
+#[case("uses_process_id", "`std::process::id`")]
 #[case("uses_hook", "`std::panic::set_hook`")]
 #[case("silent", "through judge-core")]
 #[ignore = "needs the wasm32 target"]
