@@ -49,7 +49,8 @@ impl Comparison {
             let text = str::from_utf8(answer)
                 .map_err(|_| BrokenCase("the answer is not UTF-8; save it as UTF-8".into()))?;
             // What an editor or a web page adds to an answer file, a judge's own never has.
-            cleaned = text.trim_start_matches('\u{feff}').replace('\u{a0}', " ");
+            let text = text.trim_start_matches('\u{feff}').replace('\u{a0}', " ");
+            cleaned = text.replace("\r\n", "\n").replace('\r', "\n");
             cleaned.as_bytes()
         };
         let (mut expected, mut found) = (self.pieces(answer), self.pieces(output));
@@ -130,6 +131,7 @@ mod tests {
     #[case(Lines, "1\n2\n", "1\n\n2\n", Some(2))]
     #[case(Lines, "1\n2\n", "1\n", Some(2))]
     #[case(Lines, "1\n", "1\n2\n", Some(2))]
+    #[case(Lines, "1\r2\r", "1\n2\n", None)]
     #[case(Lines, "", "\n", None)]
     #[case(Exact, "1\n", "1", Some(1))]
     #[case(Exact, "1\n", "1\n\n", Some(2))]
