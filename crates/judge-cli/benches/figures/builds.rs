@@ -41,7 +41,7 @@ impl Builds {
         };
         let submission = |language: &str, compiler: &mut Command| {
             let source = scratch.join(format!("submission.{language}"));
-            let binary = scratch.join(format!("{name}-{language}"));
+            let binary = tempfile::tempdir_in(scratch)?.keep().join(name);
             std::fs::write(
                 &source,
                 run(judge().args(["bundle", name, "--stdout", "--lang", language]))?,
@@ -60,6 +60,7 @@ impl Builds {
                 submission("rust", Command::new(toolchain.rustc()).args(["-O", &edition]))?,
             ),
             ("C++ build, g++ -O2".into(), submission("cpp", Command::new("g++").arg("-O2"))?),
+            ("C++ build, g++ -O0".into(), submission("cpp", Command::new("g++").arg("-O0"))?),
             ("reference".into(), example("reference")?),
         ];
         if let Some(others) = others {
