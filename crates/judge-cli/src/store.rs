@@ -35,7 +35,10 @@ pub(crate) fn case(
     Ok(paths)
 }
 
-/// The command that records a problem's snapshots.
-pub(crate) fn accept_command(problem: &Problem) -> String {
-    format!("INSTA_UPDATE=always cargo test -p {} --test cases", problem.package)
+/// The command that records a problem's snapshots, if it keeps any.
+pub(crate) fn accept_command(problem: &Problem) -> Option<String> {
+    let package = &problem.package;
+    problem
+        .has_snapshots
+        .then(|| format!("INSTA_UPDATE=always cargo test -p {package} --test cases"))
 }

@@ -74,9 +74,13 @@ impl Case {
         let name = &self.name;
         match files {
             [file] => Ok(file),
-            [] => Err(BrokenCase(format!(
-                "the {kind} file is missing; add {name}.{extension}, or delete the case"
-            ))),
+            [] => {
+                let folder = self.files().next().and_then(|file| file.parent()?.file_name());
+                let folder = folder.unwrap_or_default().display();
+                Err(BrokenCase(format!(
+                    "the {kind} file is missing; add {folder}/{name}.{extension}, or delete the case"
+                )))
+            }
             [first, second, ..] => {
                 let [first, second] =
                     [first, second].map(|file| file.file_name().unwrap_or_default().display());
@@ -114,8 +118,8 @@ mod tests {
     #[test]
     fn a_missing_or_doubled_file_is_an_error() {
         let (_folder, cases) = cases(&["a.in", "b.out", "c.in", "c.out", "c.ans"]);
-        assert!(cases[0].answer().unwrap_err().to_string().contains("add a.out"));
-        assert!(cases[1].input_path().unwrap_err().to_string().contains("add b.in"));
+        assert!(cases[0].answer().unwrap_err().to_string().contains("/a.out"));
+        assert!(cases[1].input_path().unwrap_err().to_string().contains("/b.in"));
         assert!(cases[2].answer().unwrap_err().to_string().contains("both c.ans and c.out"));
     }
 }

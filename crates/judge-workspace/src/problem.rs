@@ -31,6 +31,8 @@ pub struct Problem {
     pub source_path: PathBuf,
     pub cases_dir: PathBuf,
     pub judge: Judge,
+    /// Whether it has the test `cases`, which keeps snapshots.
+    pub has_snapshots: bool,
     examples: Vec<String>,
     settings: Settings,
 }
@@ -60,6 +62,10 @@ impl Problem {
             manifest_path: package.manifest_path.clone().into(),
             source_path: binary.src_path.clone().into(),
             judge: judge.clone(),
+            has_snapshots: package
+                .targets
+                .iter()
+                .any(|target| target.is_test() && target.name == "cases"),
             examples: examples.map(|example| example.name.clone()).collect(),
             settings,
         })

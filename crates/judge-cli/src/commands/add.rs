@@ -71,20 +71,26 @@ impl Args {
         }
         println!("Saved {} and {}.", short_path(&paths[0]), short_path(&paths[1]));
         println!("Run it:              {} test {}", terminal::judge(), problem.name);
-        println!("Accept its snapshot: {}", store::accept_command(&problem));
+        if let Some(command) = store::accept_command(&problem) {
+            println!("Accept its snapshot: {command}");
+        }
         Ok(())
     }
 }
 
 fn check_name(name: &str) -> Result<()> {
-    let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
-    if is_plain && name.starts_with(char::is_alphanumeric) && name.len() <= LONGEST_NAME {
+    let is_allowed = |letter: char| letter.is_alphanumeric() || "-_".contains(letter);
+    if name.chars().all(is_allowed)
+        && name.starts_with(char::is_alphanumeric)
+        && name.len() <= LONGEST_NAME
+    {
         return Ok(());
     }
-    Err(usage(format!(
-        "{name:?} cannot name a case; start with a letter or digit, and use up to {LONGEST_NAME} of \
-         those, - and _"
-    )))
+    let reason = match name.chars().find(|&letter| !is_allowed(letter)) {
+        Some(letter) => format!("it has {letter:?}; use only letters, digits, - and _"),
+        None => format!("start with a letter or digit, and use at most {LONGEST_NAME} bytes"),
+    };
+    Err(usage(format!("{name:?} cannot name a case: {reason}")))
 }
 
 /// A file keeps its exact bytes.
@@ -98,7 +104,7 @@ fn read(file: Option<&Path>, part: &str) -> Result<String> {
 fn pasted(part: &str) -> Result<String> {
     if io::stdin().is_terminal() {
         let key = crate::process::END_OF_INPUT_KEY;
-        eprintln!("Paste the {part}, then press {key} on an empty line:");
+        eprintln!("Paste the {part}, then press Enter and {key}:");
     }
     let mut text = io::read_to_string(io::stdin())
         .with_context(|| format!("the {part} must be UTF-8 text"))?;

@@ -5,7 +5,7 @@ use crate::terminal::{self, grouped, short_path};
 use anstream::{eprintln, println};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
-use judge_workspace::{Case, Language, Workspace};
+use judge_workspace::{Case, Language, Problem, Workspace};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -101,6 +101,9 @@ impl Args {
             "(printed)".to_owned()
         } else {
             store::write(&path, submission.source.as_bytes())?;
+            if self.out_dir.is_none() {
+                remove_outdated(problem, out_dir);
+            }
             short_path(&path)
         };
         let judge = order.judge();
@@ -127,4 +130,18 @@ impl Args {
 
 fn file_in(folder: &Path, problem: &str, language: Language) -> PathBuf {
     folder.join(format!("{problem}.{}", language.extension()))
+}
+
+/// Removes the file in the other language, if the solution has been edited since.
+fn remove_outdated(problem: &Problem, folder: &Path) {
+    let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+    // A clock that is set wrong must not cost the file just written.
+    let edited = modified(&problem.source_path).filter(|time| time.elapsed().is_ok());
+    for path in
+        [Language::Rust, Language::Cpp].map(|language| file_in(folder, &problem.name, language))
+    {
+        if modified(&path) < edited {
+            let _ = fs::remove_file(path);
+        }
+    }
 }

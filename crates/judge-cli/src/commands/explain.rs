@@ -17,6 +17,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, workspace: &Workspace) -> Result<bool> {
         let problem = workspace.problem(&self.problem)?;
+        let explain = cargo::example(&problem, "explain")?;
         let input = match self.case.as_deref() {
             Some("-") => Stdio::inherit(),
             name => {
@@ -26,7 +27,7 @@ impl Args {
                     .into()
             }
         };
-        Ok(cargo::example(&problem, "explain")?.command().stdin(input).status()?.success())
+        Ok(explain.command().stdin(input).status()?.success())
     }
 }
 

@@ -10,7 +10,7 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-const FOLDER_ADVICE: &str = "put pairs of NAME.in and NAME.out there";
+const FOLDER_ADVICE: &str = "name the files NAME.in and NAME.out, or store them with `judge add`";
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -119,7 +119,8 @@ impl Args {
 
 fn cases_in(folder: &Path, advice: &str) -> Result<Vec<Case>> {
     let cases = Case::all_in(folder)?;
-    ensure!(!cases.is_empty(), "there are no cases in {}; {advice}", short_path(folder));
+    let state = if folder.is_dir() { "" } else { ", which does not exist" };
+    ensure!(!cases.is_empty(), "there are no cases in {}{state}; {advice}", short_path(folder));
     Ok(cases)
 }
 

@@ -56,8 +56,8 @@ pub(super) fn as_the_judge_does(order: &Order, submission: &Submission) -> Resul
     let compiled = command.args(flags).current_dir(&folder).output()?;
     ensure!(
         compiled.status.success(),
-        "the file does not compile with {compiler} (`{command_line}`). If `cargo build` passes, \
-         avoid what that compiler lacks{}; `--no-verify --stdout` shows the file\n{}",
+        "the file does not compile with {compiler} (`{command_line}`), though Cargo builds the \
+         solution; avoid what that compiler lacks{}. `--no-verify --stdout` shows the file\n{}",
         if submission.edition.is_empty() { "" } else { " or try `--lang cpp`" },
         String::from_utf8_lossy(&compiled.stderr).lines().take(SHOWN_DIAGNOSTIC_LINES).format("\n")
     );

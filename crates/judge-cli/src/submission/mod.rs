@@ -2,12 +2,11 @@
 
 mod compile;
 mod generate;
+mod verify;
 
-use crate::process::Interrupted;
 use crate::terminal::{self, grouped};
-use crate::{report, verdict::Rules};
 use anyhow::{Result, bail};
-use judge_workspace::{Case, Compiler, Judge, Language, Problem, Workspace};
+use judge_workspace::{Compiler, Judge, Language, Problem, Workspace};
 
 pub(crate) use compile::Compiled;
 
@@ -75,48 +74,6 @@ impl<'a> Order<'a> {
         let submission = generate::submission(self, true)?;
         self.check_form(&submission)?;
         Ok(submission)
-    }
-
-    /// A file that compiles and passes `cases`. Should the removal of dead code break a Rust file,
-    /// this falls back on the whole one.
-    pub(crate) fn verified(&self, cases: &[Case]) -> Result<(Submission, Compiled)> {
-        let submission = self.unverified()?;
-        let failure = match self.verify(&submission, cases) {
-            Ok(compiled) => return Ok((submission, compiled)),
-            Err(failure) if self.language == Language::Cpp || failure.is::<Interrupted>() => {
-                return Err(failure);
-            }
-            Err(failure) => failure,
-        };
-        let Ok(whole) = generate::submission(self, false) else { return Err(failure) };
-        let compiled = match self.verify(&whole, cases) {
-            Ok(compiled) => compiled,
-            Err(second) => return Err(if second.is::<Interrupted>() { second } else { failure }),
-        };
-        terminal::warning(format_args!(
-            "{}: THE FILE FAILS WITH DEAD CODE REMOVED, AND PASSES WITHOUT, so all code is kept. \
-             Unless the solution is flaky, this is a bug in the bundler; please report it.\n{failure:#}",
-            self.problem.name
-        ));
-        self.check_form(&whole)?;
-        Ok((whole, compiled))
-    }
-
-    fn verify(&self, submission: &Submission, cases: &[Case]) -> Result<Compiled> {
-        let compiled = compile::as_the_judge_does(self, submission)?;
-        for case in cases {
-            let judged = Rules::of(&self.problem).judge_case(&compiled.program, case);
-            let judged = judged.map_err(|error| error.context(format!("case {}", case.name)))?;
-            if !judged.verdict.is_accepted() {
-                bail!(
-                    "the file fails a case; `{} test {}` shows whether the solution itself does\n{}",
-                    terminal::judge(),
-                    self.problem.name,
-                    report::case(case, &judged, 0).trim_end()
-                );
-            }
-        }
-        Ok(compiled)
     }
 
     fn check_form(&self, Submission { source, .. }: &Submission) -> Result<()> {

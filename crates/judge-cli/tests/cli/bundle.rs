@@ -34,9 +34,9 @@ fn stdout_holds_the_source_and_nothing_else() {
 }
 
 #[rstest]
-#[case::wrong_answer("judge-data/boj-1/small.out", "4\n", "WA  small")]
-#[case::no_answer("judge-data/boj-1/other.in", "4\n", "add other.out")]
-#[case::no_compile("crates/boj-1/src/main.rs", "fn main() { 1 }", "does not compile")]
+#[case::wrong_answer("judge-data/boj-1/small.out", "4\n", "the solution fails a case")]
+#[case::no_answer("judge-data/boj-1/other.in", "4\n", "boj-1/other.out")]
+#[case::no_compile("crates/boj-1/src/main.rs", "fn main() { 1 }", "crates/boj-1/src/main.rs:1")]
 #[case::no_parse("crates/boj-1/src/main.rs", "fn main( {", "main.rs:1")]
 fn a_failure_removes_the_old_file_and_spares_the_others(
     #[case] path: &str,
@@ -134,4 +134,28 @@ fn a_file_in_the_users_own_folder_is_never_lost() {
     sandbox.judge("bundle --out-dir mine").expect(1, "WA");
     assert!(!sandbox.has("mine/boj-1.rs"));
     assert_eq!(sandbox.read("mine/boj-1.rs.old"), "my own");
+}
+
+#[rstest]
+#[case("rust.command = 'rustc --edition 2015 {source}'", "though Cargo builds")]
+#[case("rust.command = 'cp /usr/bin/true {binary}'", "a case that the solution passes")]
+fn a_fault_of_the_file_alone_is_called_that(#[case] overrides: &str, #[case] complaint: &str) {
+    let sandbox = with_judge(overrides);
+    sandbox.append(
+        "crates/boj-1/src/main.rs",
+        "async fn needs_2018() {}\n#[used] static KEEP: fn() = || drop(needs_2018());",
+    );
+    sandbox.judge("bundle").expect(1, complaint);
+}
+
+#[test]
+fn a_file_in_the_other_language_goes_once_the_solution_changes() {
+    let sandbox = Sandbox::sum("");
+    let other = "target/submit/boj-1.cpp";
+    sandbox.write(other, "current");
+    sandbox.judge("bundle --no-verify").expect(0, FILE);
+    let file = std::fs::File::open(sandbox.root.join(other)).unwrap();
+    file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    sandbox.judge("bundle --no-verify").expect(0, FILE);
+    assert!(!sandbox.has(other));
 }

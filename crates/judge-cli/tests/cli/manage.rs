@@ -14,6 +14,7 @@ fn list_shows_each_problem() {
 #[test]
 fn add_stores_pasted_text_and_overwrites_only_when_told() {
     let sandbox = Sandbox::sum("");
+    sandbox.write("crates/boj-1/tests/cases.rs", "");
     sandbox.judge_with_input("add boj-1 예제", "4 5\r\n---\r\n9").snapshot("add");
     assert_eq!(sandbox.read("judge-data/boj-1/예제.in"), "4 5\r\n");
     assert_eq!(sandbox.read("judge-data/boj-1/예제.out"), "9\n");
@@ -80,7 +81,6 @@ fn new_keeps_a_judges_link_as_text() {
 }
 
 #[rstest]
-#[case("explain boj-1 smal", 2, "did you mean `small`?")]
 #[case("explain boj-1 small", 1, "write examples/explain.rs")]
 #[case("completions bash", 0, "--memory-limit")]
 fn says_what_to_do(#[case] arguments: &str, #[case] status: i32, #[case] text: &str) {

@@ -11,6 +11,7 @@ const PROBLEMS: &str = "algospot-clocksync boj-14891 swea-4013";
 fn the_daily_loop() {
     let sandbox = Sandbox::copy_of_repository("daily-loop");
     sandbox.judge("explain boj-14891 spreads-both-ways").snapshot("explain");
+    sandbox.judge("explain boj-14891 most-move").expect(2, "did you mean `most-moves`?");
     finds_the_commonest_mistake_in_few_moves(&sandbox);
     for (problem, case) in [("boj-0", "2\n3 4\n---\n7\n"), ("swea-0", "1\n2\n3 4\n---\n#1 7\n")] {
         sandbox.judge(&format!("new {problem}")).expect(0, "Created");
@@ -43,7 +44,7 @@ fn a_new_case_becomes_a_test(sandbox: &Sandbox, problem: &str, case: &str) {
     };
     cargo_test("no").expect(101, "has no cases");
     sandbox.write(&format!("judge-data/{problem}/lone.in"), "0\n");
-    cargo_test("no").expect(101, "add lone.out");
+    cargo_test("no").expect(101, "lone.out");
     sandbox.write(&format!("judge-data/{problem}/lone.out"), "wrong\n");
     cargo_test("always").expect(101, "wrong answer on line 1");
     assert!(!sandbox.has(&format!("crates/{problem}/tests/snapshots/lone.snap")));

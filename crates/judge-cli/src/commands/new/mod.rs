@@ -52,8 +52,12 @@ fn check_libraries(manifest: &Path) -> Result<()> {
     let has = |library| manifest.get("workspace")?.get("dependencies")?.get(library);
     ensure!(
         LIBRARIES.into_iter().all(|library| has(library).is_some()),
-        "a new problem is written on {}; add both to [workspace.dependencies], by `git` or `path`",
-        LIBRARIES.join(" and ")
+        "a new problem is written on {}; in the workspace's Cargo.toml, list \"crates/*\" in \
+         `members`, and add:\n  [workspace.dependencies]\n{}",
+        LIBRARIES.join(" and "),
+        LIBRARIES
+            .map(|name| format!("  {name}.path = \"<this project's checkout>/crates/{name}\""))
+            .join("\n")
     );
     Ok(())
 }

@@ -92,7 +92,9 @@ fn show_and_save(problem: &Problem, found: &Counterexample, seed: u64) -> Result
         }
         let [input, answer] = store::case(problem, &name, &found.input, &found.answer)?;
         println!("Saved {} and {}.", short_path(&input), short_path(&answer));
-        println!("Once it passes, record its snapshot: {}", store::accept_command(problem));
+        if let Some(command) = store::accept_command(problem) {
+            println!("Once it passes, record its snapshot: {command}");
+        }
         name
     };
     if problem.example("explain").is_some() {
