@@ -175,6 +175,11 @@ impl Names {
         self.crates[krate].macros.get(name).map_or(&[], Vec::as_slice)
     }
 
+    /// The same, in every crate.
+    pub(crate) fn macros_anywhere(&self, name: &str) -> impl Iterator<Item = NodeId> {
+        (0..self.crates.len()).flat_map(move |krate| self.macros_named(krate, name)).copied()
+    }
+
     fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(scope), |&scope| self[scope].outer)
     }

@@ -4,6 +4,7 @@
 //! facts, and rules such as "this type is live and this name is called" derive more.
 
 mod facts;
+mod inner;
 mod prune;
 mod receivers;
 mod rules;
@@ -40,8 +41,16 @@ pub(crate) fn shake(
     facts.assert(Fact::Named(names.root(BINARY), "main".into()));
 
     let (receivers, read_templates, open_templates) = Default::default();
-    let mut shaker =
-        Shaker { program, names, facts, inherent, receivers, read_templates, open_templates };
+    let mut shaker = Shaker {
+        program,
+        names,
+        facts,
+        inherent,
+        item: None,
+        receivers,
+        read_templates,
+        open_templates,
+    };
     while let Some(fact) = shaker.facts.next() {
         shaker.follow(fact)?;
     }
@@ -67,7 +76,9 @@ struct Shaker<'a> {
     names: &'a mut Names,
     facts: Facts,
     inherent: Inherent,
-    /// The known receivers in the item that is being read.
+    /// The item that is being read.
+    item: Option<NodeId>,
+    /// The known receivers in that item.
     receivers: Receivers,
     /// The macros whose templates were read, each with the scope that it was called in.
     read_templates: HashSet<(NodeId, ScopeId)>,
@@ -192,6 +203,38 @@ mod tests {
          impl B { fn g() { live } }"
     )]
     #[case::impl_in_function("pub struct A; fn never() { impl Drop for A { fn drop() { live } } }")]
+    #[case::impl_by_macro_in_function(
+        "pub struct A; macro_rules! m { ($t:ty) => { impl Drop for $t { fn drop() { live } } } }
+         fn never() { m!(A); } fn other() { struct B; m!(B); dead }"
+    )]
+    #[case::impl_by_local_macro(
+        "pub struct A;
+         fn never() { macro_rules! m { () => { impl Drop for A { fn drop() { live } } } } m!(); }"
+    )]
+    #[case::raw_borrow("pub struct A; static X: u8 = live; impl A { fn f() { &raw const X } }")]
+    #[case::local_alias(
+        "pub struct A(C); struct B; struct C; impl B { fn g() {} } impl C { fn g() { live } }
+         impl A { fn f() { type B = C; B::g() } }"
+    )]
+    #[case::alias_by_macro(
+        "pub struct A(C); struct B; struct C; impl B { fn g() {} } impl C { fn g() { live } }
+         macro_rules! m { () => { type B = C; } } impl A { fn f() { m!(); B::g() } }"
+    )]
+    #[case::trait_before_inherent(
+        "pub struct A(B); struct B; trait T { fn g(self) -> B; } impl B { fn h() { live } }
+         impl A { fn f(self) { self.g().h() } fn g(&self) -> A {} fn h() {} }"
+    )]
+    #[case::deref_in_constant(
+        "pub struct A(B); struct B; const _: () = { impl Deref for A {} };
+         impl A { fn f(&self) { self.g() } fn g() {} } impl B { fn g() { live } }"
+    )]
+    #[case::inferred_argument(
+        "pub struct A; struct B; impl Index<B> for A { fn index() { live } }
+         impl From<C> for A { fn from() { dead } } struct C;"
+    )]
+    #[case::standard_owner(
+        "pub struct A; impl A { fn f() { Vec::new(); std::rc::Rc::new(live) } fn new() { dead } }"
+    )]
     #[case::linker_root("pub struct A; #[no_mangle] fn g() { live } fn h() { dead }")]
     #[case::unknown_macro("pub struct A; unknown!(g); fn g() { live } fn h() { dead }")]
     fn keeps_the_live_and_drops_the_dead(#[case] kit: &str) {

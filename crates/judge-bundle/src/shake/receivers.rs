@@ -10,9 +10,11 @@ use quote::ToTokens;
 use syn::visit::{self, Visit};
 use syn::{Expr, ImplItemFn, Pat, ReceiverKind, ReturnType, Type};
 
+use super::inner::Inner;
+use super::standard;
 use crate::macros;
 use crate::names::{Kind, Names, Namespace, NodeId};
-use crate::tokens::{name, words};
+use crate::tokens::{is_any, name, words};
 
 #[derive(Default)]
 pub(super) struct Receivers(HashMap<(Ident, LineColumn), Option<NodeId>>);
@@ -30,6 +32,12 @@ pub(super) struct Inherent {
     pub(super) members: HashMap<(NodeId, String), Vec<NodeId>>,
     /// The types that hand calls on to another.
     pub(super) with_deref: HashSet<NodeId>,
+    /// The types that get many methods from a standard trait, such as `Iterator`.
+    pub(super) with_adaptors: HashSet<NodeId>,
+    /// The names of the members of traits and of their impls.
+    pub(super) in_traits: HashSet<String>,
+    /// What each function declares in its body.
+    pub(super) inner: HashMap<NodeId, Inner>,
 }
 
 impl Inherent {
@@ -37,6 +45,19 @@ impl Inherent {
     pub(super) fn get(&self, owner: NodeId, member: &Ident) -> Option<&[NodeId]> {
         let members = self.members.get(&(owner, name(member)))?;
         (!self.with_deref.contains(&owner)).then_some(members)
+    }
+
+    /// Whether the function `id` gives `ident` a meaning of its own as a type.
+    pub(super) fn is_hidden(&self, id: NodeId, ident: &Ident) -> bool {
+        self.inner.get(&id).is_some_and(|inner| inner.hiding.contains(&name(ident)))
+    }
+
+    /// Whether `.method()` can mean a trait's although `owner` has one: a trait's `self` comes
+    /// before an inherent `&self`, and a private method does not count.
+    fn is_contested(&self, owner: NodeId, method: &Ident) -> bool {
+        self.with_adaptors.contains(&owner)
+            || self.in_traits.contains(&name(method))
+            || is_any(method, &standard::COMMON_METHODS)
     }
 
     /// The receivers in the function `id`.
@@ -119,7 +140,10 @@ impl Inference<'_> {
             _ => syn::parse2::<ImplItemFn>(node.tokens.clone()).ok()?.sig.generics,
         };
         let outer = header.iter().flat_map(|(_, header)| header.generics.type_params());
-        if own.type_params().chain(outer).any(|it| it.ident == path.segments[0].ident) {
+        let first = &path.segments[0].ident;
+        if own.type_params().chain(outer).any(|it| it.ident == *first)
+            || self.inherent.is_hidden(at, first)
+        {
             return None;
         }
         let meaning = self.names.resolve(node.scope, &path.into(), Namespace::Type);
@@ -142,7 +166,11 @@ impl Inference<'_> {
                     .find(|it| it.ident.as_ref().is_some_and(|it| *it == wanted))?;
                 self.named(&field.ty, owner).filter(|_| !self.inherent.with_deref.contains(&owner))
             }
-            Expr::MethodCall(call) => self.result(self.type_of(&call.receiver)?, &call.method),
+            Expr::MethodCall(call) => {
+                let owner = self.type_of(&call.receiver)?;
+                self.result(owner, &call.method)
+                    .filter(|_| !self.inherent.is_contested(owner, &call.method))
+            }
             Expr::Call(call) => {
                 let Expr::Path(callee) = &*call.func else { return None };
                 let mut owner = callee.path.clone();

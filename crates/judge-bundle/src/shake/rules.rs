@@ -1,6 +1,6 @@
 //! When an item is needed although no path names it: impls, their members, and roots.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use proc_macro2::{Delimiter, TokenTree};
 use quote::ToTokens;
@@ -8,18 +8,21 @@ use syn::visit::{self, Visit};
 use syn::{Generics, ItemImpl};
 
 use super::facts::{Fact, Facts};
+use super::inner::Inner;
 use super::receivers::Inherent;
 use crate::load::Program;
 use crate::macros;
 use crate::names::{Kind, Names, Namespace, NodeId, Path, ScopeId};
-use crate::tokens::{PathRun, Tokens, find, is_any, mentions, name, trees, walk, words};
+use crate::tokens::{PathRun, Tokens, find, mentions, name, trees, words};
 
 /// The attributes with which an item is used by the linker or the runtime.
 const ROOT_ATTRIBUTES: [&str; 6] =
     ["export_name", "global_allocator", "link_section", "no_mangle", "panic_handler", "used"];
 
 pub(super) fn add_all(names: &Names, program: &Program, facts: &mut Facts) -> Inherent {
-    let mut rules = Rules { names, facts, inherent: Inherent::default() };
+    let mut rules =
+        Rules { names, facts, inherent: Inherent::default(), impl_counts: HashMap::new() };
+    rules.count_impls();
     for id in names.nodes() {
         let node = &names[id];
         if program.crates[names[node.scope].krate].unit.is_proc_macro {
@@ -54,10 +57,16 @@ fn is_member(names: &Names, node: NodeId) -> bool {
     ancestors.any(|owner| matches!(names[owner].kind, Kind::Impl(_) | Kind::Trait))
 }
 
+fn trait_name(header: &ItemImpl) -> Option<String> {
+    Some(name(&header.trait_.as_ref()?.0.segments.last()?.ident))
+}
+
 struct Rules<'a> {
     names: &'a Names,
     facts: &'a mut Facts,
     inherent: Inherent,
+    /// How many impls there are for a type, as it is written, of a trait's name.
+    impl_counts: HashMap<(NodeId, String, String), usize>,
 }
 
 impl Rules<'_> {
@@ -90,7 +99,13 @@ impl Rules<'_> {
         self.keep_if_called(conditions, Fact::CalledOnAny, member);
     }
 
+    fn note_trait_members(&mut self, id: NodeId) {
+        let idents = members(self.names, id).into_iter().flat_map(|it| &self.names[it].name);
+        self.inherent.in_traits.extend(idents.map(name));
+    }
+
     fn trait_(&mut self, id: NodeId) {
+        self.note_trait_members(id);
         for member in members(self.names, id) {
             match self.names[member].kind {
                 Kind::Member => self.keep_if_called(vec![Fact::Bound(id)], Fact::Called, member),
@@ -112,6 +127,8 @@ impl Rules<'_> {
             if members(names, id).into_iter().any(could_deref) {
                 self.inherent.with_deref.extend(&types);
             }
+            self.note_outside_trait(scope, header);
+            self.note_trait_members(id);
             // The standard library can call any of these, and a default would differ silently.
             self.keep_if(types.iter().copied(), id);
             names[id].children.iter().for_each(|&child| self.keep_if([id], child));
@@ -142,13 +159,6 @@ impl Rules<'_> {
 
     /// An impl inside a function or a `const _` holds everywhere, called or not.
     fn inner_impls(&mut self, id: NodeId) {
-        #[derive(Default)]
-        struct Impls(Vec<ItemImpl>);
-        impl Visit<'_> for Impls {
-            fn visit_item_impl(&mut self, item: &ItemImpl) {
-                self.0.push(item.clone());
-            }
-        }
         let node = &self.names[id];
         let body = node.tokens.clone();
         let is_anonymous = node.name.as_ref().is_some_and(|ident| ident == "_");
@@ -156,39 +166,63 @@ impl Rules<'_> {
             tokens.ident(at).is_some_and(|it| !macros::is_standard(it))
                 && tokens.arguments(at + 1).is_some()
         };
-        if is_anonymous && find(body.clone(), calls_macro).is_some() {
+        if is_anonymous && find(body, calls_macro).is_some() {
             return self.keep_if([], id);
         }
-        let starts_impl = |tokens: &[TokenTree], at: usize| {
-            let before = at.wrapping_sub(1);
-            let starts_item = at == 0
-                || tokens.is_op(before, ";")
-                || tokens.group(before).is_some()
-                || tokens.is_word(before, "unsafe");
-            tokens.is_word(at, "impl") && starts_item
-        };
-        if find(body.clone(), starts_impl).is_none() {
-            return;
-        }
-        let mut local = HashSet::new();
-        walk(body, &mut |tokens, at| {
-            if tokens.ident(at).is_some_and(|it| is_any(it, &["struct", "enum", "union", "trait"]))
-            {
-                local.extend(tokens.ident(at + 1).map(name));
-            }
-        });
-        let mut impls = Impls::default();
-        syn::parse2(node.tokens.clone()).into_iter().for_each(|item| impls.visit_item(&item));
-        for header in impls.0 {
+        let inner = Inner::of(self.names, id);
+        for header in &inner.impls {
             let trait_ = header.trait_.as_ref().map(|(path, _)| path);
             let mut named = words(header.self_ty.to_token_stream());
             named.extend(words(trait_.to_token_stream()));
-            if named.is_disjoint(&local) {
-                let traits = self.own_traits(node.scope, &header);
-                let types = self.required_types(node.scope, &header, &traits);
+            if named.is_disjoint(&inner.own) {
+                let traits = self.own_traits(node.scope, header);
+                let types = self.required_types(node.scope, header, &traits);
+                self.note_outside_trait(node.scope, header);
                 self.keep_if(types.into_iter().chain(traits.first().copied()), id);
             }
         }
+        self.inherent.inner.insert(id, inner);
+    }
+
+    /// Notes the standard traits that change what a method call on the impl's type means.
+    fn note_outside_trait(&mut self, scope: ScopeId, header: &ItemImpl) {
+        let Some(trait_) = trait_name(header) else { return };
+        let types = self.self_types(scope, header);
+        match trait_.as_str() {
+            "Deref" => self.inherent.with_deref.extend(types),
+            "BufRead" | "Iterator" | "Read" | "Write" => self.inherent.with_adaptors.extend(types),
+            _ => {}
+        }
+    }
+
+    /// Whether rustc can infer the trait's arguments from this impl, as its type has no other.
+    fn is_sole_impl(&self, scope: ScopeId, header: &ItemImpl) -> bool {
+        let Some(trait_) = trait_name(header) else { return false };
+        let [owner] = self.self_types(scope, header)[..] else { return false };
+        // Every type has these of itself.
+        let is_reflexive =
+            ["Borrow", "BorrowMut", "From", "Into", "TryFrom", "TryInto"].contains(&&*trait_);
+        let key = (owner, header.self_ty.to_token_stream().to_string(), trait_);
+        !is_reflexive && self.impl_counts.get(&key) == Some(&1)
+    }
+
+    fn count_impls(&mut self) {
+        for id in self.names.nodes() {
+            let node = &self.names[id];
+            if let Kind::Impl(header) = &node.kind
+                && let Some(trait_) = trait_name(header)
+                && let [owner] = self.self_types(node.scope, header)[..]
+            {
+                let key = (owner, header.self_ty.to_token_stream().to_string(), trait_);
+                *self.impl_counts.entry(key).or_default() += 1;
+            }
+        }
+    }
+
+    fn self_types(&self, scope: ScopeId, header: &ItemImpl) -> Vec<NodeId> {
+        let mut finder = OutermostTypes::new(self.names, scope, &header.generics);
+        finder.visit_type(&header.self_ty);
+        finder.found
     }
 
     /// The program's traits that the impl can be of. None, if it can be of an outside one.
@@ -203,12 +237,12 @@ impl Rules<'_> {
 
     /// The program's types without which the impl can never apply.
     fn required_types(&self, scope: ScopeId, header: &ItemImpl, own: &[NodeId]) -> Vec<NodeId> {
-        let generics = &header.generics;
-        let mut finder =
-            OutermostTypes { names: self.names, scope, generics, depth: 0, found: Vec::new() };
+        let mut finder = OutermostTypes::new(self.names, scope, &header.generics);
         finder.visit_type(&header.self_ty);
         // The arguments of a program's trait are often markers that only inference names.
-        if let (Some((path, _)), []) = (&header.trait_, own) {
+        if let (Some((path, _)), []) = (&header.trait_, own)
+            && !self.is_sole_impl(scope, header)
+        {
             path.segments
                 .iter()
                 .for_each(|segment| finder.visit_path_arguments(&segment.arguments));
@@ -242,6 +276,12 @@ struct OutermostTypes<'a> {
     /// How many aliases were followed.
     depth: usize,
     found: Vec<NodeId>,
+}
+
+impl<'a> OutermostTypes<'a> {
+    fn new(names: &'a Names, scope: ScopeId, generics: &'a Generics) -> Self {
+        Self { names, scope, generics, depth: 0, found: Vec::new() }
+    }
 }
 
 impl Visit<'_> for OutermostTypes<'_> {

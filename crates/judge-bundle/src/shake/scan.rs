@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 
-use super::Shaker;
 use super::facts::Fact;
 use super::rules::members;
+use super::{Shaker, standard};
 use crate::error::{Fault, Result};
 use crate::macros::{self, Definition};
 use crate::names::{Kind, Meaning, Namespace, NodeId, Path, ScopeId};
@@ -24,6 +24,15 @@ enum Mode {
     Arguments,
 }
 
+/// The type whose member is named.
+#[derive(Clone, Copy)]
+enum Owner {
+    Type(NodeId),
+    /// One of the standard library's, to which the program can add members only with a trait.
+    Standard,
+    Unknown,
+}
+
 #[derive(Clone, Copy)]
 struct Context {
     scope: ScopeId,
@@ -34,6 +43,7 @@ struct Context {
 
 impl Shaker<'_> {
     pub(super) fn scan_item(&mut self, id: NodeId) -> Result<()> {
+        self.item = Some(id);
         self.receivers = self.inherent.receivers(self.names, id);
         let node = &self.names[id];
         let context = Context { scope: node.scope, mode: Mode::Signature, formats: false };
@@ -127,7 +137,8 @@ impl Shaker<'_> {
         let Context { scope, mode, .. } = context;
         let before = tokens.ident(at.wrapping_sub(1));
         let is_declared = before.is_some_and(|keyword| is_any(keyword, &["fn", "const"]))
-            && !tokens.is_op(at.wrapping_sub(2), "*");
+            && !tokens.is_op(at.wrapping_sub(2), "*")
+            && !tokens.is_word(at.wrapping_sub(2), "raw");
         let is_field = tokens.is_op(run.end, ":") && !tokens.is_op(run.end, "::");
         let is_call = tokens.group(run.end).is_some() || tokens.is_op(run.end, "::");
         let is_after_dot = run.start == PathStart::Tail && !tokens.is_op(at, "::");
@@ -140,12 +151,13 @@ impl Shaker<'_> {
             || (run.start == PathStart::Global && tokens.is_op(at.wrapping_sub(1), ">"));
         let path = Path::from(run);
         let owner = match run.start {
-            _ if mode >= Mode::Template => None,
-            PathStart::Tail => self.receivers.of(run.last()),
+            _ if mode >= Mode::Template => Owner::Unknown,
+            PathStart::Tail => self.receivers.of(run.last()).map_or(Owner::Unknown, Owner::Type),
             _ => self.owner(&path, scope),
         };
         for (at, &segment) in run.segments.iter().enumerate().skip(usize::from(!first_is_member)) {
-            self.called(segment, owner.filter(|_| at + 1 == run.segments.len()), scope);
+            let is_last = at + 1 == run.segments.len();
+            self.called(segment, if is_last { owner } else { Owner::Unknown }, scope);
         }
         if mode >= Mode::Template {
             run.segments.iter().for_each(|it| self.facts.assert(Fact::InMacro(name(it))));
@@ -222,19 +234,37 @@ impl Shaker<'_> {
         Ok(())
     }
 
-    /// The type, if `path` is `Type::member`.
-    fn owner(&self, path: &Path, scope: ScopeId) -> Option<NodeId> {
-        let owner = Path { segments: path.segments.split_last()?.1.to_vec(), ..*path };
-        let meaning = (!owner.segments.is_empty())
-            .then(|| self.names.resolve(scope, &owner, Namespace::Type))?;
-        let [only] = meaning.nodes[..] else { return None };
-        meaning.outside.is_none().then_some(only)
+    /// What `path` is a member of.
+    fn owner(&self, path: &Path, scope: ScopeId) -> Owner {
+        let (Some(item), [prefix @ .., _]) = (self.item, &path.segments[..]) else {
+            return Owner::Unknown;
+        };
+        if prefix.first().is_none_or(|first| self.inherent.is_hidden(item, first)) {
+            return Owner::Unknown;
+        }
+        let owner = Path { segments: prefix.to_vec(), ..*path };
+        let meaning = self.names.resolve(scope, &owner, Namespace::Type);
+        let is_standard = match (meaning.outside.as_deref(), prefix) {
+            (Some([krate, ..]), _) => ["std", "core", "alloc"].contains(&krate.as_str()),
+            (None, [only]) => is_any(only, &standard::COMMON_TYPES),
+            _ => false,
+        };
+        match meaning.nodes[..] {
+            [only] if meaning.outside.is_none() => Owner::Type(only),
+            [] if is_standard && meaning.owners.is_empty() => Owner::Standard,
+            _ => Owner::Unknown,
+        }
     }
 
-    fn called(&mut self, member: &Ident, owner: Option<NodeId>, scope: ScopeId) {
+    fn called(&mut self, member: &Ident, owner: Owner, scope: ScopeId) {
         self.facts.assert(Fact::CalledIn(self.names.module_of(scope), name(member)));
         self.facts.assert(Fact::Called(name(member)));
-        match owner.and_then(|owner| self.inherent.get(owner, member)) {
+        let members = match owner {
+            Owner::Type(owner) => self.inherent.get(owner, member),
+            Owner::Standard => Some(&[][..]),
+            Owner::Unknown => None,
+        };
+        match members {
             Some(members) => members.iter().for_each(|&it| self.facts.assert(Fact::Live(it))),
             None => self.facts.assert(Fact::CalledOnAny(name(member))),
         }
@@ -258,7 +288,7 @@ impl Shaker<'_> {
         }
         let last = &path.segments[path.segments.len() - 1];
         if is_any(last, &["write", "writeln"]) {
-            self.called(&Ident::new("write_fmt", last.span()), None, context.scope);
+            self.called(&Ident::new("write_fmt", last.span()), Owner::Unknown, context.scope);
         }
         let is_plain = callees.nodes.is_empty() && macros::is_standard(last);
         let mode = if is_plain { context.mode } else { Mode::Arguments };

@@ -1,4 +1,5 @@
-//! Which imports from outside the program matter even when no code names them.
+//! What is known of the standard library, above all which imports from it matter even when no code
+//! names them.
 
 /// The standard modules that hold no trait with methods outside the prelude.
 const WITHOUT_TRAITS: [&str; 22] = [
@@ -74,6 +75,30 @@ const METHODS: [(&str, &str, &[&str]); 9] = [
     ("hash", "Hash", &["hash", "hash_slice"]),
     ("iter", "FromIterator", &["from_iter"]),
     ("str", "FromStr", &["from_str"]),
+];
+
+/// The methods that a type can get from a derive or a blanket impl, and that can return a type of
+/// the program.
+pub(super) const COMMON_METHODS: [&str; 9] =
+    ["borrow", "borrow_mut", "clamp", "clone", "into", "into_iter", "max", "min", "to_owned"];
+
+/// Common types that the prelude or a glob brings in.
+pub(super) const COMMON_TYPES: [&str; 15] = [
+    "BTreeMap",
+    "BTreeSet",
+    "BinaryHeap",
+    "Box",
+    "BufReader",
+    "BufWriter",
+    "Default",
+    "HashMap",
+    "HashSet",
+    "Option",
+    "Rc",
+    "RefCell",
+    "String",
+    "Vec",
+    "VecDeque",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
