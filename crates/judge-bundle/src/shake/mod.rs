@@ -235,6 +235,21 @@ mod tests {
     #[case::standard_owner(
         "pub struct A; impl A { fn f() { Vec::new(); std::rc::Rc::new(live) } fn new() { dead } }"
     )]
+    #[case::turbofish(
+        "pub struct A(B<u8>); struct B<T>(T); impl<T> B<T> { fn g() { live } }
+         impl A { fn f() { Vec::<Vec<u8>>::g(); self::B::<fn() -> u8>::g() } fn g() { dead } }"
+    )]
+    #[case::on_self(
+        "pub struct A(B); struct B;
+         impl A { fn f() { Self::g() } fn g() { live } } impl B { fn g() { dead } }"
+    )]
+    #[case::on_inner_self(
+        "pub struct A(B); struct B; impl B { fn g() { live } }
+         impl A { fn f() { impl B { fn h() { Self::g() } } } fn g() {} }"
+    )]
+    #[case::brace_as_fill(
+        r#"pub struct A; const W: usize = live; impl A { fn f() { print!("{:}>W$}", 1) } }"#
+    )]
     #[case::linker_root("pub struct A; #[no_mangle] fn g() { live } fn h() { dead }")]
     #[case::unknown_macro("pub struct A; unknown!(g); fn g() { live } fn h() { dead }")]
     fn keeps_the_live_and_drops_the_dead(#[case] kit: &str) {

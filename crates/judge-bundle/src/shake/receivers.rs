@@ -60,6 +60,14 @@ impl Inherent {
             || is_any(method, &standard::COMMON_METHODS)
     }
 
+    /// What `Self` means throughout the member `id`.
+    pub(super) fn self_type(&self, names: &Names, id: NodeId) -> Option<NodeId> {
+        self.inner.get(&id).filter(|inner| inner.impls.is_empty() && inner.own.is_empty())?;
+        let (census, variables, found) = Default::default();
+        let inference = Inference { names, inherent: self, id, census, variables, found };
+        inference.at_path(&syn::parse_quote!(Self), id)
+    }
+
     /// The receivers in the function `id`.
     pub(super) fn receivers(&self, names: &Names, id: NodeId) -> Receivers {
         let Ok(function) = syn::parse2(names[id].tokens.clone()) else {

@@ -152,6 +152,13 @@ impl Shaker<'_> {
         let path = Path::from(run);
         let owner = match run.start {
             _ if mode >= Mode::Template => Owner::Unknown,
+            PathStart::Tail if !is_after_dot => match before_turbofish(tokens, at) {
+                Some(mut owner) if run.segments.len() == 1 => {
+                    owner.segments.push(run.last().clone());
+                    self.owner(&owner, scope)
+                }
+                _ => Owner::Unknown,
+            },
             PathStart::Tail => self.receivers.of(run.last()).map_or(Owner::Unknown, Owner::Type),
             _ => self.owner(&path, scope),
         };
@@ -241,6 +248,9 @@ impl Shaker<'_> {
         };
         if prefix.first().is_none_or(|first| self.inherent.is_hidden(item, first)) {
             return Owner::Unknown;
+        }
+        if matches!(prefix, [only] if only == "Self") {
+            return self.inherent.self_type(self.names, item).map_or(Owner::Unknown, Owner::Type);
         }
         let owner = Path { segments: prefix.to_vec(), ..*path };
         let meaning = self.names.resolve(scope, &owner, Namespace::Type);
@@ -338,9 +348,29 @@ impl Shaker<'_> {
     }
 }
 
+/// The `a::B` of `a::B::<T>::member`, whose last `::` is at `at`.
+fn before_turbofish(tokens: &[TokenTree], at: usize) -> Option<Path> {
+    let mut depth = 0;
+    let open = (0..at).rev().find(|&at| {
+        depth += i32::from(tokens.is_op(at, ">") && !tokens.is_op(at.wrapping_sub(1), "->"));
+        depth -= i32::from(tokens.is_op(at, "<"));
+        depth <= 0
+    })?;
+    let end =
+        open.checked_sub(2).filter(|&end| tokens.is_op(open, "<") && tokens.is_op(end, "::"))?;
+    let mut start = end.checked_sub(1)?;
+    while tokens.is_op(start.wrapping_sub(2), "::") {
+        start = start.checked_sub(3)?;
+    }
+    let run = PathRun::at(tokens, start)?;
+    (run.start == PathStart::Plain && run.end == end).then(|| Path::from(&run))
+}
+
 /// The names that a format string can capture: as a value, a width or a precision.
 fn captures(format: &str) -> Vec<Ident> {
-    let format = format.replace("{{", "");
+    // A brace can be the fill, as in `{:}>WIDTH$}`.
+    let unfill = |format: String, align| format.replace(&format!(":}}{align}"), ": ");
+    let format = ['<', '^', '>'].into_iter().fold(format.replace("{{", ""), unfill);
     let fields = format.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
     let words = fields.flat_map(|field| field.split(|c: char| !c.is_alphanumeric() && c != '_'));
     // `{:0WIDTH$}` pads with zeros.
