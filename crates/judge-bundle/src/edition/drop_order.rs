@@ -34,7 +34,7 @@ pub(super) fn check(program: &Program, to: Edition) -> Result<()> {
     for (step, unit, file) in moved {
         // A third party's code cannot name the workspace's types.
         let noisy = if unit.credit.is_some() { &Noisy::default() } else { &noisy };
-        let mut finder = Finder { step, noisy, owners: HashSet::new(), found: None };
+        let mut finder = Finder { step, noisy, owners: HashSet::new(), guarded: None, found: None };
         finder.visit_file(file);
         if let Some((span, advice)) = finder.found {
             let from = step.from;
@@ -122,14 +122,19 @@ struct Finder<'a> {
     noisy: &'a Noisy,
     /// The variables of the current function that own a noisy value.
     owners: HashSet<String>,
+    /// The only variables whose guards matter, if not all do.
+    guarded: Option<HashSet<String>>,
     found: Option<(Span, &'static str)>,
 }
 
 impl Finder<'_> {
     /// A temporary that matters, among the operands of `expr`, or `expr` itself if it `is_kept`.
     fn temporary(&self, expr: &Expr, is_kept: bool) -> Option<Span> {
-        let is_guard = matches!(expr, Expr::MethodCall(call) if is_any(&call.method, &GUARDS)
-            && !words(call.receiver.to_token_stream()).iter().any(|it| it.starts_with("std")));
+        let is_guard = matches!(expr, Expr::MethodCall(call) if is_any(&call.method, &GUARDS) && {
+            let receiver = words(call.receiver.to_token_stream());
+            !receiver.iter().any(|it| it.starts_with("std"))
+                && self.guarded.as_ref().is_none_or(|guarded| !guarded.is_disjoint(&receiver))
+        });
         // Releasing a guard sooner only lets through what would have panicked or hung.
         if is_kept && (self.noisy.is_made_by(expr) || (is_guard && self.step.leaves(E2024))) {
             return Some(expr.span());
@@ -207,10 +212,26 @@ impl Visit<'_> for Finder<'_> {
 
     fn visit_block(&mut self, block: &syn::Block) {
         // Without variables of its own, a block drops nothing between the two possible times.
-        if block.stmts.iter().any(|statement| matches!(statement, Stmt::Local(_))) {
-            self.check_tail(block);
+        let mut locals = HashSet::new();
+        for statement in &block.stmts {
+            if let Stmt::Local(local) = statement {
+                locals.extend(words(local.pat.to_token_stream()));
+            }
         }
         visit::visit_block(self, block);
+        if !locals.is_empty() {
+            // A guard of something else can outlast them unnoticed, unless one of them is noisy.
+            self.guarded = self.owners.is_disjoint(&locals).then_some(locals);
+            self.check_tail(block);
+            self.guarded = None;
+        }
+    }
+
+    fn visit_expr_unsafe(&mut self, expr: &syn::ExprUnsafe) {
+        if expr.block.stmts.len() > 1 {
+            self.check_tail(&expr.block);
+        }
+        visit::visit_expr_unsafe(self, expr);
     }
 
     fn visit_expr_block(&mut self, expr: &syn::ExprBlock) {

@@ -161,6 +161,12 @@ mod tests {
         E2018,
         "use crate::prelude_2021::*; fn f"
     )]
+    #[case::harmless_guard(
+        "fn f(c: &C) -> u8 { let k = 1; c.borrow().v + k }",
+        E2024,
+        E2015,
+        "c.borrow()"
+    )]
     fn rewrites(
         #[case] kit: &str,
         #[case] from: Edition,
@@ -182,6 +188,12 @@ mod tests {
     #[case::own_try_into("trait T { fn try_into(&self); }", E2018, E2021, "from edition 2021 on")]
     #[case::held_borrow(
         "fn f() { if let Some(_) = c.borrow().get() {} else {} }",
+        E2024,
+        E2021,
+        "a value here"
+    )]
+    #[case::guard_of_local(
+        "fn f() -> u8 { let c = new(); c.borrow().v }",
         E2024,
         E2021,
         "a value here"
