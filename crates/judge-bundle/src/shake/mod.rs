@@ -250,6 +250,12 @@ mod tests {
     #[case::brace_as_fill(
         r#"pub struct A; const W: usize = live; impl A { fn f() { print!("{:}>W$}", 1) } }"#
     )]
+    #[case::root_in_constant("pub struct A; const _: () = { #[used] static I: F = live; };")]
+    #[case::trait_function_for_other_argument(
+        "pub struct A(B); struct B; struct C<T>(T); trait T { fn g() -> B; }
+         impl B { fn h() { live } } impl C<i8> { fn g() -> A {} }
+         impl A { fn f() { C::<u8>::g().h() } fn h() {} }"
+    )]
     #[case::linker_root("pub struct A; #[no_mangle] fn g() { live } fn h() { dead }")]
     #[case::unknown_macro("pub struct A; unknown!(g); fn g() { live } fn h() { dead }")]
     fn keeps_the_live_and_drops_the_dead(#[case] kit: &str) {

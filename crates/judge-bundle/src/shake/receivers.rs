@@ -184,7 +184,9 @@ impl Inference<'_> {
                 let mut owner = callee.path.clone();
                 let function = owner.segments.pop()?.ident;
                 owner.segments.pop_punct()?;
+                // A trait's function stands in where the inherent one is private or does not fit.
                 self.result(self.at_path(&owner, self.id)?, &function)
+                    .filter(|_| !self.inherent.in_traits.contains(&name(&function)))
             }
             _ => None,
         }

@@ -157,7 +157,7 @@ impl Rules<'_> {
         }
     }
 
-    /// An impl inside a function or a `const _` holds everywhere, called or not.
+    /// An impl or a linker's root inside a function or a `const _` counts, called or not.
     fn inner_impls(&mut self, id: NodeId) {
         let node = &self.names[id];
         let body = node.tokens.clone();
@@ -168,6 +168,14 @@ impl Rules<'_> {
         };
         if is_anonymous && find(body, calls_macro).is_some() {
             return self.keep_if([], id);
+        }
+        let marks_root = |tokens: &[TokenTree], at| {
+            let attribute = tokens.delimited(at + 1, Delimiter::Bracket);
+            tokens.is_op(at, "#")
+                && attribute.is_some_and(|it| mentions(it.stream(), &ROOT_ATTRIBUTES))
+        };
+        if find(node.tokens.clone(), marks_root).is_some() {
+            self.keep_if([], id);
         }
         let inner = Inner::of(self.names, id);
         for header in &inner.impls {
