@@ -256,6 +256,10 @@ mod tests {
          impl B { fn h() { live } } impl C<i8> { fn g() -> A {} }
          impl A { fn f() { C::<u8>::g().h() } fn h() {} }"
     )]
+    #[case::function_of_plain_type(
+        "pub struct A(B); struct B; trait T { fn g(); } impl B { fn h() { dead } }
+         impl A { fn f() { A::g().h() } fn g() -> A {} fn h() { live } }"
+    )]
     #[case::linker_root("pub struct A; #[no_mangle] fn g() { live } fn h() { dead }")]
     #[case::unknown_macro("pub struct A; unknown!(g); fn g() { live } fn h() { dead }")]
     fn keeps_the_live_and_drops_the_dead(#[case] kit: &str) {

@@ -184,9 +184,13 @@ impl Inference<'_> {
                 let mut owner = callee.path.clone();
                 let function = owner.segments.pop()?.ident;
                 owner.segments.pop_punct()?;
-                // A trait's function stands in where the inherent one is private or does not fit.
-                self.result(self.at_path(&owner, self.id)?, &function)
-                    .filter(|_| !self.inherent.in_traits.contains(&name(&function)))
+                let owner = self.at_path(&owner, self.id)?;
+                // A trait's function stands in where the inherent one is for other arguments.
+                let is_contested = self.inherent.in_traits.contains(&name(&function))
+                    && !syn::parse2::<syn::ItemStruct>(self.names[owner].tokens.clone()).is_ok_and(
+                        |it| it.generics.params.len() == it.generics.lifetimes().count(),
+                    );
+                self.result(owner, &function).filter(|_| !is_contested)
             }
             _ => None,
         }
