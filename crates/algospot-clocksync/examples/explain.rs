@@ -31,7 +31,7 @@ fn explain_board(mut board: Board, output: &mut Output) {
             step.clock,
             hour(board, step.clock),
             step.switch,
-            ["leave it", "press once", "press twice", "press 3 times"][usize::from(presses)],
+            ["leave it", "press once", "press twice", "press 3 times"][presses as usize],
         );
         board.press(step.switch, presses);
         total += presses;
@@ -54,7 +54,7 @@ fn explain_board(mut board: Board, output: &mut Output) {
     output.line("Answer: -1");
 }
 
-fn hour(board: Board, clock: usize) -> u8 {
+fn hour(board: Board, clock: usize) -> u64 {
     12 - 3 * board.presses_to_twelve(clock)
 }
 

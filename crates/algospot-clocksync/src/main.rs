@@ -12,7 +12,7 @@ use board::Board;
 use judge_core::{Input, Output, Result};
 use switches::STEPS;
 
-fn fewest_presses(mut board: Board) -> Option<u8> {
+fn fewest_presses(mut board: Board) -> Option<u64> {
     let mut total = 0;
     for step in &STEPS {
         let presses = board.presses_to_twelve(step.clock);
@@ -24,7 +24,7 @@ fn fewest_presses(mut board: Board) -> Option<u8> {
 
 fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
     for _ in 0..input.count("the number of cases")? {
-        output.line(fewest_presses(Board::read(input)?).map_or(-1, i32::from));
+        output.line(fewest_presses(Board::read(input)?).map_or(-1, |presses| presses as i32));
     }
     Ok(())
 }

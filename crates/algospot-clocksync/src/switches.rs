@@ -52,14 +52,14 @@ const fn switches_of(clock: usize) -> u32 {
     switches
 }
 
-/// For each switch, a 1 in the hexadecimal digit of every clock that it moves.
+/// For each switch, a 3 in the hexadecimal digit of every clock that it moves.
 pub(crate) const MOVED: [u64; SWITCHES.len()] = {
     let mut moved = [0; SWITCHES.len()];
     let mut switch = 0;
     while switch < SWITCHES.len() {
         let mut clocks = SWITCHES[switch];
         while let [clock, rest @ ..] = clocks {
-            moved[switch] |= 1 << (4 * *clock);
+            moved[switch] |= 3 << (4 * *clock);
             clocks = rest;
         }
         switch += 1;

@@ -38,6 +38,7 @@ impl<'a> Output<'a> {
     }
 
     /// Writes `value` and a newline.
+    #[inline]
     pub fn line(&mut self, value: impl Print) {
         self.put(value);
         self.put("\n");

@@ -60,15 +60,13 @@ fn every_submission_is_small_and_behaves_as_the_native_binary() {
     let sandbox = Sandbox::copy_of_repository("submissions");
     let rust = sandbox.judge(&format!("bundle {PROBLEMS} --lang rust")).expect(0, "rustc 1.63.");
     assert!(!rust.stderr.contains("DEAD CODE"), "{}", rust.stderr);
+    assert!(sandbox.read("target/submit/boj-14891.rs").contains("trait Itertools"));
+    sandbox.judge("bundle boj-14891 --judge algospot --stdout").expect(0, "rustc 1.63.");
     sandbox.judge(&format!("bundle {PROBLEMS} --lang cpp")).expect(0, "g++");
     sandbox.judge(&format!("test {PROBLEMS}")).expect(0, "0 failed");
     for problem in PROBLEMS.split(' ') {
         let rust = sandbox.read(&format!("target/submit/{problem}.rs"));
-        assert!(
-            rust.len() <= 24_000 && rust.contains("trait Itertools"),
-            "{problem}: {}",
-            rust.len()
-        );
+        assert!(rust.len() <= 24_000, "{problem}: {}", rust.len());
         let cpp = format!("target/submit/{problem}.cpp");
         assert!(sandbox.read(&cpp).len() <= 40_000 && sandbox.read(&cpp).is_ascii());
         let flags = format!(

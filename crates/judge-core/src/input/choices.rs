@@ -65,10 +65,12 @@ impl Input<'_> {
     #[inline(always)]
     fn short_choice(&mut self, choices: &Choices) -> Option<usize> {
         let scanner = &mut self.scanner;
+        let word = scanner.word(0) as u32;
         let extra = usize::from(choices.has_two_bytes & (scanner.byte(1) > b' '));
-        let spelling = scanner.word(0) as u32 & [0xff, 0xffff][extra];
-        let slot = spelling as usize % SLOTS;
-        if choices.spellings[slot] != spelling || !is_blank(scanner.byte(1 + extra)) {
+        let (spelling, after) =
+            if extra == 1 { (word & 0xffff, word >> 16) } else { (word & 0xff, word >> 8) };
+        let slot = word as usize % SLOTS;
+        if choices.spellings[slot] != spelling || !is_blank(after as u8) {
             return None;
         }
         scanner.advance(2 + extra);
