@@ -8,6 +8,7 @@ use crate::{Input, Output, Print, Result};
 /// });
 /// assert_eq!(outcome.stdout, "#1 11\n#2 21\n");
 /// ```
+#[inline]
 pub fn numbered_cases<T: Print>(
     input: &mut Input,
     output: &mut Output,

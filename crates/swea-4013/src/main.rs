@@ -8,6 +8,7 @@
 use judge_core::gears::{GearTrain, Move};
 use judge_core::{Input, Result};
 
+#[inline]
 fn solve_case(input: &mut Input) -> Result<u32> {
     let moves = input.count("the number of moves")?;
     let mut train = GearTrain::read(input)?;
