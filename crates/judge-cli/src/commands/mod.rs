@@ -2,9 +2,9 @@
 
 mod add;
 mod bundle;
+mod create;
 mod explain;
 mod list;
-mod new;
 mod stress;
 mod test;
 
@@ -36,8 +36,8 @@ enum Command {
     Test(test::Args),
     /// Compare with the reference solution on random input, and save a counterexample
     Stress(stress::Args),
-    /// Create a problem's crate and data folder
-    New(new::Args),
+    #[command(flatten)]
+    Create(create::Command),
     /// Store a case, from files or from pasted text
     Add(add::Args),
     /// Draw a case step by step
@@ -56,7 +56,7 @@ impl Cli {
             Command::Test(args) => args.run(workspace(), self.manifest_path.is_some()),
             Command::Stress(args) => args.run(&workspace()?),
             Command::Explain(args) => args.run(&workspace()?),
-            Command::New(args) => args.run(&workspace()?).map(|()| true),
+            Command::Create(command) => command.run(self.manifest_path.as_deref()).map(|()| true),
             Command::Add(args) => args.run(&workspace()?).map(|()| true),
             Command::List => list::run(&workspace()?),
             Command::Completions { shell } => {

@@ -1,7 +1,8 @@
 //! The one file that goes to a judge: generating it, compiling it as the judge does, checking it.
 
 mod compile;
-mod generate;
+mod cpp;
+mod rust;
 mod verify;
 
 use crate::terminal::{self, grouped};
@@ -71,9 +72,16 @@ impl<'a> Order<'a> {
         if let Some(warning) = &self.compiler().warning {
             terminal::warning(format_args!("{}: {warning}", self.problem.name));
         }
-        let submission = generate::submission(self, true)?;
+        let submission = self.generate(true)?;
         self.check_form(&submission)?;
         Ok(submission)
+    }
+
+    fn generate(&self, shake: bool) -> Result<Submission> {
+        match self.language {
+            Language::Rust => rust::generate(self, shake),
+            Language::Cpp => cpp::generate(self),
+        }
     }
 
     fn check_form(&self, Submission { source, .. }: &Submission) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Checks a submission and, if it fails, finds out whose fault that is.
 
-use super::{Compiled, Order, Submission, compile, generate};
+use super::{Compiled, Order, Submission, compile};
 use crate::verdict::{Judged, Rules};
 use crate::{cargo, report, terminal};
 use anyhow::{Context, Error, Result, anyhow, bail};
@@ -23,7 +23,7 @@ impl Order<'_> {
         if self.language == Language::Cpp {
             return Err(failure);
         }
-        let Ok(whole) = generate::submission(self, false) else { return Err(failure) };
+        let Ok(whole) = self.generate(false) else { return Err(failure) };
         let Ok(compiled) = self.check(&whole, cases)? else { return Err(failure) };
         terminal::warning(format_args!(
             "{}: THE FILE FAILS WITH DEAD CODE REMOVED, AND PASSES WITHOUT, so all code is kept. \

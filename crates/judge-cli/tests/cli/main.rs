@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod bundle;
+mod create;
 mod manage;
 mod problems;
 mod sandbox;

@@ -86,7 +86,7 @@ fn register(name: &Name, manifest: &Path, data_dir: &Path) -> Result<()> {
 fn files(name: &Name) -> [(&'static str, String); 5] {
     macro_rules! template {
         ($file:literal) => {
-            include_str!(concat!("../../../templates/", $file, ".template"))
+            include_str!(concat!("../../../../templates/", $file, ".template"))
         };
     }
     let judge = name.judge;

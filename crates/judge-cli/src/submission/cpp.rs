@@ -1,0 +1,23 @@
+//! Hands an order to the translator.
+
+use super::{Order, Submission};
+use anyhow::{Context, Result};
+use judge_workspace::Toolchain;
+
+pub(super) fn generate(order: &Order) -> Result<Submission> {
+    let toolchain = Toolchain::for_wasm().context(
+        "a C++ build needs Rust's wasm32 target; run `scripts/setup` or \
+         `rustup target add wasm32-unknown-unknown`",
+    )?;
+    let wasm = judge_cpp::build_wasm(&judge_cpp::Build {
+        cargo: &toolchain.cargo(),
+        rustc: &toolchain.rustc(),
+        manifest_path: &order.problem.manifest_path,
+        binary: &order.problem.binary,
+        target_dir: &order.workspace.target_dir().join("judge-wasm"),
+    })?;
+    let mut options = judge_cpp::Options::default();
+    options.title = order.problem.name.clone();
+    options.refused_words = order.compiler().refused_words.clone();
+    Ok(Submission { source: judge_cpp::translate(&wasm, &options)?, edition: String::new() })
+}
