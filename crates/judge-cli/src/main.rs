@@ -2,6 +2,7 @@
 
 mod cargo;
 mod commands;
+mod digest;
 mod process;
 mod report;
 mod store;

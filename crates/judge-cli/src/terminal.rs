@@ -5,6 +5,8 @@ use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 use std::fmt::Display;
 use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -21,6 +23,25 @@ pub(crate) fn warning(message: impl Display) {
 
 pub(crate) fn note(message: impl Display) {
     eprintln!("{BOLD}note:{BOLD:#} {message}");
+}
+
+/// A step in progress, until this is dropped.
+#[must_use]
+pub(crate) struct Step {
+    _alive: mpsc::Sender<()>,
+}
+
+/// Says on standard error what is being done, such as `building boj-1`, once that has lasted two
+/// seconds. It is a plain line, so that a log shows it too.
+pub(crate) fn step(doing: impl Display) -> Step {
+    let (_alive, ended) = mpsc::channel();
+    let doing = doing.to_string();
+    std::thread::spawn(move || {
+        if ended.recv_timeout(Duration::from_secs(2)) == Err(RecvTimeoutError::Timeout) {
+            eprintln!("{BOLD}working:{BOLD:#} {doing}");
+        }
+    });
+    Step { _alive }
 }
 
 /// Aligned columns under a bold heading.

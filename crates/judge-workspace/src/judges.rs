@@ -24,6 +24,26 @@ impl Language {
     }
 }
 
+/// The operating system that a judge runs.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+pub enum System {
+    Linux,
+    Windows,
+}
+
+/// A crate that a judge has, with its default features and these.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ProvidedCrate {
+    /// The package's name in the registry.
+    pub name: String,
+    /// The exact version, such as `0.14.0`.
+    pub version: String,
+    #[serde(default)]
+    pub features: Vec<String>,
+}
+
 /// How a judge treats one language.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -37,6 +57,15 @@ pub struct Compiler {
     #[serde(default)]
     pub refused_words: Vec<String>,
     pub warning: Option<String>,
+    pub minify_warning: Option<String>,
+    /// What the judge passes to rustc as `--cfg`.
+    #[serde(default)]
+    pub cfg: Vec<String>,
+    #[serde(default)]
+    pub crates: Vec<ProvidedCrate>,
+    /// Whether a C++ file asks for optimisation itself, with `#pragma GCC optimize`.
+    #[serde(default)]
+    pub optimize_pragma: bool,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -46,6 +75,7 @@ pub struct Judge {
     pub name: String,
     pub url: Option<String>,
     pub language: Language,
+    pub system: System,
     pub source_limit: Option<usize>,
     pub time_limit_ms: u64,
     pub memory_limit_mb: Option<u64>,
@@ -84,7 +114,10 @@ impl Judges {
             ensure!(table.is_object(), "{}: it must be a table, one per judge", place());
             let mut whole = tables[DEFAULT].clone();
             overlay(&mut whole, table);
-            let judge: Judge = serde_path_to_error::deserialize(whole).with_context(place)?;
+            let mut judge: Judge = serde_path_to_error::deserialize(whole).with_context(place)?;
+            if judge.cpp.optimize_pragma {
+                judge.cpp.refused_words.retain(|word| word != "pragma");
+            }
             Ok((name.clone(), Judge { name: name.clone(), ..judge }))
         });
         judges.collect::<Result<_>>().map(Self)
@@ -131,6 +164,21 @@ mod tests {
         let judges = Judges::with_overrides(&json!({"club": {"source-limit": 9}})).unwrap();
         let judge = judges.get(Some("club")).unwrap();
         assert_eq!((judge.source_limit, &judge.rust.editions), (Some(9), &vec![2021, 2024]));
+    }
+
+    #[test]
+    fn an_empty_list_takes_a_judges_crates_away() {
+        let count =
+            |overrides| Judges::with_overrides(&overrides).unwrap().0["atcoder"].rust.crates.len();
+        assert_eq!(count(Value::Null), 68);
+        assert_eq!(count(json!({"atcoder": {"rust": {"crates": []}}})), 0);
+    }
+
+    #[test]
+    fn asking_for_the_pragma_allows_its_word() {
+        let judges = Judges::with_overrides(&json!({"swea": {"cpp": {"optimize-pragma": true}}}));
+        let words = judges.unwrap().0["swea"].cpp.refused_words.join(" ");
+        assert!(words.contains("asm") && !words.contains("pragma"));
     }
 
     #[rstest]

@@ -11,7 +11,7 @@ mod workspace;
 
 pub use case::{BrokenCase, Case};
 pub use compare::{Comparison, Mismatch};
-pub use judges::{Compiler, Judge, Judges, Language};
+pub use judges::{Compiler, Judge, Judges, Language, ProvidedCrate, System};
 pub use problem::Problem;
 pub use suggest::{UsageError, unknown};
 pub use toolchain::Toolchain;

@@ -20,6 +20,10 @@ struct Settings {
     stress_size: Option<NonZeroU64>,
     #[serde(default)]
     bench_sizes: Vec<u64>,
+    #[serde(default)]
+    features: Vec<String>,
+    #[serde(default)]
+    no_default_features: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -31,6 +35,9 @@ pub struct Problem {
     pub source_path: PathBuf,
     pub cases_dir: PathBuf,
     pub judge: Judge,
+    /// The features to turn on: those of the settings, and those that the binary requires.
+    pub features: Vec<String>,
+    pub no_default_features: bool,
     /// Whether it has the test `cases`, which keeps snapshots.
     pub has_snapshots: bool,
     examples: Vec<String>,
@@ -62,6 +69,8 @@ impl Problem {
             manifest_path: package.manifest_path.clone().into(),
             source_path: binary.src_path.clone().into(),
             judge: judge.clone(),
+            features: [&settings.features[..], &binary.required_features].concat(),
+            no_default_features: settings.no_default_features,
             has_snapshots: package
                 .targets
                 .iter()

@@ -1,12 +1,14 @@
 //! Finds a Cargo workspace's problems. There is no list of them to maintain.
 
 use crate::{Judges, Problem, UsageError, unknown};
-use anyhow::{Context, Result, bail, ensure};
-use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::{MetadataCommand, Package, Target};
 use std::path::{Path, PathBuf};
 
 pub struct Workspace {
-    metadata: Metadata,
+    root: PathBuf,
+    target_dir: PathBuf,
+    packages: Vec<Package>,
     /// Where the user stands, or the folder of the manifest that they named.
     here: PathBuf,
     pub judges: Judges,
@@ -29,22 +31,57 @@ impl Workspace {
             here.pop();
         }
         let metadata = match command.no_deps().exec() {
-            Err(cargo_metadata::Error::CargoMetadata { stderr }) => bail!(
-                "Cargo cannot read the workspace; fix that, or name another with --manifest-path\n{}",
-                stderr.trim_end()
-            ),
+            Err(cargo_metadata::Error::CargoMetadata { stderr }) => {
+                return Self::without_members(&here).with_context(|| {
+                    format!(
+                        "Cargo cannot read the workspace; fix that, or name another with \
+                         --manifest-path\n{}",
+                        stderr.trim_end()
+                    )
+                })?;
+            }
             other => other.context("cannot run Cargo; install Rust from https://rustup.rs")?,
         };
-        let judges = Judges::with_overrides(&metadata.workspace_metadata["judge"])?;
-        Ok(Self { metadata, here: here.canonicalize()?, judges })
+        Ok(Self {
+            judges: Judges::with_overrides(&metadata.workspace_metadata["judge"])?,
+            root: metadata.workspace_root.into(),
+            target_dir: metadata.target_directory.into(),
+            packages: metadata.packages,
+            here: here.canonicalize()?,
+        })
+    }
+
+    /// Cargo refuses `members = ["crates/*"]` while that folder is empty or absent.
+    fn without_members(here: &Path) -> Option<Result<Self>> {
+        let here = here.canonicalize().ok()?;
+        let root = here.ancestors().find(|folder| folder.join("Cargo.toml").is_file())?.to_owned();
+        let manifest = std::fs::read_to_string(root.join("Cargo.toml")).ok()?;
+        let manifest: serde_json::Value = toml::from_str(&manifest).ok()?;
+        let matches_nothing = |member: &serde_json::Value| {
+            let folder = member.as_str().and_then(|pattern| pattern.strip_suffix("/*"));
+            folder.is_some_and(|folder| {
+                root.join(folder).read_dir().into_iter().flatten().count() == 0
+            })
+        };
+        let members = manifest["workspace"]["members"].as_array()?;
+        let is_empty = !members.is_empty() && members.iter().all(matches_nothing);
+        (is_empty && manifest["package"].is_null()).then(|| {
+            Ok(Self {
+                judges: Judges::with_overrides(&manifest["workspace"]["metadata"]["judge"])?,
+                target_dir: root.join("target"),
+                root,
+                packages: Vec::new(),
+                here,
+            })
+        })
     }
 
     pub fn root(&self) -> &Path {
-        self.metadata.workspace_root.as_std_path()
+        &self.root
     }
 
     pub fn target_dir(&self) -> &Path {
-        self.metadata.target_directory.as_std_path()
+        &self.target_dir
     }
 
     pub fn data_dir(&self) -> PathBuf {
@@ -52,7 +89,7 @@ impl Workspace {
     }
 
     pub fn has_package(&self, name: &str) -> bool {
-        self.metadata.packages.iter().any(|package| package.name == name)
+        self.packages.iter().any(|package| package.name == name)
     }
 
     /// The packages with judge metadata or, in a workspace without any, every binary. These are
@@ -118,7 +155,7 @@ impl Workspace {
 
     fn entries(&self) -> Vec<Entry<'_>> {
         let mut entries = Vec::new();
-        for package in &self.metadata.packages {
+        for package in &self.packages {
             let binaries: Vec<_> =
                 package.targets.iter().filter(|target| target.is_bin()).collect();
             for &binary in &binaries {

@@ -1,6 +1,6 @@
 use super::{carry_on, print_raw, usage};
 use crate::store;
-use crate::submission::{Choices, Order};
+use crate::submission::{Choices, Features, Order};
 use crate::terminal::{self, grouped, short_path};
 use anstream::{eprintln, println};
 use anyhow::{Context, Result, ensure};
@@ -16,6 +16,8 @@ pub(super) struct Args {
     problems: Vec<String>,
     #[command(flatten)]
     choices: Choices,
+    #[command(flatten)]
+    features: Features,
     /// Print the source instead of writing a file
     #[arg(long, conflicts_with = "out_dir")]
     stdout: bool,
@@ -44,7 +46,7 @@ impl Args {
         let out_dir = std::path::absolute(out_dir)?;
         let mut summaries = Vec::new();
         for problem in &problems {
-            let order = Order::new(workspace, problem, &self.choices);
+            let order = Order::new(workspace, problem, &self.choices, &self.features);
             let summary = order.and_then(|order| self.bundle(&order, &out_dir));
             if summary.is_err() && !self.stdout && self.out_dir.is_none() {
                 // Whatever its language, an old file here is ours and is out of date.

@@ -1,6 +1,6 @@
 use super::{carry_on, parse_program, usage};
 use crate::process::{Limits, Program};
-use crate::submission::{Choices, Order};
+use crate::submission::{Choices, Features, Order};
 use crate::terminal::{self, BAD, BOLD, GOOD, short_path};
 use crate::{cargo, report, verdict::Rules};
 use anstream::{print, println};
@@ -29,6 +29,8 @@ pub(super) struct Args {
     /// Peak resident memory [default: the problem's]
     #[arg(long, value_name = "MB")]
     memory_limit: Option<NonZeroU64>,
+    #[command(flatten)]
+    features: Features,
     /// Judge the file that would be submitted
     #[arg(long)]
     bundled: bool,
@@ -65,7 +67,7 @@ impl Args {
         }
         let mut all_passed = true;
         for problem in problems {
-            let order = Order::new(&workspace, &problem, &self.choices);
+            let order = Order::new(&workspace, &problem, &self.choices, &self.features);
             all_passed &=
                 carry_on(&problem, order.and_then(|order| self.test(&order)))? == Some(true);
         }

@@ -1,7 +1,9 @@
 //! Compiles a submission with its judge's command, in an empty folder outside the workspace.
 
-use super::{Order, Submission};
+use super::order::{Order, Submission};
+use super::provided;
 use crate::process::Program;
+use crate::terminal;
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use judge_workspace::Toolchain;
@@ -44,6 +46,7 @@ pub(super) fn as_the_judge_does(order: &Order, submission: &Submission) -> Resul
         format!("{judge} has {name} {wanted}, which is not installed here; used {version} with its flags")
     });
 
+    let _step = terminal::step(format_args!("compiling {} with {compiler}", order.problem.name));
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join(&source), &submission.source)?;
     let mut command = Command::new(path);
@@ -53,7 +56,17 @@ pub(super) fn as_the_judge_does(order: &Order, submission: &Submission) -> Resul
     {
         command.env_remove(variable);
     }
-    let compiled = command.args(flags).current_dir(&folder).output()?;
+    command.args(flags).current_dir(&folder);
+    if name == "rustc" {
+        command.args(profile.cfg.iter().map(|name| format!("--cfg={name}")));
+    }
+    let compiled = if submission.external_crates.is_empty() {
+        command.output()?
+    } else {
+        let toolchain = profile.version.as_deref().and_then(Toolchain::of_version);
+        let toolchain = toolchain.or_else(Toolchain::local).context("cannot run rustc")?;
+        provided::compile(order, submission, &toolchain, &folder.path().join(&binary))?
+    };
     ensure!(
         compiled.status.success(),
         "the file does not compile with {compiler} (`{command_line}`), though Cargo builds the \

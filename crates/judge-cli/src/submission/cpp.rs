@@ -1,10 +1,12 @@
 //! Hands an order to the translator.
 
-use super::{Order, Submission};
+use super::order::{Order, Submission};
 use anyhow::{Context, Result};
 use judge_workspace::Toolchain;
+use std::path::Path;
 
-pub(super) fn generate(order: &Order) -> Result<Submission> {
+/// `build_dir` is for this problem alone, and a Cargo build in it follows the sources' contents.
+pub(super) fn generate(order: &Order, build_dir: &Path) -> Result<Submission> {
     let toolchain = Toolchain::for_wasm().context(
         "a C++ build needs Rust's wasm32 target; run `scripts/setup` or \
          `rustup target add wasm32-unknown-unknown`",
@@ -14,10 +16,10 @@ pub(super) fn generate(order: &Order) -> Result<Submission> {
         rustc: &toolchain.rustc(),
         manifest_path: &order.problem.manifest_path,
         binary: &order.problem.binary,
-        target_dir: &order.workspace.target_dir().join("judge-wasm"),
+        target_dir: build_dir,
     })?;
     let mut options = judge_cpp::Options::default();
     options.title = order.problem.name.clone();
     options.refused_words = order.compiler().refused_words.clone();
-    Ok(Submission { source: judge_cpp::translate(&wasm, &options)?, edition: String::new() })
+    Ok(Submission { source: judge_cpp::translate(&wasm, &options)?, ..Submission::default() })
 }

@@ -2,14 +2,38 @@
 
 mod compile;
 mod cpp;
+mod order;
+mod provided;
 mod rust;
 mod verify;
 
+use crate::cargo::BuildFolder;
 use crate::terminal::{self, grouped};
 use anyhow::{Result, bail};
-use judge_workspace::{Compiler, Judge, Language, Problem, Workspace};
+use itertools::Itertools;
+use judge_workspace::{Compiler, Language, Problem, Workspace};
 
 pub(crate) use compile::Compiled;
+pub(crate) use order::{Order, Submission};
+
+/// The package's features, on top of the problem's settings.
+#[derive(clap::Args, Debug, Default)]
+pub(crate) struct Features {
+    /// Turn these features of the package on, separated by commas or spaces
+    #[arg(long, short = 'F', value_name = "FEATURES")]
+    features: Vec<String>,
+    /// Leave the package's default features off
+    #[arg(long)]
+    no_default_features: bool,
+}
+
+impl Features {
+    fn add_to(&self, problem: &mut Problem) {
+        let names = self.features.iter().flat_map(|list| list.split([',', ' ']));
+        problem.features.extend(names.filter(|name| !name.is_empty()).map(String::from));
+        problem.no_default_features |= self.no_default_features;
+    }
+}
 
 /// What the user may choose about a submission.
 #[derive(clap::Args, Debug, Default, PartialEq)]
@@ -31,35 +55,20 @@ fn language_parser() -> impl clap::builder::TypedValueParser<Value = Language> {
         .map(|name| if name == "rust" { Language::Rust } else { Language::Cpp })
 }
 
-/// A problem, and the form in which it is to be submitted.
-pub(crate) struct Order<'a> {
-    workspace: &'a Workspace,
-    pub(crate) problem: Problem,
-    pub(crate) language: Language,
-    minify: bool,
-}
-
-pub(crate) struct Submission {
-    pub(crate) source: String,
-    edition: String,
-}
-
 impl<'a> Order<'a> {
-    pub(crate) fn new(workspace: &'a Workspace, problem: &str, choices: &Choices) -> Result<Self> {
+    pub(crate) fn new(
+        workspace: &'a Workspace,
+        problem: &str,
+        choices: &Choices,
+        features: &Features,
+    ) -> Result<Self> {
         let mut problem = workspace.problem(problem)?;
+        features.add_to(&mut problem);
         if let Some(name) = &choices.judge {
             problem.judge = workspace.judges.get(Some(name))?.clone();
         }
         let language = choices.lang.unwrap_or(problem.judge.language);
         Ok(Self { workspace, problem, language, minify: choices.minify })
-    }
-
-    pub(crate) fn judge(&self) -> &Judge {
-        &self.problem.judge
-    }
-
-    fn compiler(&self) -> &Compiler {
-        self.judge().compiler(self.language)
     }
 
     /// The language to pick on the judge's page.
@@ -69,19 +78,26 @@ impl<'a> Order<'a> {
 
     /// A file that the judge's form would take, not yet compiled.
     pub(crate) fn unverified(&self) -> Result<Submission> {
-        if let Some(warning) = &self.compiler().warning {
+        let submission = self.generate(true)?;
+        let Compiler { warning, minify_warning, .. } = self.compiler();
+        let of_minifying = minify_warning.iter().filter(|_| self.minify);
+        for warning in warning.iter().chain(of_minifying).chain(&submission.warnings).unique() {
             terminal::warning(format_args!("{}: {warning}", self.problem.name));
         }
-        let submission = self.generate(true)?;
         self.check_form(&submission)?;
         Ok(submission)
     }
 
     fn generate(&self, shake: bool) -> Result<Submission> {
-        match self.language {
-            Language::Rust => rust::generate(self, shake),
-            Language::Cpp => cpp::generate(self),
-        }
+        let file = format!("{}.{}", self.problem.name, self.language.extension());
+        let _step = terminal::step(format_args!("making {file}"));
+        let folder = BuildFolder::new(self.workspace, &file);
+        let mut submission = folder.build(|build_dir| match self.language {
+            Language::Rust => rust::generate(self, build_dir, shake),
+            Language::Cpp => cpp::generate(self, build_dir),
+        })?;
+        submission.read_files.extend(folder.sources());
+        Ok(submission)
     }
 
     fn check_form(&self, Submission { source, .. }: &Submission) -> Result<()> {

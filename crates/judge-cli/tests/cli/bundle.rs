@@ -1,6 +1,6 @@
 //! `judge bundle`: the checks around a file. The libraries test what is in it.
 
-use crate::sandbox::{Reply, SUM, Sandbox};
+use crate::sandbox::{SUM, Sandbox};
 use rstest::rstest;
 
 const FILE: &str = "target/submit/boj-1.rs";
@@ -85,45 +85,6 @@ fn any_binary_bundles_without_metadata_or_cases() {
     assert!(sandbox.has("target/submit/abc1-a.rs") && sandbox.has("target/submit/abc1-b.rs"));
     sandbox.judge("bundle abc1-a --out-dir src/bin").expect(1, "is the solution itself");
     assert_eq!(sandbox.read("src/bin/abc1-a.rs"), SUM);
-}
-
-#[test]
-fn a_proc_macro_is_refused_with_the_way_out() {
-    let sandbox = Sandbox::sum("[dependencies]\nmagic.path = '../magic'");
-    sandbox.write(
-        "crates/magic/Cargo.toml",
-        "[package]\nname = 'magic'\nedition = '2021'\n[lib]\nproc-macro = true\n",
-    );
-    let identity = "#[proc_macro] pub fn same(tokens: proc_macro::TokenStream) -> proc_macro::TokenStream { tokens }";
-    sandbox.write("crates/magic/src/lib.rs", identity);
-    sandbox.write("crates/boj-1/src/main.rs", format!("magic::same! {{ {SUM} }}"));
-    sandbox.judge("bundle").expect(1, "magic").expect(1, "--lang cpp");
-}
-
-#[test]
-fn without_the_wasm_target_the_other_problems_are_still_written() {
-    let sandbox = Sandbox::sum("");
-    sandbox.problem("swea-1", "", SUM);
-    sandbox.write(
-        "crates/swea-1/Cargo.toml",
-        sandbox.read("crates/swea-1/Cargo.toml").replace("\"boj\"", "\"swea\""),
-    );
-    // Hides every toolchain from the search, and leaves Cargo its own compiler.
-    let toolchain = judge_workspace::Toolchain::local().unwrap();
-    let mut command = sandbox.command("bundle --no-verify");
-    command.env("PATH", "").env("XDG_CACHE_HOME", &sandbox.root).env("RUSTUP_HOME", &sandbox.root);
-    command.env("CARGO", toolchain.cargo()).env("RUSTC", toolchain.rustc());
-    Reply::of(&mut command).expect(1, "rustup target add wasm32-unknown-unknown");
-    assert!(sandbox.has(FILE));
-    sandbox.judge("bundle swea-1 --lang rust").expect(0, "SWEA does not take Rust");
-}
-
-#[test]
-#[ignore = "needs the wasm32 target"]
-fn standard_streams_are_refused_in_cpp_even_without_cases() {
-    let sandbox = Sandbox::sum("");
-    std::fs::remove_dir_all(sandbox.root.join("judge-data")).unwrap();
-    sandbox.judge("bundle --lang cpp").expect(1, "judge-core");
 }
 
 #[test]

@@ -2,9 +2,11 @@
 #![cfg(unix)]
 
 mod bundle;
+mod cpp;
 mod create;
 mod manage;
 mod problems;
+mod rust;
 mod sandbox;
 mod stress;
 mod supervision;

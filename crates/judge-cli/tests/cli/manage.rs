@@ -66,3 +66,12 @@ fn says_what_to_do(#[case] arguments: &str, #[case] status: i32, #[case] text: &
 fn outside_a_workspace_says_how_to_name_one() {
     Sandbox::empty().judge("list").expect(1, "--manifest-path");
 }
+
+#[test]
+fn a_workspace_may_have_no_member_yet() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("Cargo.toml", "[workspace]\nmembers = ['crates/*']\n");
+    sandbox.judge("list").expect(0, "No problems yet");
+    sandbox.write("crates/broken/Cargo.toml", "[");
+    sandbox.judge("list").expect(1, "Cargo cannot read");
+}

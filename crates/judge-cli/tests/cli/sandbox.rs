@@ -115,6 +115,9 @@ impl Reply {
         let output = command.output().unwrap();
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        // Whether a step lasts long enough to be named depends on the machine.
+        let lines = stderr.split_inclusive('\n');
+        let stderr = lines.filter(|line| !line.starts_with("working: ")).collect();
         Self { status: output.status.code().unwrap(), stdout, stderr }
     }
 

@@ -2,10 +2,11 @@ mod search;
 
 use super::parse_program;
 use crate::process::Program;
+use crate::submission::{Choices, Features, Order};
 use crate::terminal::{self, BAD, GOOD, short_path};
 use crate::{cargo, report, store};
 use anstream::{print, println};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use judge_workspace::{Case, Problem, Workspace};
 use search::{Counterexample, Search};
@@ -24,11 +25,14 @@ pub(super) struct Args {
     /// How many inputs to try
     #[arg(long, value_name = "N", default_value = "200")]
     runs: NonZeroU64,
+    #[command(flatten)]
+    features: Features,
 }
 
 impl Args {
     pub(super) fn run(self, workspace: &Workspace) -> Result<bool> {
-        let problem = workspace.problem(&self.problem)?;
+        let problem =
+            Order::new(workspace, &self.problem, &Choices::default(), &self.features)?.problem;
         let solution = self.command.map_or_else(|| cargo::solution(&problem), Ok)?;
         let mut search = Search::new(&problem, solution, self.seed)?;
         let (runs, largest) = (self.runs.get(), problem.stress_size());
@@ -90,7 +94,9 @@ fn show_and_save(problem: &Problem, found: &Counterexample, seed: u64) -> Result
             }
             name = format!("stress-{seed}-{attempt}");
         }
-        let [input, answer] = store::case(problem, &name, &found.input, &found.answer)?;
+        let saved = store::create_case(&problem.cases_dir, &name, &found.input, &found.answer)?;
+        let [input, answer] =
+            saved.with_context(|| format!("the case {name} has just appeared"))?;
         println!("Saved {} and {}.", short_path(&input), short_path(&answer));
         if let Some(command) = store::accept_command(problem) {
             println!("Once it passes, record its snapshot: {command}");

@@ -1,5 +1,9 @@
 //! Builds a problem's programs with Cargo.
 
+mod folder;
+
+pub(crate) use folder::{BuildFolder, lock};
+
 use crate::process::Program;
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Message;
@@ -28,6 +32,8 @@ fn build(problem: &Problem, flags: &[&str], target: &str) -> Result<Program> {
     let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
     cargo.args(["build", "--message-format=json-render-diagnostics"]).args(flags).arg(target);
     cargo.arg("--manifest-path").arg(&problem.manifest_path).args(["--package", &problem.package]);
+    cargo.args(problem.features.iter().map(|name| format!("--features={name}")));
+    cargo.args(problem.no_default_features.then_some("--no-default-features"));
     if !stderr().is_terminal() {
         cargo.arg("--quiet");
     }

@@ -1,0 +1,63 @@
+//! Compiles a file that uses its judge's crates: with Cargo, against the judge's exact versions.
+
+use super::order::{ExternalCrate, Order, Submission};
+use crate::cargo;
+use anyhow::{Context, Result};
+use judge_workspace::Toolchain;
+use serde_json::{Map, json};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::{env, fs};
+
+/// Leaves the program at `binary` if Cargo succeeds. The package is kept in the user's cache, so
+/// that each crate is compiled once for all problems.
+pub(super) fn compile(
+    order: &Order,
+    submission: &Submission,
+    toolchain: &Toolchain,
+    binary: &Path,
+) -> Result<Output> {
+    let package = cache()?.join("judge/provided-crates").join(toolchain.version());
+    let _turn =
+        cargo::lock(&package).with_context(|| format!("cannot write {}", package.display()))?;
+    fs::write(package.join("Cargo.toml"), manifest(submission, toolchain)?)?;
+    fs::write(package.join("submission.rs"), &submission.source)?;
+    let mut command = Command::new(toolchain.cargo());
+    command.args(["rustc", "--release", "--quiet", "--target-dir=target", "--"]);
+    command.args(order.compiler().cfg.iter().map(|name| format!("--cfg={name}")));
+    command.env("RUSTC", toolchain.rustc()).env("CARGO_ENCODED_RUSTFLAGS", "");
+    let output = command.current_dir(&package).output().context("cannot run Cargo")?;
+    if output.status.success() {
+        fs::copy(
+            package.join(format!("target/release/submission{}", env::consts::EXE_SUFFIX)),
+            binary,
+        )?;
+    }
+    Ok(output)
+}
+
+fn manifest(submission: &Submission, toolchain: &Toolchain) -> Result<String> {
+    let dependency = |ExternalCrate { name, package, version, features }: &ExternalCrate| {
+        let table =
+            json!({"package": package, "version": format!("={version}"), "features": features});
+        (name.clone(), table)
+    };
+    Ok(toml::to_string(&json!({
+        "package": {
+            "name": "submission",
+            "edition": submission.edition,
+            // With this resolver, the crates' own dependencies suit the compiler too.
+            "rust-version": toolchain.version().split('-').next(),
+            "resolver": "3",
+        },
+        "bin": [{"name": "submission", "path": "submission.rs"}],
+        "dependencies": submission.external_crates.iter().map(dependency).collect::<Map<_, _>>(),
+        "workspace": {},
+    }))?)
+}
+
+fn cache() -> Result<PathBuf> {
+    let chosen = env::var_os("XDG_CACHE_HOME").filter(|value| !value.is_empty()).map(PathBuf::from);
+    let cache = chosen.or_else(|| Some(env::home_dir()?.join(".cache")));
+    cache.context("there is no home folder to build the judge's crates in; set XDG_CACHE_HOME")
+}
