@@ -12,59 +12,45 @@
 //!
 //! The crate's README describes the passes, what they keep, and their limits.
 
-mod builtins;
-mod cargo;
-mod cfg;
-mod edition;
-mod error;
-mod link;
-mod load;
-mod macros;
-mod names;
-mod nesting;
-mod notices;
-mod pipeline;
-mod print;
-mod shake;
-mod source;
-#[cfg(test)]
-mod testing;
-mod tidy;
+// Each module imports only those above it.
+
 mod tokens;
 
+mod model;
+
+mod evaluate;
+mod macros;
+mod print;
+
+mod cargo;
+
+mod load;
+
+mod tidy;
+
+mod names;
+
+mod shake;
+
+mod builtins;
+
+mod link;
+
+mod edition;
+
+#[cfg(test)]
+mod testing;
+
+use std::collections::HashSet;
 use std::path::Path;
 use std::{panic, thread};
 
-pub use edition::Edition;
-pub use error::Error;
-
-/// How to bundle.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Options {
-    /// The editions that the judge offers, most wanted first. By default 2021, then 2024.
-    pub editions: Vec<Edition>,
-    /// Whether to drop layout and comments. The header comment and licence notices stay.
-    pub minify: bool,
-    /// Whether to remove code that `main` cannot reach. On by default.
-    pub shake: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { editions: vec![Edition::E2021, Edition::E2024], minify: false, shake: true }
-    }
-}
-
-/// A program in one file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Bundle {
-    /// The file's text.
-    pub source: String,
-    /// The edition to compile it with: the first one offered in which it keeps its meaning.
-    pub edition: Edition,
-}
+use self::cargo::Graph;
+use self::macros::Callers;
+pub use self::model::{Bundle, Edition, Error, Options};
+use self::model::{Program, Result, Sources, nesting};
+use self::names::{Names, NodeId};
+use self::print::Printer;
 
 /// Bundles the binary target `binary` of the package whose `Cargo.toml` is at `manifest_path`.
 ///
@@ -79,7 +65,7 @@ pub fn bundle(manifest_path: &Path, binary: &str, options: &Options) -> Result<B
     // A thread of its own has room for the deepest syntax accepted, and frees on exit the
     // thread-local table in which proc-macro2 keeps every file that it has read.
     thread::scope(|scope| {
-        let work = || pipeline::run(&cargo::resolve(manifest_path, binary)?, options);
+        let work = || run(&cargo::resolve(manifest_path, binary)?, options);
         thread::Builder::new()
             .stack_size(nesting::STACK_BYTES)
             .spawn_scoped(scope, work)
@@ -87,4 +73,46 @@ pub fn bundle(manifest_path: &Path, binary: &str, options: &Options) -> Result<B
             .join()
             .unwrap_or_else(|payload| panic::resume_unwind(payload))
     })
+}
+
+fn run(graph: &Graph, options: &Options) -> Result<Bundle, Error> {
+    if options.editions.is_empty() {
+        return Err(Error::new("no edition is on offer; name at least one"));
+    }
+    let mut sources = Sources::new(&graph.workspace_root);
+    let program = load::load(graph, &mut sources);
+    program
+        .and_then(|program| build(program, &sources, options))
+        .map_err(|it| it.locate(|span| sources.place(span)))
+}
+
+fn build(mut program: Program, sources: &Sources, options: &Options) -> Result<Bundle> {
+    tidy::tidy(&mut program, !options.minify);
+    let mut names = Names::of(&program);
+    let live = shake::shake(&mut program, &mut names, options.shake)?;
+
+    let printer = Printer { sources, header: &program.header, minify: options.minify };
+    let mut refusal = None;
+    for edition in edition::by_preference(&program, &options.editions) {
+        match emit(program.clone(), &mut names, &live, &printer, edition) {
+            Ok(source) => return Ok(Bundle { source, edition }),
+            Err(fault) => refusal = refusal.or(Some(fault)),
+        }
+    }
+    Err(refusal.expect("an edition was tried"))
+}
+
+fn emit(
+    mut program: Program,
+    names: &mut Names,
+    live: &HashSet<NodeId>,
+    printer: &Printer,
+    edition: Edition,
+) -> Result<String> {
+    edition::adapt_trees(&mut program, edition)?;
+    let mut parts = program.parts();
+    let callers = Callers::in_parts(&parts);
+    builtins::settle(&mut parts, &program, printer.sources, &callers)?;
+    link::link(&mut parts, &program, names, live, &callers, edition)?;
+    edition::adapt_and_print(parts, edition, printer)
 }

@@ -2,9 +2,8 @@
 
 use std::fs;
 
-use crate::cargo::{Graph, Unit};
-use crate::cfg::Cfg;
-use crate::{Bundle, Edition, Error, Options, pipeline};
+use crate::cargo::Graph;
+use crate::model::{Bundle, Cfg, Edition, Error, Options, Unit};
 
 /// A binary `app` over a library `kit`, in which the feature `on` is on.
 pub(crate) struct Sample<'a> {
@@ -48,7 +47,7 @@ impl<'a> Sample<'a> {
         let units = vec![unit("app", self.app), unit("kit", self.kit)];
         let graph =
             Graph { workspace_root: folder.path().into(), units, selection: Default::default() };
-        pipeline::run(&graph, &self.options)
+        crate::run(&graph, &self.options)
     }
 
     /// Asserts that the bundle contains `code`, white space aside.

@@ -8,9 +8,8 @@ use quote::{ToTokens, quote};
 use syn::visit_mut::VisitMut;
 use syn::{Attribute, parse_quote};
 
-use crate::cargo::BINARY;
-use crate::load::Program;
 use crate::macros::{self, Definition};
+use crate::model::{BINARY, Program};
 use crate::tokens::{
     Tokens, descend, find, is_any, name, regroup, split_commas, stream, string_value, trees,
 };

@@ -2,8 +2,8 @@
 
 use cargo_metadata::{BuildScript, Message};
 
-use super::{Selection, Unit, output};
-use crate::Error;
+use super::command::{Selection, output};
+use crate::model::{Error, Unit};
 
 /// Has Cargo run the build scripts, the first time that a crate needs one.
 pub(crate) struct BuildScripts<'a> {

@@ -1,30 +1,18 @@
 //! Asks Cargo which crates make up a binary, and how each is configured.
 
 mod build_script;
-mod environment;
+mod command;
 mod tree;
 
 use std::collections::BTreeMap;
-use std::env;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use cargo_metadata::{Metadata, MetadataCommand, Package, PackageId, Target, TargetKind};
+use cargo_metadata::{Metadata, MetadataCommand, Package, Target, TargetKind};
 use itertools::Itertools;
 
 pub(crate) use self::build_script::BuildScripts;
-pub(crate) use self::environment::Environment;
-use crate::cfg::Cfg;
-use crate::notices::Credit;
-use crate::{Edition, Error};
-
-/// The platform whose `[target.'cfg(..)'.dependencies]` apply, whatever the user's own is.
-const JUDGE_PLATFORM: &str = "x86_64-unknown-linux-gnu";
-
-/// An index into [`Graph::units`].
-pub(crate) type CrateId = usize;
-
-pub(crate) const BINARY: CrateId = 0;
+use self::command::{JUDGE_PLATFORM, Selection, cargo, output};
+use crate::model::{BINARY, Cfg, Credit, Environment, Error, Unit};
 
 #[derive(Clone)]
 pub(crate) struct Graph {
@@ -32,43 +20,6 @@ pub(crate) struct Graph {
     /// The binary, then its libraries.
     pub(crate) units: Vec<Unit>,
     pub(crate) selection: Selection,
-}
-
-/// One crate.
-#[derive(Clone)]
-pub(crate) struct Unit {
-    pub(crate) name: String,
-    pub(crate) package: String,
-    pub(crate) package_root: PathBuf,
-    pub(crate) root_file: PathBuf,
-    pub(crate) edition: Edition,
-    pub(crate) cfg: Cfg,
-    pub(crate) environment: Environment,
-    /// By the name that this crate knows them by.
-    pub(crate) dependencies: BTreeMap<String, CrateId>,
-    pub(crate) is_proc_macro: bool,
-    /// The package, if it has a build script.
-    pub(crate) scripted: Option<PackageId>,
-    /// Present for a third party's crate.
-    pub(crate) credit: Option<Credit>,
-}
-
-/// What to tell Cargo so that it means this binary.
-#[derive(Clone, Default)]
-pub(crate) struct Selection {
-    manifest_path: PathBuf,
-    package: String,
-    binary: String,
-    required_features: Vec<String>,
-}
-
-impl Selection {
-    fn command(&self, subcommand: &str) -> Command {
-        let mut command = cargo(subcommand, &self.manifest_path);
-        command.args(["--package", &self.package]);
-        command.args(self.required_features.iter().flat_map(|feature| ["--features", feature]));
-        command
-    }
 }
 
 pub(crate) fn resolve(manifest_path: &Path, binary: &str) -> Result<Graph, Error> {
@@ -159,22 +110,4 @@ fn unit(
         scripted: package.targets.iter().any(Target::is_custom_build).then(|| package.id.clone()),
         credit: Credit::of(package).filter(|_| !is_member),
     })
-}
-
-fn cargo(subcommand: &str, manifest_path: &Path) -> Command {
-    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    command.args([subcommand, "--quiet", "--color", "never", "--manifest-path"]).arg(manifest_path);
-    // Cargo looks for its configuration from the working directory.
-    command.current_dir(manifest_path.with_file_name(""));
-    command
-}
-
-fn output(command: &mut Command) -> Result<String, Error> {
-    let output =
-        command.output().map_err(|error| Error::new(format!("cannot run cargo: {error}")))?;
-    if !output.status.success() {
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        return Err(Error::new(format!("Cargo rejects the package:\n{}", complaint.trim_end())));
-    }
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

@@ -5,8 +5,8 @@
 
 use cargo_metadata::{DependencyKind, Metadata, NodeDep, PackageId};
 
-use super::{JUDGE_PLATFORM, Selection, output};
-use crate::Error;
+use super::command::{JUDGE_PLATFORM, Selection, output};
+use crate::model::Error;
 
 pub(super) struct Node<'a> {
     pub(super) id: &'a PackageId,

@@ -12,10 +12,9 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Expr, Stmt};
 
-use super::Edition::{self, E2021, E2024};
-use super::Move;
-use crate::error::{Fault, Result};
-use crate::load::Program;
+use super::step::Move;
+use crate::model::Edition::{self, E2021, E2024};
+use crate::model::{Fault, Program, Result};
 use crate::tokens::{Tokens, find, is_any, name, walk, words};
 
 /// The methods that return a guard, which blocks others until it is dropped.

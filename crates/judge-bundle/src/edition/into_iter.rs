@@ -10,11 +10,11 @@ use cargo_metadata::diagnostic::Diagnostic;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote};
 
-use super::Edition::{self, E2015, E2021, E2024};
+use super::rustc;
 use super::shims::Shim;
-use super::{Move, rustc};
-use crate::error::{Fault, Result};
-use crate::pipeline::Part;
+use super::step::Move;
+use crate::model::Edition::{self, E2015, E2021, E2024};
+use crate::model::{Fault, Part, Result};
 use crate::print::Printer;
 use crate::tokens::{Tokens, descend, respan, trees};
 

@@ -11,80 +11,14 @@ mod repair;
 mod rustc;
 mod shims;
 mod spelling;
-
-use std::fmt;
-use std::str::FromStr;
+mod step;
 
 use itertools::Itertools;
 use syn::parse_quote;
 
-use crate::Error;
-use crate::cargo::BINARY;
-use crate::error::Result;
-use crate::load::Program;
-use crate::pipeline::Part;
+use self::step::Move;
+use crate::model::{BINARY, Edition, Part, Program, Result};
 use crate::print::Printer;
-
-/// A Rust edition. It displays as its year, and parses from it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Edition {
-    /// What rustc assumes when it is given no edition.
-    E2015,
-    /// Since Rust 1.31.
-    E2018,
-    /// Since Rust 1.56.
-    E2021,
-    /// Since Rust 1.85.
-    E2024,
-}
-
-impl Edition {
-    const ALL: [Self; 4] = [Self::E2015, Self::E2018, Self::E2021, Self::E2024];
-}
-
-impl fmt::Display for Edition {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(match self {
-            Self::E2015 => "2015",
-            Self::E2018 => "2018",
-            Self::E2021 => "2021",
-            Self::E2024 => "2024",
-        })
-    }
-}
-
-impl FromStr for Edition {
-    type Err = Error;
-
-    fn from_str(year: &str) -> Result<Self, Error> {
-        Self::ALL.into_iter().find(|edition| edition.to_string() == year).ok_or_else(|| {
-            Error::new(format!("`{year}` is not an edition; use {}", Self::ALL.iter().join(", ")))
-        })
-    }
-}
-
-/// From the edition of a crate to that of the bundle.
-#[derive(Clone, Copy)]
-struct Move {
-    from: Edition,
-    to: Edition,
-}
-
-impl Move {
-    /// Whether the code meets the rules of `edition` for the first time.
-    fn enters(self, edition: Edition) -> bool {
-        self.from < edition && edition <= self.to
-    }
-
-    /// Whether the code was written for the rules of `edition`, and loses them.
-    fn leaves(self, edition: Edition) -> bool {
-        self.to < edition && edition <= self.from
-    }
-
-    fn crosses(self, edition: Edition) -> bool {
-        self.enters(edition) || self.leaves(edition)
-    }
-}
 
 /// The editions on offer, with those last in which the program might not compile.
 pub(crate) fn by_preference(program: &Program, offered: &[Edition]) -> Vec<Edition> {
@@ -139,7 +73,7 @@ pub(crate) fn adapt_and_print(
 mod tests {
     use rstest::rstest;
 
-    use super::Edition::{self, *};
+    use crate::model::Edition::{self, *};
     use crate::testing::Sample;
 
     #[rstest]
@@ -222,11 +156,5 @@ mod tests {
     fn takes_2024_only_if_needed(#[case] app: &str, #[case] expected: Edition) {
         let sample = Sample { edition: E2024, ..Sample::new(app, "") };
         assert_eq!(sample.bundle().unwrap().edition, expected);
-    }
-
-    #[test]
-    fn parses_what_it_displays() {
-        assert_eq!(Edition::ALL.map(|it| it.to_string().parse::<Edition>().unwrap()), Edition::ALL);
-        assert!("2020".parse::<Edition>().is_err());
     }
 }

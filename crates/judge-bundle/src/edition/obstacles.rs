@@ -3,10 +3,11 @@
 use proc_macro2::{Delimiter, TokenTree};
 use quote::ToTokens;
 
-use super::Edition::{E2018, E2021, E2024};
-use super::{Move, opaque_types};
-use crate::error::{Fault, Result};
+use super::opaque_types;
+use super::step::Move;
 use crate::macros;
+use crate::model::Edition::{E2018, E2021, E2024};
+use crate::model::{Fault, Result};
 use crate::tokens::{Tokens, find, is_any, trees};
 
 pub(super) fn check(file: &syn::File, step: Move) -> Result<()> {

@@ -8,8 +8,8 @@ use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Generics, Lifetime, ReturnType, Signature, TypeImplTrait, TypeParamBound, parse_quote};
 
-use super::Edition::E2024;
-use super::Move;
+use super::step::Move;
+use crate::model::Edition::E2024;
 use crate::tokens::{Tokens, mentions, respan, walk};
 
 /// Says in each return type what its own edition left unsaid, where that can be said.

@@ -4,9 +4,9 @@
 use proc_macro2::{Literal, TokenStream, TokenTree};
 use quote::quote;
 
-use super::Edition::E2021;
-use super::Move;
+use super::step::Move;
 use crate::macros::Definition;
+use crate::model::Edition::E2021;
 use crate::tokens::{
     Tokens, descend, find, is_any, regroup, respan, split_commas, stream, string_value, trees,
 };

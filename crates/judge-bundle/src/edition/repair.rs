@@ -10,10 +10,10 @@ use proc_macro2::TokenTree;
 use syn::visit::{self, Visit};
 use syn::{Pat, Type};
 
-use super::Edition::{self, E2021, E2024};
-use super::{Move, rustc};
-use crate::error::Result;
-use crate::pipeline::Part;
+use super::rustc;
+use super::step::Move;
+use crate::model::Edition::{self, E2021, E2024};
+use crate::model::{Part, Result};
 use crate::tokens::{Tokens, find, name, walk};
 
 /// The standard traits that are often objects, and whose names few types have.

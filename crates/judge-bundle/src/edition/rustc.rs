@@ -5,7 +5,7 @@ use std::{env, fs, io};
 
 use cargo_metadata::diagnostic::Diagnostic;
 
-use crate::{Edition, Error};
+use crate::model::{Edition, Error};
 
 /// What rustc has to say about `source`.
 pub(super) fn diagnose(source: &str, edition: Edition) -> Result<Vec<Diagnostic>, Error> {

@@ -5,11 +5,10 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
-use super::Edition::{self, E2021, E2024};
-use super::Move;
-use crate::cargo::BINARY;
+use super::step::Move;
 use crate::macros::Callers;
-use crate::pipeline::Part;
+use crate::model::Edition::{self, E2021, E2024};
+use crate::model::{BINARY, Part};
 use crate::tokens::{Tokens, descend, is_any, mentions, regroup, trees};
 
 pub(super) struct Shim<'a> {

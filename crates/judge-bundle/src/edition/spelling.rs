@@ -3,9 +3,9 @@
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
-use super::Edition::{E2018, E2021, E2024};
-use super::Move;
+use super::step::Move;
 use crate::macros::{self, Definition};
+use crate::model::Edition::{E2018, E2021, E2024};
 use crate::tokens::{Tokens, descend, is_any, mentions, regroup, respan, trees};
 
 const UNSAFE_ATTRIBUTES: [&str; 3] = ["no_mangle", "export_name", "link_section"];

@@ -5,10 +5,8 @@
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
-use super::{Context, Linker};
-use crate::Edition;
-use crate::cargo::BINARY;
-use crate::error::{Fault, Result};
+use super::linker::{Context, Linker};
+use crate::model::{BINARY, Edition, Fault, Result};
 use crate::names::{Kind, Namespace, ScopeId};
 use crate::tokens::{Tokens, is_any, name, regroup, respan, stream, trees};
 

@@ -7,13 +7,10 @@ use itertools::Itertools;
 use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
-use super::{Context, Linker};
-use crate::Edition;
-use crate::cargo::{BINARY, CrateId};
-use crate::error::Result;
+use super::linker::{Context, Linker};
 use crate::macros::{self, Callers, Definition};
+use crate::model::{BINARY, CrateId, Edition, Part, Result};
 use crate::names::{Kind, Names, Namespace, NodeId, Path};
-use crate::pipeline::Part;
 use crate::tokens::{self, Tokens, find, name, regroup, respan, stream, trees, walk};
 
 /// The words that an import could take a macro in textual scope by.

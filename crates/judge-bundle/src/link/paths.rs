@@ -3,10 +3,8 @@
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
-use super::{Context, Linker};
-use crate::Edition;
-use crate::cargo::BINARY;
-use crate::error::{Fault, Result};
+use super::linker::{Context, Linker};
+use crate::model::{BINARY, Edition, Fault, Result};
 use crate::names::Namespace;
 use crate::tokens::{PathRun, PathStart, Tokens, name, respan, stream, trees};
 

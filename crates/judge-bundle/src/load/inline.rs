@@ -7,7 +7,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote;
 use syn::{ItemMacro, Macro, Meta};
 
-use crate::macros::{self, Definition, Expander};
+use crate::macros::{self, Definition, Expander, computes_feature};
 use crate::tokens::{self, PathRun, PathStart, Tokens, descend, find, name, trees, walk};
 
 const READERS: [&str; 4] = ["env", "include", "include_bytes", "include_str"];
@@ -72,11 +72,6 @@ fn drop_dollars(expansion: TokenStream) -> TokenStream {
         if is_rules { tokens[at].clone() } else { descend(&tokens[at], drop_dollars) }
     });
     kept.collect()
-}
-
-/// Whether `feature = $name` starts here.
-pub(crate) fn computes_feature(tokens: &[TokenTree], at: usize) -> bool {
-    tokens.is_word(at, "feature") && tokens.is_op(at + 1, "=") && tokens.is_op(at + 2, "$")
 }
 
 /// Spells out `#[macro_export(local_inner_macros)]`, as `$crate::` before each call.

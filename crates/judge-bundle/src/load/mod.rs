@@ -9,38 +9,10 @@ use std::collections::{HashMap, HashSet};
 
 use quote::ToTokens;
 
-pub(crate) use self::inline::computes_feature;
-use crate::cargo::{BINARY, BuildScripts, CrateId, Graph, Unit};
-use crate::error::Result;
+use crate::cargo::{BuildScripts, Graph};
 use crate::macros::Definition;
-use crate::source::Sources;
+use crate::model::{BINARY, Crate, CrateId, Program, Result, Sources};
 use crate::tokens::{self, Tokens, name, walk};
-
-#[derive(Clone)]
-pub(crate) struct Program {
-    /// The comment that opens the binary's root file.
-    pub(crate) header: String,
-    pub(crate) crates: Vec<Crate>,
-}
-
-#[derive(Clone)]
-pub(crate) struct Crate {
-    pub(crate) unit: Unit,
-    /// None if the crate has no part in the bundle.
-    pub(crate) file: Option<syn::File>,
-}
-
-impl Program {
-    pub(crate) fn files(&self) -> impl Iterator<Item = (CrateId, &Unit, &syn::File)> {
-        let crates = self.crates.iter().enumerate();
-        crates.filter_map(|(id, krate)| Some((id, &krate.unit, krate.file.as_ref()?)))
-    }
-
-    pub(crate) fn files_mut(&mut self) -> impl Iterator<Item = (CrateId, &Unit, &mut syn::File)> {
-        let crates = self.crates.iter_mut().enumerate();
-        crates.filter_map(|(id, krate)| Some((id, &krate.unit, krate.file.as_mut()?)))
-    }
-}
 
 /// Like rustc, this never opens a dependency that no code names.
 pub(crate) fn load(graph: &Graph, sources: &mut Sources) -> Result<Program> {

@@ -13,11 +13,8 @@ use syn::{Expr, Item, ItemMod, Macro, Stmt, parse_quote};
 use super::folders::{Folders, split_by_platform};
 use super::inline::{EagerMacros, qualify_inner_macros};
 use super::legacy;
-use crate::Edition;
-use crate::builtins::Evaluator;
-use crate::cargo::Unit;
-use crate::error::{Fault, Result};
-use crate::source::Sources;
+use crate::evaluate::Evaluator;
+use crate::model::{Edition, Fault, Result, Sources, Unit};
 use crate::tokens::{Tokens, find, name, regroup, stream, trees};
 
 /// How many files and eager macros may be open, one inside the other.

@@ -7,9 +7,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use proc_macro2::{Span, TokenStream};
 
-use super::Definition;
-use crate::cargo::CrateId;
-use crate::pipeline::Part;
+use super::definition::Definition;
+use crate::model::{CrateId, Part};
 use crate::tokens::{Tokens, name, trees, walk};
 
 /// A call that is not inside a template.

@@ -4,8 +4,9 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::{UseTree, Visibility};
 
-use super::collect::{Place, has};
-use super::{Binding, Import, Kind, Meaning, Names, Node, NodeId, Path, dollar_crate};
+use super::graph::{Binding, DOLLAR_CRATE, Import, Kind, Names, Node, dollar_crate};
+use super::meaning::{Meaning, NodeId, Path};
+use super::place::{Place, has};
 use crate::tokens::name;
 
 impl Names {
@@ -80,7 +81,7 @@ impl Names {
         if has(&item.attrs, "macro_use") {
             self.crates[krate].macro_sources.extend(target);
         }
-        let root = target.map_or_else(|| super::DOLLAR_CRATE.to_owned() + "std", dollar_crate);
+        let root = target.map_or_else(|| DOLLAR_CRATE.to_owned() + "std", dollar_crate);
         let path = Path { is_global: false, segments: vec![Ident::new(&root, item.ident.span())] };
         self.add_import(path, Some(bound), &item.vis, place.under(&item.attrs));
     }

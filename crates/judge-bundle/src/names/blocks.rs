@@ -4,8 +4,9 @@ use proc_macro2::{Group, Ident, TokenTree};
 use quote::quote;
 use syn::Visibility;
 
-use super::collect::Place;
-use super::{Kind, Names, ScopeId};
+use super::graph::{Kind, Names};
+use super::meaning::ScopeId;
+use super::place::Place;
 use crate::tokens::{Tokens, is_any, name, stream, trees};
 
 impl Names {

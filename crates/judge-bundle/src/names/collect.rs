@@ -4,34 +4,14 @@ use std::rc::Rc;
 
 use proc_macro2::Ident;
 use quote::{ToTokens, quote};
-use syn::{Attribute, ForeignItem, ImplItem, Item, TraitItem};
+use syn::{ForeignItem, ImplItem, Item, TraitItem};
 
-use super::expand::{Call, Position};
-use super::{Binding, CrateNames, Kind, Names, NodeId, ScopeId, dollar_crate};
-use crate::cargo::CrateId;
-use crate::load::Program;
+use super::collector::{Collector, Position};
+use super::graph::{Binding, CrateNames, Kind, Names, dollar_crate};
+use super::place::{Place, has};
 use crate::macros::{Expander, replace_dollar_crate};
+use crate::model::{CrateId, Program};
 use crate::tokens::{Tokens, name, trees};
-
-pub(super) struct Collector<'a> {
-    pub(super) names: Names,
-    pub(super) program: &'a Program,
-    /// The `macro_rules!` in textual scope, and whether each is sure to exist.
-    pub(super) textual: Vec<(NodeId, bool)>,
-    /// The calls whose macro is not known yet.
-    pub(super) pending: Vec<Call>,
-    pub(super) expansions: usize,
-}
-
-/// Where new nodes go.
-#[derive(Clone, Copy)]
-pub(super) struct Place {
-    pub(super) scope: ScopeId,
-    pub(super) parent: Option<NodeId>,
-    /// How many macro expansions deep this is.
-    pub(super) depth: usize,
-    pub(super) is_certain: bool,
-}
 
 impl Names {
     pub(crate) fn of(program: &Program) -> Self {
@@ -62,21 +42,6 @@ impl Names {
         }
         collector.expand_pending();
         collector.names
-    }
-}
-
-impl Place {
-    pub(super) fn within(scope: ScopeId) -> Self {
-        Self { scope, parent: None, depth: 0, is_certain: true }
-    }
-
-    /// The place of an item with these attributes.
-    pub(super) fn under(self, attributes: &[Attribute]) -> Self {
-        Self { is_certain: self.is_certain && !has(attributes, "cfg"), ..self }
-    }
-
-    pub(super) fn inside(self, parent: NodeId) -> Self {
-        Self { parent: Some(parent), ..self }
     }
 }
 
@@ -235,8 +200,4 @@ impl Collector<'_> {
             }
         }
     }
-}
-
-pub(super) fn has(attributes: &[Attribute], key: &str) -> bool {
-    attributes.iter().any(|attribute| attribute.path().is_ident(key))
 }

@@ -8,30 +8,17 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::Item;
 
-use super::collect::{Collector, Place};
-use super::{Kind, Meaning, Namespace, NodeId, Path};
-use crate::nesting;
+use super::collector::{Call, Collector, Position};
+use super::graph::Kind;
+use super::meaning::{Meaning, Namespace, NodeId, Path};
+use super::place::Place;
+use crate::model::nesting;
 use crate::tokens::{name, walk};
 
 /// Beyond these limits a call is left opaque, and so is kept.
 const MAX_DEPTH: usize = 512;
 const MAX_EXPANSIONS: usize = 100_000;
 const MAX_TOKENS: usize = 100_000;
-
-#[derive(Clone, Copy)]
-pub(super) enum Position {
-    Item,
-    Trait,
-    Impl,
-}
-
-pub(super) struct Call {
-    node: NodeId,
-    mac: syn::Macro,
-    position: Position,
-    place: Place,
-    textual: Vec<(NodeId, bool)>,
-}
 
 impl Collector<'_> {
     pub(super) fn call(&mut self, mac: &syn::Macro, position: Position, place: Place) {

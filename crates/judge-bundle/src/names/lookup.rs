@@ -4,79 +4,11 @@ use std::collections::{BTreeSet, HashSet};
 
 use proc_macro2::Ident;
 
+use super::graph::{Import, Kind, Names};
+use super::meaning::{Meaning, Namespace, NodeId, Path, ScopeId};
 use super::search::Search;
-use super::{Binding, Import, Kind, Names, NodeId, ScopeId};
-use crate::cargo::CrateId;
-use crate::tokens::{PathRun, PathStart, name};
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Namespace {
-    Type,
-    Value,
-    Macro,
-}
-
-impl Namespace {
-    pub(crate) const ALL: [Self; 3] = [Self::Type, Self::Value, Self::Macro];
-}
-
-#[derive(Clone)]
-pub(crate) struct Path {
-    pub(crate) is_global: bool,
-    pub(crate) segments: Vec<Ident>,
-}
-
-impl From<&syn::Path> for Path {
-    fn from(path: &syn::Path) -> Self {
-        let segments = path.segments.iter().map(|segment| segment.ident.clone()).collect();
-        Self { is_global: path.leading_colon.is_some(), segments }
-    }
-}
-
-impl From<&PathRun<'_>> for Path {
-    fn from(run: &PathRun) -> Self {
-        let segments = run.segments.iter().copied().cloned().collect();
-        Self { is_global: run.start == PathStart::Global, segments }
-    }
-}
-
-/// What a path can refer to.
-#[derive(Clone, Default)]
-pub(crate) struct Meaning {
-    /// The items. A variant stands for its enum.
-    pub(crate) nodes: Vec<NodeId>,
-    /// The types and traits that the path goes on into, as in `Type::member`.
-    pub(crate) owners: Vec<NodeId>,
-    /// The imports and modules on the way.
-    pub(crate) via: Vec<NodeId>,
-    /// The path, if it can lead to something that the program does not define.
-    pub(crate) outside: Option<Vec<String>>,
-}
-
-impl Meaning {
-    pub(crate) fn everything(&self) -> impl Iterator<Item = NodeId> {
-        self.nodes.iter().chain(&self.owners).chain(&self.via).copied()
-    }
-
-    pub(crate) fn is_found(&self) -> bool {
-        !self.nodes.is_empty() || !self.owners.is_empty() || self.outside.is_some()
-    }
-
-    pub(crate) fn merge(&mut self, other: Self) {
-        for (list, more) in [
-            (&mut self.nodes, other.nodes),
-            (&mut self.owners, other.owners),
-            (&mut self.via, other.via),
-        ] {
-            for node in more {
-                if !list.contains(&node) {
-                    list.push(node);
-                }
-            }
-        }
-        self.outside = self.outside.take().or(other.outside);
-    }
-}
+use crate::model::CrateId;
+use crate::tokens::name;
 
 impl Names {
     pub(crate) fn resolve(&self, scope: ScopeId, path: &Path, namespace: Namespace) -> Meaning {
@@ -177,13 +109,6 @@ impl Names {
                 break;
             }
         }
-    }
-
-    pub(super) fn glob_target(&self, glob: &Binding) -> &Meaning {
-        let Kind::Import(import) = &self[glob.node].kind else {
-            unreachable!("a glob is an import")
-        };
-        &import.target
     }
 
     fn search(&self) -> Search<'_> {

@@ -1,9 +1,8 @@
 //! One lookup, through imports and globs that can form cycles.
 
-use super::{
-    Binding, DOLLAR_CRATE, Import, Kind, Meaning, Names, Namespace, NodeId, Path, ScopeId,
-};
-use crate::Edition;
+use super::graph::{Binding, DOLLAR_CRATE, Import, Kind, Names};
+use super::meaning::{Meaning, Namespace, NodeId, Path, ScopeId};
+use crate::model::Edition;
 use crate::tokens::name;
 
 pub(super) struct Search<'a> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
 
-use crate::source::{SourceFile, Sources};
+use crate::model::{SourceFile, Sources};
 use crate::tokens::{Tokens, name, trees};
 
 /// The pairs of characters that would be read as one operator, or open a comment.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::atoms::Atom;
 use crate::macros::Callers;
-use crate::pipeline::Part;
+use crate::model::Part;
 
 /// A needed space after this many bytes becomes a line break, which editors and rustc's
 /// messages cope with better than one huge line.

@@ -7,8 +7,7 @@ mod minify;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::pipeline::Part;
-use crate::source::Sources;
+use crate::model::{Part, Sources};
 
 pub(crate) struct Printer<'a> {
     pub(crate) sources: &'a Sources,

@@ -9,8 +9,8 @@ use syn::visit::{self, Visit};
 use syn::{Item, ItemImpl};
 
 use crate::macros::Expander;
+use crate::model::nesting;
 use crate::names::{Kind, Names, Namespace, NodeId, Path, ScopeId};
-use crate::nesting;
 use crate::tokens::{Tokens, find, is_any, name, walk};
 
 /// Bounds the work for one function, whose macros may recurse without end.

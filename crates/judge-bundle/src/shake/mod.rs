@@ -4,23 +4,22 @@
 //! facts, and rules such as "this type is live and this name is called" derive more.
 
 mod facts;
+mod follow;
 mod inner;
 mod prune;
 mod receivers;
 mod rules;
 mod scan;
+mod shaker;
 mod standard;
 
 use std::collections::HashSet;
 
 use self::facts::{Fact, Facts};
-use self::receivers::{Inherent, Receivers};
-use self::standard::Need;
-use crate::cargo::BINARY;
-use crate::error::{Fault, Result};
-use crate::load::Program;
-use crate::names::{Kind, Meaning, Names, Namespace, NodeId, ScopeId};
-use crate::tokens::name;
+use self::receivers::Inherent;
+use self::shaker::Shaker;
+use crate::model::{BINARY, Program, Result};
+use crate::names::{Names, NodeId};
 
 /// Removes what is dead and returns what is live. Unless `is_thorough`, only the crates of
 /// procedural macros, and the imports from them, are dead.
@@ -69,109 +68,6 @@ fn is_from_proc_macro(names: &Names, program: &Program, node: NodeId) -> bool {
     };
     let imported = names.imported(node).nodes;
     is_absent(node) || (!imported.is_empty() && imported.into_iter().all(is_absent))
-}
-
-struct Shaker<'a> {
-    program: &'a Program,
-    names: &'a mut Names,
-    facts: Facts,
-    inherent: Inherent,
-    /// The item that is being read.
-    item: Option<NodeId>,
-    /// The known receivers in that item.
-    receivers: Receivers,
-    /// The macros whose templates were read, each with the scope that it was called in.
-    read_templates: HashSet<(NodeId, ScopeId)>,
-    open_templates: Vec<NodeId>,
-}
-
-impl Shaker<'_> {
-    /// Draws the consequences of a new fact.
-    fn follow(&mut self, fact: Fact) -> Result<()> {
-        match fact {
-            Fact::Live(node) => return self.read(node),
-            Fact::Active(module) => self.watch_traits(module, |name| Fact::CalledIn(module, name)),
-            Fact::Open(scope) => {
-                self.watch_traits(scope, Fact::Called);
-                for name in self.names.names_in(scope) {
-                    self.facts.rule([Fact::InMacro(name.into())], Fact::Named(scope, name.into()));
-                }
-            }
-            Fact::Named(scope, name) => {
-                for namespace in Namespace::ALL {
-                    let meaning = self.names.in_scope(scope, &name, namespace);
-                    self.keep_loosely(&meaning, scope)?;
-                }
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn read(&mut self, id: NodeId) -> Result<()> {
-        let node = &self.names[id];
-        let mut needs = Vec::from_iter(node.parent);
-        if node.is_expanded || matches!(node.kind, Kind::Call { .. }) {
-            needs.extend(&node.children);
-        }
-        match &node.kind {
-            Kind::Call { needs: callee } => needs.extend(callee),
-            Kind::Import(_) => needs.extend(self.names.imported(id).everything()),
-            Kind::Impl(header) => {
-                let traits = header.trait_.iter().map(|(path, _)| path.into());
-                for path in traits {
-                    let meaning = self.names.resolve(node.scope, &path, Namespace::Type);
-                    needs.extend(meaning.everything());
-                }
-            }
-            Kind::Unloaded => {
-                let message = "cannot find the file of a module that a macro declares; \
-                               declare the module outside the macro";
-                return Err(Fault::at(node.span(), message));
-            }
-            _ => {}
-        }
-        needs.into_iter().for_each(|node| self.facts.assert(Fact::Live(node)));
-        if node.tokens.is_empty() {
-            return Ok(());
-        }
-        self.facts.assert(Fact::Active(self.names.module_of(node.scope)));
-        self.scan_item(id)
-    }
-
-    fn keep(&mut self, meaning: &Meaning) {
-        meaning.everything().for_each(|node| self.facts.assert(Fact::Live(node)));
-    }
-
-    /// Keeps the traits that `scope` can see, and their imports, once a member is `called`.
-    fn watch_traits(&mut self, scope: ScopeId, called: impl Fn(String) -> Fact) {
-        let names = &*self.names;
-        // The empty name finds nothing but the globs that lead out of the program.
-        for bound in names.names_in(scope).into_iter().chain([""]) {
-            let meaning = names.in_scope(scope, bound, Namespace::Type);
-            let need = match &meaning.outside {
-                Some(path) => standard::need(path),
-                None if meaning.is_found() => Need::ForCalls(&[]),
-                None => Need::Always,
-            };
-            for &import in &meaning.via {
-                match need {
-                    Need::ForCalls(methods) if bound != "_" => methods.iter().for_each(|&method| {
-                        self.facts.rule([called(method.into())], Fact::Live(import));
-                    }),
-                    _ => self.facts.assert(Fact::Live(import)),
-                }
-            }
-            for &node in meaning.nodes.iter().filter(|&&it| matches!(names[it].kind, Kind::Trait)) {
-                for member in rules::members(names, node) {
-                    let condition = names[member].name.as_ref().map(|ident| called(name(ident)));
-                    for &needed in meaning.via.iter().chain([&member]) {
-                        self.facts.rule(condition.clone(), Fact::Live(needed));
-                    }
-                }
-            }
-        }
-    }
 }
 
 #[cfg(test)]

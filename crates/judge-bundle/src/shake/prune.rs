@@ -7,7 +7,7 @@ use proc_macro2::Span;
 use quote::ToTokens;
 use syn::{Item, UseTree};
 
-use crate::load::Program;
+use crate::model::Program;
 use crate::names::{Names, NodeId};
 use crate::tokens::respan;
 

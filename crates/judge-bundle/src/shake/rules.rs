@@ -10,8 +10,8 @@ use syn::{Generics, ItemImpl};
 use super::facts::{Fact, Facts};
 use super::inner::Inner;
 use super::receivers::Inherent;
-use crate::load::Program;
 use crate::macros;
+use crate::model::Program;
 use crate::names::{Kind, Names, Namespace, NodeId, Path, ScopeId};
 use crate::tokens::{PathRun, Tokens, find, mentions, name, trees, words};
 

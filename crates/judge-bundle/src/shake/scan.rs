@@ -6,9 +6,10 @@ use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 
 use super::facts::Fact;
 use super::rules::members;
-use super::{Shaker, standard};
-use crate::error::{Fault, Result};
+use super::shaker::Shaker;
+use super::standard;
 use crate::macros::{self, Definition};
+use crate::model::{Fault, Result};
 use crate::names::{Kind, Meaning, Namespace, NodeId, Path, ScopeId};
 use crate::tokens::{PathRun, PathStart, Tokens, is_any, name, split_commas, string_value, trees};
 

@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 use proc_macro2::{Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
-use crate::cargo::Unit;
-use crate::error::{Fault, Result};
-use crate::source::Sources;
+use crate::model::{Fault, Result, Sources, Unit};
 use crate::tokens::{PathRun, Tokens, name, split_commas, trees};
 
 /// The variables whose values are folders on this machine.
@@ -23,7 +21,7 @@ pub(crate) struct Evaluator<'a> {
 
 impl Evaluator<'_> {
     /// The expression that stands for `name!(arguments)`, if it is one of these macros.
-    pub(super) fn value(&self, name: &str, arguments: TokenStream) -> Result<Option<TokenStream>> {
+    pub(crate) fn value(&self, name: &str, arguments: TokenStream) -> Result<Option<TokenStream>> {
         Ok(Some(match name {
             "include_str" => Literal::string(&self.read(arguments, |it| fs::read_to_string(it))?)
                 .into_token_stream(),
@@ -53,7 +51,7 @@ impl Evaluator<'_> {
     }
 
     /// What `file!()` gives, except that a path outside the workspace starts at its package.
-    pub(super) fn file_name(&self) -> String {
+    pub(crate) fn file_name(&self) -> String {
         let path = self.sources.file(self.call_site).map_or(&self.unit.root_file, |it| &it.path);
         let mut short = self.sources.shorten(path).to_owned();
         if short.is_absolute() || !path.starts_with(&self.unit.package_root) {

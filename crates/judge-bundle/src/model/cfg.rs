@@ -1,7 +1,5 @@
 //! Conditional compilation, as in a release build for a machine that is not known yet.
 
-mod strip;
-
 use std::collections::BTreeSet;
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};

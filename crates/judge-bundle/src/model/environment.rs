@@ -9,7 +9,7 @@ use cargo_metadata::{Package, Target};
 pub(crate) struct Environment(BTreeMap<String, String>);
 
 impl Environment {
-    pub(super) fn of(package: &Package, target: &Target) -> Self {
+    pub(crate) fn of(package: &Package, target: &Target) -> Self {
         fn text(value: Option<impl ToString>) -> String {
             value.map(|value| value.to_string()).unwrap_or_default()
         }

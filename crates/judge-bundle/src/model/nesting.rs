@@ -5,7 +5,7 @@
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
-use crate::error::{Fault, Result};
+use super::error::{Fault, Result};
 use crate::tokens::{Tokens, trees};
 
 /// Enough for [`MAX_DEPTH`] in an unoptimised build. Only the pages in use take memory.

@@ -2,8 +2,6 @@
 
 use proc_macro2::Span;
 
-use crate::source::Sources;
-
 /// Why a package could not be bundled: the place, if there is one, the cause, and what to do.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
@@ -45,9 +43,9 @@ impl Fault {
         Self { span, error: Error { message, needs_expansion: true } }
     }
 
-    /// Puts the file and line before the message.
-    pub(crate) fn locate(mut self, sources: &Sources) -> Error {
-        if let Some(place) = sources.place(self.span) {
+    /// Puts the file and line, as `place` finds them, before the message.
+    pub(crate) fn locate(mut self, place: impl Fn(Span) -> Option<String>) -> Error {
+        if let Some(place) = place(self.span) {
             self.error.message = format!("{place}: {}", self.error.message);
         }
         self.error

@@ -8,7 +8,7 @@ use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Meta};
 
-use super::{Cfg, Truth};
+use super::cfg::{Cfg, Truth};
 use crate::tokens::{split_commas, stream, trees};
 
 impl Cfg {

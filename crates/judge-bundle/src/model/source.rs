@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 
-use crate::error::{Fault, Result};
-use crate::nesting;
+use super::error::{Fault, Result};
+use super::nesting;
 use crate::tokens::{Tokens, stream, trees, walk};
 
 pub(crate) struct Sources {

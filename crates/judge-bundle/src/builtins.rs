@@ -1,22 +1,15 @@
 //! Settles what depends on the crate and the file that code is in: `cfg` among macro tokens,
 //! `cfg!`, `env!`, `include_str!`, `module_path!` and their kin.
 
-mod evaluate;
-
 use std::collections::HashSet;
 
 use itertools::Itertools;
 use proc_macro2::{Delimiter, Group, Ident, Literal, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
-pub(crate) use self::evaluate::Evaluator;
-use crate::cargo::{CrateId, Unit};
-use crate::cfg::Truth;
-use crate::error::{Fault, Result};
-use crate::load::{Program, computes_feature};
-use crate::macros::{self, Callers, Definition, Site};
-use crate::pipeline::Part;
-use crate::source::Sources;
+use crate::evaluate::Evaluator;
+use crate::macros::{self, Callers, Definition, Site, computes_feature};
+use crate::model::{CrateId, Fault, Part, Program, Result, Sources, Truth, Unit};
 use crate::tokens::{
     PathRun, PathStart, Tokens, find, is_any, mentions, name, regroup, respan, split_commas,
     stream, trees, walk,

@@ -1,0 +1,59 @@
+//! What is known while one crate is being linked.
+
+use std::collections::{BTreeSet, HashSet};
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use crate::macros::Callers;
+use crate::model::{CrateId, Edition};
+use crate::names::{Names, Namespace, ScopeId};
+
+pub(super) struct Linker<'a> {
+    pub(super) names: &'a mut Names,
+    pub(super) callers: &'a Callers,
+
+    /// The macros that take the name of another macro, and call it.
+    pub(super) with_callbacks: &'a HashSet<String>,
+    /// The module that each library becomes.
+    pub(super) modules: &'a [Option<Ident>],
+    pub(super) krate: CrateId,
+    pub(super) source_edition: Edition,
+    pub(super) edition: Edition,
+    /// The words that follow `use` somewhere in the crate.
+    pub(super) imported: HashSet<String>,
+    /// The macros in textual scope, each with its new name if it has one.
+    pub(super) textual: Vec<(String, Option<Ident>)>,
+    /// The exported macros that were given a new name.
+    pub(super) renamed: BTreeSet<String>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Context {
+    pub(super) scope: ScopeId,
+    /// The crate that `crate` means: in an exported macro, the caller, if there is just one.
+    pub(super) home: Option<CrateId>,
+    pub(super) is_template: bool,
+    pub(super) is_argument: bool,
+    /// How many imports of a block were followed to get here.
+    pub(super) hops: usize,
+}
+
+impl Linker<'_> {
+    /// The path of a crate's root in the bundle.
+    pub(super) fn root_path(&self, krate: CrateId) -> TokenStream {
+        let module = self.modules[krate].iter();
+        quote!(crate #(:: #module)*)
+    }
+
+    /// The innermost scope around `scope` that gives `ident` a meaning.
+    pub(super) fn binder(
+        &self,
+        scope: ScopeId,
+        ident: &Ident,
+        namespaces: &[Namespace],
+    ) -> Option<ScopeId> {
+        let is_bound = |scope, namespace| self.names.binds(scope, ident, namespace).is_found();
+        self.names.lexical(scope).find(|&scope| namespaces.iter().any(|&it| is_bound(scope, it)))
+    }
+}

@@ -1,0 +1,22 @@
+//! The data that the stages hand on. Nothing here knows a stage.
+
+mod cfg;
+mod credit;
+mod edition;
+mod environment;
+mod error;
+pub(crate) mod nesting;
+mod options;
+mod program;
+mod source;
+mod strip;
+
+pub(crate) use self::cfg::{Cfg, Truth};
+pub(crate) use self::credit::Credit;
+pub use self::edition::Edition;
+pub(crate) use self::environment::Environment;
+pub use self::error::Error;
+pub(crate) use self::error::{Fault, Result};
+pub use self::options::{Bundle, Options};
+pub(crate) use self::program::{BINARY, Crate, CrateId, Part, Program, Unit};
+pub(crate) use self::source::{SourceFile, Sources};

@@ -1,0 +1,85 @@
+//! The crates of a program: as Cargo describes them, as syntax trees, and as linked tokens.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use cargo_metadata::PackageId;
+use proc_macro2::{Ident, TokenStream};
+use quote::ToTokens;
+
+use super::cfg::Cfg;
+use super::credit::Credit;
+use super::edition::Edition;
+use super::environment::Environment;
+
+/// An index into [`Program::crates`].
+pub(crate) type CrateId = usize;
+
+pub(crate) const BINARY: CrateId = 0;
+
+/// One crate.
+#[derive(Clone)]
+pub(crate) struct Unit {
+    pub(crate) name: String,
+    pub(crate) package: String,
+    pub(crate) package_root: PathBuf,
+    pub(crate) root_file: PathBuf,
+    pub(crate) edition: Edition,
+    pub(crate) cfg: Cfg,
+    pub(crate) environment: Environment,
+    /// By the name that this crate knows them by.
+    pub(crate) dependencies: BTreeMap<String, CrateId>,
+    pub(crate) is_proc_macro: bool,
+    /// The package, if it has a build script.
+    pub(crate) scripted: Option<PackageId>,
+    /// Present for a third party's crate.
+    pub(crate) credit: Option<Credit>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Program {
+    /// The comment that opens the binary's root file.
+    pub(crate) header: String,
+    pub(crate) crates: Vec<Crate>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Crate {
+    pub(crate) unit: Unit,
+    /// None if the crate has no part in the bundle.
+    pub(crate) file: Option<syn::File>,
+}
+
+impl Program {
+    pub(crate) fn files(&self) -> impl Iterator<Item = (CrateId, &Unit, &syn::File)> {
+        let crates = self.crates.iter().enumerate();
+        crates.filter_map(|(id, krate)| Some((id, &krate.unit, krate.file.as_ref()?)))
+    }
+
+    pub(crate) fn files_mut(&mut self) -> impl Iterator<Item = (CrateId, &Unit, &mut syn::File)> {
+        let crates = self.crates.iter_mut().enumerate();
+        crates.filter_map(|(id, krate)| Some((id, &krate.unit, krate.file.as_mut()?)))
+    }
+
+    /// The crates that are left, as tokens.
+    pub(crate) fn parts(&self) -> Vec<Part> {
+        let part = |(krate, unit, file): (_, &Unit, &syn::File)| {
+            let notice = unit.credit.as_ref().map(Credit::notice).unwrap_or_default();
+            let tokens = file.to_token_stream();
+            Part { krate, edition: unit.edition, module: None, notice, tokens }
+        };
+        self.files().map(part).collect()
+    }
+}
+
+/// One crate's share of the bundle. The binary's comes first.
+#[derive(Clone)]
+pub(crate) struct Part {
+    pub(crate) krate: CrateId,
+    /// The edition that it was written in.
+    pub(crate) edition: Edition,
+    /// The module that a library becomes, once linked.
+    pub(crate) module: Option<Ident>,
+    pub(crate) notice: String,
+    pub(crate) tokens: TokenStream,
+}

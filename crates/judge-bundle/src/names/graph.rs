@@ -1,0 +1,219 @@
+//! The program's items as nodes, and the scopes that bind names to them.
+
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use proc_macro2::{Ident, Span, TokenStream};
+
+use super::meaning::{Meaning, NodeId, Path, ScopeId};
+use crate::macros::Expander;
+use crate::model::{CrateId, Edition};
+
+#[derive(Default)]
+pub(crate) struct Names {
+    pub(super) nodes: Vec<Node>,
+    pub(super) scopes: Vec<Scope>,
+    pub(super) crates: Vec<CrateNames>,
+}
+
+pub(super) struct CrateNames {
+    pub(super) root: ScopeId,
+    pub(super) edition: Edition,
+    /// The other crates by name; None for one of the standard library's.
+    pub(super) externs: HashMap<String, Option<CrateId>>,
+    /// The crates under `#[macro_use] extern crate`.
+    pub(super) macro_sources: Vec<CrateId>,
+    /// Every `macro_rules!` outside functions, in order.
+    pub(super) macros: HashMap<String, Vec<NodeId>>,
+}
+
+/// Something that can be kept or removed on its own.
+pub(crate) struct Node {
+    pub(crate) kind: Kind,
+    pub(crate) name: Option<Ident>,
+    pub(crate) scope: ScopeId,
+    pub(crate) parent: Option<NodeId>,
+    /// One for each item, member or leaf of a `use` inside it, in order; or its expansion.
+    pub(crate) children: Vec<NodeId>,
+    /// Its own code, without its children's.
+    pub(crate) tokens: TokenStream,
+    /// Whether it comes from a macro, and so can only go together with the whole call.
+    pub(crate) is_expanded: bool,
+}
+
+pub(crate) enum Kind {
+    Module(ScopeId),
+    /// A struct or a union.
+    Type,
+    Enum {
+        variants: Vec<String>,
+    },
+    Alias(Box<syn::ItemType>),
+    Trait,
+    /// With its members taken out.
+    Impl(Box<syn::ItemImpl>),
+    /// A function, constant or static.
+    Value,
+    /// A function or constant of a trait or an impl.
+    Member,
+    AssociatedType,
+    /// A `use` or an `extern` block.
+    List,
+    Import(Import),
+    Macro {
+        expander: Rc<Expander>,
+        is_exported: bool,
+    },
+    ProcMacro,
+    /// A macro call that was expanded, with the definitions and imports that it took.
+    Call {
+        needs: Vec<NodeId>,
+    },
+    /// An item that is not understood, and could define anything.
+    Opaque,
+    /// A `mod name;` that only the expansion of a macro shows.
+    Unloaded,
+}
+
+pub(crate) struct Import {
+    pub(crate) path: Path,
+    pub(crate) is_glob: bool,
+    /// For a glob, what its path leads to. Globs can depend on each other, so this is iterated.
+    pub(super) target: Meaning,
+}
+
+pub(crate) struct Scope {
+    pub(crate) krate: CrateId,
+    /// The module's node; None for a block.
+    pub(crate) module: Option<NodeId>,
+    pub(super) outer: Option<ScopeId>,
+    pub(super) bindings: BTreeMap<String, Vec<Binding>>,
+    pub(super) globs: Vec<Binding>,
+    /// Whether it holds an opaque item.
+    pub(super) is_incomplete: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Binding {
+    pub(super) node: NodeId,
+    /// The module that it is private to.
+    pub(super) private_to: Option<ScopeId>,
+    /// Whether it is sure to exist, and so to hide other meanings of its name.
+    pub(super) is_certain: bool,
+}
+
+impl std::ops::Index<NodeId> for Names {
+    type Output = Node;
+
+    fn index(&self, id: NodeId) -> &Node {
+        &self.nodes[id.0]
+    }
+}
+
+impl std::ops::Index<ScopeId> for Names {
+    type Output = Scope;
+
+    fn index(&self, id: ScopeId) -> &Scope {
+        &self.scopes[id.0]
+    }
+}
+
+impl Node {
+    pub(crate) fn span(&self) -> Span {
+        self.name.as_ref().map_or_else(Span::call_site, Ident::span)
+    }
+}
+
+impl Names {
+    pub(crate) fn nodes(&self) -> impl Iterator<Item = NodeId> + use<> {
+        (0..self.nodes.len()).map(NodeId)
+    }
+
+    pub(crate) fn root(&self, krate: CrateId) -> ScopeId {
+        self.crates[krate].root
+    }
+
+    /// The node of a crate's root module.
+    pub(crate) fn root_node(&self, krate: CrateId) -> NodeId {
+        self[self.root(krate)].module.expect("a crate's root is a module")
+    }
+
+    /// The module that `scope` is, or is in.
+    pub(crate) fn module_of(&self, scope: ScopeId) -> ScopeId {
+        self.outwards(scope).find(|&scope| self[scope].module.is_some()).unwrap_or(scope)
+    }
+
+    /// What `super` means in `scope`.
+    pub(crate) fn parent_module(&self, scope: ScopeId) -> Option<ScopeId> {
+        Some(self.module_of(self[self.module_of(scope)].outer?))
+    }
+
+    /// Whether `node` is an `extern crate`.
+    pub(crate) fn is_extern_crate(&self, node: NodeId) -> bool {
+        let Kind::Import(import) = &self[node].kind else { return false };
+        matches!(&import.path.segments[..], [only] if only.to_string().starts_with(DOLLAR_CRATE))
+    }
+
+    /// The macros of this name that a crate defines outside functions.
+    pub(crate) fn macros_named(&self, krate: CrateId, name: &str) -> &[NodeId] {
+        self.crates[krate].macros.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The same, in every crate.
+    pub(crate) fn macros_anywhere(&self, name: &str) -> impl Iterator<Item = NodeId> {
+        (0..self.crates.len()).flat_map(move |krate| self.macros_named(krate, name)).copied()
+    }
+
+    pub(super) fn glob_target(&self, glob: &Binding) -> &Meaning {
+        let Kind::Import(import) = &self[glob.node].kind else {
+            unreachable!("a glob is an import")
+        };
+        &import.target
+    }
+
+    pub(super) fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| self[scope].outer)
+    }
+
+    pub(super) fn add_node(&mut self, node: Node) -> NodeId {
+        let id = NodeId(self.nodes.len());
+        if let Some(parent) = node.parent {
+            self.nodes[parent.0].children.push(id);
+        }
+        self.nodes.push(node);
+        id
+    }
+
+    pub(super) fn add_scope(&mut self, krate: CrateId, outer: Option<ScopeId>) -> ScopeId {
+        let (bindings, globs) = Default::default();
+        self.scopes.push(Scope {
+            krate,
+            module: None,
+            outer,
+            bindings,
+            globs,
+            is_incomplete: false,
+        });
+        ScopeId(self.scopes.len() - 1)
+    }
+
+    /// Makes `node` a module with a scope of its own.
+    pub(super) fn open_module(&mut self, node: NodeId) -> ScopeId {
+        let outer = self[node].scope;
+        let scope = self.add_scope(self[outer].krate, Some(outer));
+        self.scopes[scope.0].module = Some(node);
+        self.nodes[node.0].kind = Kind::Module(scope);
+        scope
+    }
+
+    pub(super) fn bind(&mut self, scope: ScopeId, name: String, binding: Binding) {
+        self.scopes[scope.0].bindings.entry(name).or_default().push(binding);
+    }
+}
+
+/// The identifier that stands for `$crate` in the expansions of a crate's macros.
+pub(super) fn dollar_crate(krate: CrateId) -> String {
+    format!("{DOLLAR_CRATE}{krate}")
+}
+
+pub(super) const DOLLAR_CRATE: &str = "__dollar_crate_";

@@ -1,0 +1,97 @@
+//! Draws the consequences of each new fact.
+
+use super::facts::Fact;
+use super::rules;
+use super::shaker::Shaker;
+use super::standard::{self, Need};
+use crate::model::{Fault, Result};
+use crate::names::{Kind, Meaning, Namespace, NodeId, ScopeId};
+use crate::tokens::name;
+
+impl Shaker<'_> {
+    pub(super) fn follow(&mut self, fact: Fact) -> Result<()> {
+        match fact {
+            Fact::Live(node) => return self.read(node),
+            Fact::Active(module) => self.watch_traits(module, |name| Fact::CalledIn(module, name)),
+            Fact::Open(scope) => {
+                self.watch_traits(scope, Fact::Called);
+                for name in self.names.names_in(scope) {
+                    self.facts.rule([Fact::InMacro(name.into())], Fact::Named(scope, name.into()));
+                }
+            }
+            Fact::Named(scope, name) => {
+                for namespace in Namespace::ALL {
+                    let meaning = self.names.in_scope(scope, &name, namespace);
+                    self.keep_loosely(&meaning, scope)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, id: NodeId) -> Result<()> {
+        let node = &self.names[id];
+        let mut needs = Vec::from_iter(node.parent);
+        if node.is_expanded || matches!(node.kind, Kind::Call { .. }) {
+            needs.extend(&node.children);
+        }
+        match &node.kind {
+            Kind::Call { needs: callee } => needs.extend(callee),
+            Kind::Import(_) => needs.extend(self.names.imported(id).everything()),
+            Kind::Impl(header) => {
+                let traits = header.trait_.iter().map(|(path, _)| path.into());
+                for path in traits {
+                    let meaning = self.names.resolve(node.scope, &path, Namespace::Type);
+                    needs.extend(meaning.everything());
+                }
+            }
+            Kind::Unloaded => {
+                let message = "cannot find the file of a module that a macro declares; \
+                               declare the module outside the macro";
+                return Err(Fault::at(node.span(), message));
+            }
+            _ => {}
+        }
+        needs.into_iter().for_each(|node| self.facts.assert(Fact::Live(node)));
+        if node.tokens.is_empty() {
+            return Ok(());
+        }
+        self.facts.assert(Fact::Active(self.names.module_of(node.scope)));
+        self.scan_item(id)
+    }
+
+    pub(super) fn keep(&mut self, meaning: &Meaning) {
+        meaning.everything().for_each(|node| self.facts.assert(Fact::Live(node)));
+    }
+
+    /// Keeps the traits that `scope` can see, and their imports, once a member is `called`.
+    fn watch_traits(&mut self, scope: ScopeId, called: impl Fn(String) -> Fact) {
+        let names = &*self.names;
+        // The empty name finds nothing but the globs that lead out of the program.
+        for bound in names.names_in(scope).into_iter().chain([""]) {
+            let meaning = names.in_scope(scope, bound, Namespace::Type);
+            let need = match &meaning.outside {
+                Some(path) => standard::need(path),
+                None if meaning.is_found() => Need::ForCalls(&[]),
+                None => Need::Always,
+            };
+            for &import in &meaning.via {
+                match need {
+                    Need::ForCalls(methods) if bound != "_" => methods.iter().for_each(|&method| {
+                        self.facts.rule([called(method.into())], Fact::Live(import));
+                    }),
+                    _ => self.facts.assert(Fact::Live(import)),
+                }
+            }
+            for &node in meaning.nodes.iter().filter(|&&it| matches!(names[it].kind, Kind::Trait)) {
+                for member in rules::members(names, node) {
+                    let condition = names[member].name.as_ref().map(|ident| called(name(ident)));
+                    for &needed in meaning.via.iter().chain([&member]) {
+                        self.facts.rule(condition.clone(), Fact::Live(needed));
+                    }
+                }
+            }
+        }
+    }
+}
