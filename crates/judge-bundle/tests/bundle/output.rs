@@ -1,8 +1,20 @@
 //! Properties of the text itself.
 
+use judge_bundle::Edition::{self, *};
 use judge_bundle::Options;
+use rstest::rstest;
 
-use crate::workspace::{Workspace, fixture};
+use crate::workspace::{Workspace, fixture, options};
+
+#[rstest]
+#[case::formatted("crate-graph", E2021, false)]
+#[case::minified("minify-token-hazards", E2021, true)]
+#[case::oldest_edition("dollar-crate-macro", E2015, false)]
+fn the_text_is_as_recorded(#[case] name: &str, #[case] edition: Edition, #[case] minify: bool) {
+    let workspace = Workspace::new(&fixture(&format!("programs/{name}.txt")));
+    let bundle = workspace.bundle("app", &options(&[edition], minify, true)).unwrap();
+    insta::assert_snapshot!(name, bundle.source);
+}
 
 #[test]
 fn any_checkout_gives_the_same_bytes() {
