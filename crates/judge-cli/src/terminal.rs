@@ -1,28 +1,66 @@
 //! How messages look. `anstream` drops the colour off a terminal and under `NO_COLOR`.
 
-use anstream::eprintln;
+use crate::interrupt;
 use anstyle::{AnsiColor, Style};
+use anyhow::{Result, bail};
 use itertools::Itertools;
 use std::fmt::Display;
-use std::path::Path;
+use std::io::{self, Write};
+use std::sync::OnceLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
-pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
+pub(crate) use judge_workspace::report::{BAD, GOOD, short_path};
+
 pub(crate) const BOLD: Style = Style::new().bold();
 const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
 
+static OUTPUT_FAILURE: OnceLock<io::Error> = OnceLock::new();
+
+/// Prints a line. Unlike `println!` it cannot panic: [`check_output`] reports a failure.
+pub(crate) fn say(line: impl Display) {
+    print(anstream::stdout(), format!("{line}\n").as_bytes());
+}
+
+/// Prints bytes untouched.
+pub(crate) fn say_raw(bytes: &[u8]) {
+    print(io::stdout(), bytes);
+}
+
+fn print(mut stdout: impl Write, bytes: &[u8]) {
+    interrupt::give_way();
+    let printed = stdout.write_all(bytes).and_then(|()| stdout.flush());
+    // A reader that has seen enough, like `head`, is no failure.
+    if let Some(error) = printed.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+        let _ = OUTPUT_FAILURE.set(error);
+    }
+}
+
+pub(crate) fn check_output() -> Result<()> {
+    let Some(error) = OUTPUT_FAILURE.get() else { return Ok(()) };
+    bail!("cannot write to standard output: {error}")
+}
+
+/// Prints a line to standard error, if that can be done.
+pub(crate) fn remark(line: impl Display) {
+    interrupt::give_way();
+    let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
 pub(crate) fn error(message: impl Display) {
-    eprintln!("{BAD}error:{BAD:#} {message}");
+    remark(format_args!("{BAD}error:{BAD:#} {message}"));
 }
 
 pub(crate) fn warning(message: impl Display) {
-    eprintln!("{CAUTION}warning:{CAUTION:#} {message}");
+    remark(format_args!("{CAUTION}warning:{CAUTION:#} {message}"));
 }
 
 pub(crate) fn note(message: impl Display) {
-    eprintln!("{BOLD}note:{BOLD:#} {message}");
+    remark(format_args!("{BOLD}note:{BOLD:#} {message}"));
+}
+
+pub(crate) fn progress(doing: impl Display) {
+    remark(format_args!("{BOLD}working:{BOLD:#} {doing}"));
 }
 
 /// A step in progress, until this is dropped.
@@ -38,7 +76,7 @@ pub(crate) fn step(doing: impl Display) -> Step {
     let doing = doing.to_string();
     std::thread::spawn(move || {
         if ended.recv_timeout(Duration::from_secs(2)) == Err(RecvTimeoutError::Timeout) {
-            eprintln!("{BOLD}working:{BOLD:#} {doing}");
+            progress(doing);
         }
     });
     Step { _alive }
@@ -56,13 +94,6 @@ pub(crate) fn table<const N: usize>(heading: [&str; N], rows: &[[String; N]]) ->
         cells.join("  ").trim_end().to_owned()
     };
     format!("{BOLD}{}{BOLD:#}\n{}", line(&heading), rows.iter().map(line).join("\n"))
-}
-
-/// `path` from where the user stands, if it lies below there.
-pub(crate) fn short_path(path: &Path) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    let below = path.strip_prefix(here).ok().filter(|rest| !rest.as_os_str().is_empty());
-    below.unwrap_or(path).display().to_string()
 }
 
 /// `12,345`.

@@ -1,14 +1,16 @@
 //! One test per case. The cases are listed when the test runs, so a new pair needs no rebuild.
 
-use crate::{Solution, transcript::transcript};
+use crate::solution::{Solution, plain};
 use anyhow::{Result, bail, ensure};
-use judge_workspace::{Case, Problem};
+use judge_workspace::snapshot::transcript;
+use judge_workspace::{Case, Problem, Rules, Verdict, report};
 use libtest_mimic::{Arguments, Trial};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 
 impl Solution {
     /// The `main` of a test with `harness = false`. Each case in `judge-data` becomes a test that
-    /// checks the binary's output against the answer, and then its exact bytes against
+    /// judges the binary as `judge test` does, and then checks its exact bytes against
     /// `tests/snapshots/NAME.snap`. Having no cases is a failure.
     pub fn test_cases(self) -> ! {
         let trials = self.trials().unwrap_or_else(|error| {
@@ -18,40 +20,54 @@ impl Solution {
     }
 
     fn trials(self) -> Result<Vec<Trial>> {
-        let (problem, cases) = self.cases()?;
+        let (problem, found) = self.cases()?;
+        if let Some(doubt) = problem.doubt() {
+            eprintln!("warning: {doubt}");
+        }
+        for stray in &found.strays {
+            eprintln!("note: {} has no other half, and is not run", stray.display());
+        }
+        let rules = Self::rules(&problem)?;
         let trial = |case: Case| {
-            let problem = problem.clone();
+            let (problem, rules) = (problem.clone(), rules.clone());
             Trial::test(case.name.clone(), move || {
-                self.check(&problem, &case).map_err(|error| format!("{error:#}").into())
+                self.check(&problem, &rules, &case)
+                    .map_err(|error| plain(&format!("{error:#}")).into())
             })
         };
-        Ok(cases.into_iter().map(trial).collect())
+        Ok(found.cases.into_iter().map(trial).collect())
     }
 
-    fn check(self, problem: &Problem, case: &Case) -> Result<()> {
-        let answer = case.answer()?;
-        let run = self.run_file(std::fs::File::open(case.input_path()?)?)?;
-        let stderr = String::from_utf8_lossy(&run.stderr);
-        ensure!(run.status.success(), "the solution failed with {}\n{stderr}", run.status);
+    fn check(self, problem: &Problem, rules: &Rules, case: &Case) -> Result<()> {
+        let judged = rules.judge(&self.program(), case)?;
+        let details = || report::case(case, &judged, 0);
         // First, so that a wrong answer never becomes a snapshot to accept.
-        if let Some(mismatch) = problem.comparison().mismatch(&answer, &run.stdout)? {
-            bail!(
-                "wrong answer on line {}; `cargo judge test {}` shows it",
-                mismatch.line,
-                self.name
-            );
+        match &judged.verdict {
+            Verdict::Accepted => {}
+            Verdict::WrongAnswer(mismatch) => {
+                bail!("wrong answer on line {}\n{}", mismatch.line, details())
+            }
+            _ => bail!("the solution fails this case\n{}", details()),
         }
-        let mut settings = insta::Settings::clone_current();
-        settings.set_snapshot_path(self.crate_dir().join("tests/snapshots"));
-        settings.set_prepend_module_to_snapshot(false);
-        settings.set_omit_expression(true);
-        let compare = || settings.bind(|| insta::assert_snapshot!(&*case.name, transcript(&run)));
         ensure!(
-            catch_unwind(AssertUnwindSafe(compare)).is_ok(),
+            matches_snapshot(&problem.snapshots_dir, &case.name, &transcript(&judged.run)),
             "the answer is right, but its snapshot is new or differs; if it looks right, run\n  \
-             INSTA_UPDATE=always cargo test -p {} --test cases",
-            self.name
+             judge accept {}",
+            problem.name
         );
         Ok(())
     }
 }
+
+/// insta records this file as the snapshot's source, which is how `judge accept` knows a case's.
+fn matches_snapshot(folder: &Path, name: &str, transcript: &str) -> bool {
+    let mut settings = insta::Settings::clone_current();
+    settings.set_snapshot_path(folder);
+    settings.set_prepend_module_to_snapshot(false);
+    settings.set_omit_expression(true);
+    let compare = || settings.bind(|| insta::assert_snapshot!(name, transcript));
+    catch_unwind(AssertUnwindSafe(compare)).is_ok()
+}
+
+#[cfg(all(test, unix))]
+mod tests;

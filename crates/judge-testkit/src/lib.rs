@@ -10,9 +10,7 @@
 
 mod cases;
 mod generator;
-mod process;
 mod solution;
-mod transcript;
 
 pub use fastrand::Rng;
 pub use generator::run_generator;

@@ -1,21 +1,24 @@
 //! A problem's real binary, and the checks that any problem can ask for.
 
-use crate::{Rng, transcript::transcript};
 use anyhow::{Result, ensure};
-use judge_workspace::{Case, Problem, Workspace};
-use proptest::prelude::*;
-use proptest::test_runner::{RngSeed, TestRunner};
-use std::fs::{self, File};
-use std::io::{self, Seek, Write};
+use fastrand::Rng;
+use judge_workspace::process::{Limits, Program, Run};
+use judge_workspace::snapshot::transcript;
+use judge_workspace::{Case, CaseFolder, Problem, Rules, Workspace, report};
+use std::fs;
+use std::io::{Seek, Write};
 use std::path::Path;
-use std::process::{Command, Output};
+
+const AGREEMENT_RUNS: u64 = 64;
+/// How many times the problem's time and stack a test build gets, as it is not fully optimised.
+const ALLOWANCE: u32 = if cfg!(debug_assertions) { 10 } else { 1 };
 
 /// A problem's built binary. Get it from [`solution!`](crate::solution!).
 ///
 /// Its methods are for tests, and panic if the binary or the cases cannot be reached.
 #[derive(Clone, Copy, Debug)]
 pub struct Solution {
-    pub(crate) name: &'static str,
+    name: &'static str,
     crate_dir: &'static str,
     binary: &'static str,
 }
@@ -29,45 +32,52 @@ impl Solution {
     /// The binary's exit status and both its streams on `input`, escaped line by line for a
     /// snapshot.
     pub fn transcript(self, input: impl AsRef<[u8]>) -> String {
-        transcript(&self.run(input.as_ref()))
+        let problem = self.problem().expect("the problem should load");
+        transcript(&self.run(input.as_ref(), limits(&problem)))
     }
 
-    /// Asserts that the binary prints what `reference` does, on seeded inputs from `generate` of
-    /// up to the problem's `stress-size`.
+    /// Asserts that the binary agrees with `reference`, on seeded inputs from `generate` that
+    /// grow up to the problem's `stress-size`. The problem's checker or interactor has the say.
     pub fn assert_agrees(
         self,
         generate: impl Fn(&mut Rng, usize) -> String,
         reference: impl Fn(&[u8]) -> String,
     ) {
         let problem = self.problem().expect("the problem should load");
-        let rng_seed = RngSeed::Fixed(1);
-        let config =
-            ProptestConfig { cases: 64, rng_seed, failure_persistence: None, ..Default::default() };
-        let inputs = (1..=problem.stress_size() as usize, any::<u64>().no_shrink());
-        let outcome = TestRunner::new(config).run(&inputs, |(size, seed)| {
-            let input = generate(&mut Rng::with_seed(seed), size);
-            let (run, answer) = (self.run(input.as_bytes()), reference(input.as_bytes()));
-            let mismatch = problem.comparison().mismatch(answer.as_bytes(), &run.stdout);
-            let agrees = run.status.success() && matches!(mismatch, Ok(None));
-            prop_assert!(
-                agrees,
-                "input:\n{input}reference:\n{answer}solution:\n{}",
-                transcript(&run)
+        let rules =
+            Self::rules(&problem).expect("the problem's checker and interactor should build");
+        let folder = tempfile::tempdir().expect("a temporary folder should be available");
+        let [input_path, answer_path] = ["input", "answer"].map(|name| folder.path().join(name));
+        let case = Case::of_files(input_path.clone(), answer_path.clone());
+        let mut seeds = Rng::with_seed(1);
+        // The smallest first, so that a failure is easy to read.
+        for run in 0..AGREEMENT_RUNS {
+            let size = 1 + (problem.stress_size() - 1).saturating_mul(run) / (AGREEMENT_RUNS - 1);
+            let input = generate(&mut seeds.fork(), size as usize);
+            let answer = reference(input.as_bytes());
+            let written = fs::write(&input_path, &input).and(fs::write(&answer_path, &answer));
+            written.expect("a temporary file should be writable");
+            let judged =
+                rules.judge(&self.program(), &case).expect("the solution should be judged");
+            assert!(
+                judged.verdict.is_accepted(),
+                "input:\n{input}reference:\n{answer}solution:\n{}{}",
+                transcript(&judged.run),
+                plain(&report::reason(&judged))
             );
-            Ok(())
-        });
-        outcome.unwrap_or_else(|failure| panic!("{failure}"));
+        }
     }
 
     /// Asserts that every case gives the same output however its input is saved: with CRLF, a byte
     /// order mark, tabs, blank lines, trailing or no-break spaces, or no final newline.
     pub fn assert_ignores_spacing(self) {
-        for case in self.cases().expect("the cases should load").1 {
+        let (problem, found) = self.cases().expect("the cases should load");
+        for case in found.cases {
             let clean = String::from_utf8(read_input(&case)).expect("a case should be text");
             // Standard error may name a line, and blank lines move that.
             let outcome = |input: &str| {
-                let run = self.run(input.as_bytes());
-                transcript(&Output { stderr: Vec::new(), ..run })
+                let run = self.run(input.as_bytes(), limits(&problem));
+                transcript(&Run { stderr: Vec::new(), ..run })
             };
             let expected = outcome(&clean);
             for variant in [
@@ -86,47 +96,62 @@ impl Solution {
 
     /// The names of the cases that `solve` gets wrong, to show that the data catches a mistake.
     pub fn cases_failed_by(self, solve: impl Fn(&[u8]) -> String) -> Vec<String> {
-        let (problem, cases) = self.cases().expect("the cases should load");
+        let (problem, found) = self.cases().expect("the cases should load");
+        let rules = Self::rules(&problem).expect("the problem's checker should build");
         let fails = |case: &Case| {
-            let answer = case.answer().expect("a case should have an answer");
-            let mismatch =
-                problem.comparison().mismatch(&answer, solve(&read_input(case)).as_bytes());
-            mismatch.expect("an answer should be text").is_some()
+            let verdict = rules.judge_output(case, solve(&read_input(case)).as_bytes());
+            !verdict.expect("a case should have an answer in text").is_accepted()
         };
-        cases.into_iter().filter(fails).map(|case| case.name).collect()
+        found.cases.into_iter().filter(fails).map(|case| case.name).collect()
     }
 
-    pub(crate) fn crate_dir(self) -> &'static Path {
-        Path::new(self.crate_dir)
-    }
-
-    pub(crate) fn cases(self) -> Result<(Problem, Vec<Case>)> {
+    pub(crate) fn cases(self) -> Result<(Problem, CaseFolder)> {
         let problem = self.problem()?;
-        let cases = Case::all_in(&problem.cases_dir)?;
+        let found = problem.cases()?;
         let (folder, name) = (problem.cases_dir.display(), self.name);
         ensure!(
-            !cases.is_empty(),
-            "{folder} has no cases; add one with `cargo judge add {name} sample`"
+            !found.cases.is_empty(),
+            "{folder} has no cases; add one with `judge add {name} sample`"
         );
-        Ok((problem, cases))
+        Ok((problem, found))
     }
 
-    pub(crate) fn run_file(self, input: File) -> io::Result<Output> {
-        crate::process::run_to_end(Command::new(self.binary).stdin(input))
+    pub(crate) fn rules(problem: &Problem) -> Result<Rules> {
+        let mut rules = Rules::of(problem)?;
+        rules.limits = limits(problem);
+        Ok(rules)
     }
 
-    fn run(self, input: &[u8]) -> Output {
-        let run = tempfile::tempfile().and_then(|mut file| {
+    pub(crate) fn program(self) -> Program {
+        Program::new(self.binary)
+    }
+
+    fn run(self, input: &[u8], limits: Limits) -> Run {
+        let attempt = || {
+            let mut file = tempfile::tempfile()?;
             file.write_all(input)?;
             file.rewind()?;
-            self.run_file(file)
-        });
-        run.expect("the solution should run")
+            self.program().run_with(file, limits)
+        };
+        let run = attempt().expect("the solution should run");
+        assert_eq!(run.exceeded, None, "the solution should keep within {limits:?}");
+        run
     }
 
     fn problem(self) -> Result<Problem> {
-        Workspace::load(Some(&self.crate_dir().join("Cargo.toml")))?.problem(self.name)
+        Workspace::load(Some(&Path::new(self.crate_dir).join("Cargo.toml")))?.problem(self.name)
     }
+}
+
+fn limits(problem: &Problem) -> Limits {
+    let limits = problem.limits();
+    let stack_mb = limits.stack_mb.map(|mb| mb.saturating_mul(ALLOWANCE.into()));
+    Limits { time: limits.time.saturating_mul(ALLOWANCE), stack_mb, ..limits }
+}
+
+/// Without colour codes.
+pub(crate) fn plain(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
 }
 
 fn read_input(case: &Case) -> Vec<u8> {

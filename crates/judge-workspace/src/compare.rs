@@ -1,6 +1,6 @@
 //! Compares a program's output with the answer.
 
-use crate::BrokenCase;
+use crate::case::BrokenCase;
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -14,6 +14,8 @@ pub enum Comparison {
     Tokens,
     /// As `Tokens`, and numbers may be off by this much, absolutely or relatively.
     Tolerance(f64),
+    /// Any output will do.
+    None,
 }
 
 /// Where the output first goes wrong. A side that has already ended has no line.
@@ -39,7 +41,7 @@ struct Piece<'a> {
 impl Comparison {
     /// Fails if the answer is not text.
     pub fn mismatch(self, answer: &[u8], output: &[u8]) -> Result<Option<Mismatch>, BrokenCase> {
-        if answer == output {
+        if answer == output || matches!(self, Self::None) {
             return Ok(None);
         }
         let cleaned;
@@ -87,7 +89,7 @@ impl Comparison {
             lines.map(|(line_number, line)| Piece { text: line, line, line_number, offset: 0 });
         let trimmed = |piece: Piece<'_>| piece.line.trim_ascii_end().len();
         match self {
-            Self::Exact => Box::new(lines),
+            Self::Exact | Self::None => Box::new(lines),
             Self::Lines => Box::new(lines.map(move |piece| {
                 let line = &piece.line[..trimmed(piece)];
                 Piece { text: line, line, ..piece }
@@ -120,7 +122,7 @@ impl Comparison {
 
 #[cfg(test)]
 mod tests {
-    use super::Comparison::{self, *};
+    use super::Comparison::{self, Exact, Lines, Tokens, Tolerance};
     use rstest::rstest;
 
     #[rstest]

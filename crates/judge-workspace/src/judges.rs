@@ -1,10 +1,12 @@
 //! Judges as data: the built-in ones, overlaid with `[workspace.metadata.judge]`.
 
-use crate::{Comparison, unknown};
+use crate::compare::Comparison;
+use crate::suggest::unknown;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
+use std::num::NonZeroU64;
 
 const DEFAULT: &str = "default";
 
@@ -51,6 +53,8 @@ pub struct Compiler {
     /// The language to pick on the submit page.
     pub name: String,
     pub command: String,
+    /// Where `command` is only a cautious guess: the one to try when a case is too slow with it.
+    pub optimized_command: Option<String>,
     pub version: Option<String>,
     #[serde(default)]
     pub editions: Vec<u16>,
@@ -80,6 +84,7 @@ pub struct Judge {
     pub time_limit_ms: u64,
     pub memory_limit_mb: Option<u64>,
     pub stack_limit_mb: Option<u64>,
+    pub output_limit_mb: NonZeroU64,
     pub compare: Comparison,
     pub numbered_cases: bool,
     rust: Compiler,
@@ -87,6 +92,11 @@ pub struct Judge {
 }
 
 impl Judge {
+    /// Whether this stands for no judge in particular.
+    pub fn is_default(&self) -> bool {
+        self.name == DEFAULT
+    }
+
     pub fn compiler(&self, language: Language) -> &Compiler {
         match language {
             Language::Rust => &self.rust,

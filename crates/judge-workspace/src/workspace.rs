@@ -1,6 +1,8 @@
 //! Finds a Cargo workspace's problems. There is no list of them to maintain.
 
-use crate::{Judges, Problem, UsageError, unknown};
+use crate::judges::Judges;
+use crate::problem::Problem;
+use crate::suggest::{UsageError, unknown};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{MetadataCommand, Package, Target};
 use std::path::{Path, PathBuf};
@@ -8,7 +10,7 @@ use std::path::{Path, PathBuf};
 pub struct Workspace {
     root: PathBuf,
     target_dir: PathBuf,
-    packages: Vec<Package>,
+    pub(crate) packages: Vec<Package>,
     /// Where the user stands, or the folder of the manifest that they named.
     here: PathBuf,
     pub judges: Judges,
@@ -102,7 +104,13 @@ impl Workspace {
     pub fn problem(&self, name: &str) -> Result<Problem> {
         let entry = self.entries().into_iter().find(|entry| entry.name == name);
         let Entry { name, package, binary } = entry.ok_or_else(|| self.unknown(name))?;
-        Problem::new(name, package, binary, &self.data_dir(), &self.judges)
+        Problem::new(
+            name,
+            package,
+            binary,
+            [&self.root, &self.data_dir(), &self.target_dir],
+            &self.judges,
+        )
     }
 
     /// The problems that the user means by `wanted`, where a package stands for all its binaries.
@@ -129,6 +137,20 @@ impl Workspace {
             chosen.extend(meant.into_iter().map(|entry| entry.name.clone()));
         }
         Ok(chosen)
+    }
+
+    /// The name of the problem that is `wanted`, or else of the one that the user stands in.
+    pub fn select_one(&self, wanted: Option<&str>) -> Result<String> {
+        match wanted {
+            Some(name) => Ok(name.into()),
+            None => <[_; 1]>::try_from(self.select(&[])?).map(|[name]| name).map_err(|_| {
+                UsageError("name a problem, or run this in its crate or data folder".into()).into()
+            }),
+        }
+    }
+
+    pub fn has_problem(&self, name: &str) -> bool {
+        self.entries().iter().any(|entry| entry.name == name)
     }
 
     fn unknown(&self, name: &str) -> UsageError {

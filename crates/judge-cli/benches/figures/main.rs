@@ -1,15 +1,12 @@
 //! The manual's figures. `scripts/bench` runs this; `scripts/README.md` gives the method.
 
 mod builds;
-#[allow(dead_code, unused_imports)]
-#[path = "../../src/process/mod.rs"]
-mod process;
 mod solutions;
 mod timing;
 
 use anyhow::Result;
 use builds::{Builds, judge};
-use judge_workspace::{Problem, Workspace};
+use judge_workspace::{Problem, Workspace, process};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;

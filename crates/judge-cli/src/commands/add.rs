@@ -1,9 +1,8 @@
-use super::usage;
+use super::common::usage;
 use crate::store;
-use crate::terminal::{self, short_path};
-use anstream::{eprintln, println};
+use crate::terminal::{self, say, short_path};
 use anyhow::{Context, Result, bail, ensure};
-use judge_workspace::{Case, Workspace};
+use judge_workspace::{CaseFolder, Workspace};
 use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -13,13 +12,16 @@ const LONGEST_NAME: usize = 100;
 
 #[derive(clap::Args)]
 #[command(
+    override_usage = "judge add [OPTIONS] [PROBLEM] <NAME>",
     after_help = "What no file gives is read from standard input. At a terminal, paste each \
 part and end it with Ctrl-D; in a pipe, put a line of --- between the two."
 )]
 pub(super) struct Args {
-    problem: String,
+    /// [default: the one you stand in]
+    #[arg(value_name = "PROBLEM")]
+    first: String,
     /// What the case tests: letters, digits, - and _
-    name: String,
+    name: Option<String>,
     /// The file that holds the input
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
@@ -33,48 +35,63 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, workspace: &Workspace) -> Result<()> {
-        let problem = workspace.problem(&self.problem)?;
-        check_name(&self.name)?;
-        // Names that differ only in case are one file on macOS and Windows.
-        let cases = Case::all_in(&problem.cases_dir)?;
-        let old = cases.iter().find(|case| case.name.to_lowercase() == self.name.to_lowercase());
-        if let Some(Case { name, .. }) = old.filter(|_| !self.force) {
+        let (problem, name) = match &self.name {
+            Some(name) => (Some(&*self.first), name),
+            None if workspace.has_problem(&self.first) => {
+                return Err(usage("name the case too, such as `sample`"));
+            }
+            None => (None, &self.first),
+        };
+        let problem = workspace.problem(&workspace.select_one(problem)?)?;
+        check_name(name)?;
+        let cases = CaseFolder::read(&problem.cases_dir, false)?.cases;
+        let old = cases.iter().find(|case| case.name == *name);
+        let namesake =
+            old.or(cases.iter().find(|case| case.name.to_lowercase() == name.to_lowercase()));
+        if let Some(case) = namesake.filter(|_| !self.force || old.is_none()) {
+            let (problem, case) = (&problem.name, &case.name);
             bail!(
-                "{} already has the case {name}; choose another name, or pass --force",
-                problem.name
+                "{problem} already has the case {case}; choose another name, or replace it as `{case} --force`"
             );
         }
+        let (input, answer) = self.texts(problem.needs_answers())?;
+        let saved = match old {
+            Some(old) => {
+                store::replace_case(&problem.cases_dir, old, input.as_bytes(), answer.as_bytes())
+            }
+            None => {
+                store::create_case(&problem.cases_dir, name, input.as_bytes(), answer.as_bytes())
+            }
+        };
+        let [input, answer] = saved?.with_context(|| {
+            format!("a case named {name} has appeared meanwhile, and stays; choose another name")
+        })?;
+        let judge = terminal::judge();
+        say(format_args!("Saved {} and {}.", short_path(&input), short_path(&answer)));
+        say(format_args!("Run it:              {judge} test {}", problem.name));
+        say(format_args!("Record its snapshot: {judge} accept {}", problem.name));
+        Ok(())
+    }
+
+    fn texts(&self, needs_answer: bool) -> Result<(String, String)> {
         let (input, answer) = match (&self.input, &self.answer) {
             (None, None) if !io::stdin().is_terminal() => split(&pasted("case")?)?,
             (input, answer) => {
                 (read(input.as_deref(), "input")?, read(answer.as_deref(), "expected output")?)
             }
         };
-        for (part, flag, file, text) in [
-            ("input", "--input", &self.input, &input),
-            ("expected output", "--answer", &self.answer, &answer),
+        for (part, flag, file, text, is_needed) in [
+            ("input", "--input", &self.input, &input, true),
+            ("expected output", "--answer", &self.answer, &answer, needs_answer),
         ] {
-            let is_doubtful = text.trim().is_empty()
+            let is_doubtful = is_needed && text.trim().is_empty()
                 || text.lines().any(|line| line.trim() == SEPARATOR) && !io::stdin().is_terminal();
             ensure!(
                 file.is_some() || !is_doubtful,
                 "the pasted {part} is empty or has a line of {SEPARATOR}; if it is meant to, pass it as {flag} FILE"
             );
         }
-        let name = old.map_or(&self.name, |case| &case.name);
-        let paths = store::case(&problem, name, input.as_bytes(), answer.as_bytes())?;
-        for file in old.iter().flat_map(|case| case.files()) {
-            if !paths.iter().any(|path| path.canonicalize().ok() == file.canonicalize().ok()) {
-                fs::remove_file(file)
-                    .with_context(|| format!("cannot remove {}", short_path(file)))?;
-            }
-        }
-        println!("Saved {} and {}.", short_path(&paths[0]), short_path(&paths[1]));
-        println!("Run it:              {} test {}", terminal::judge(), problem.name);
-        if let Some(command) = store::accept_command(&problem) {
-            println!("Accept its snapshot: {command}");
-        }
-        Ok(())
+        Ok((input, answer))
     }
 }
 
@@ -103,8 +120,8 @@ fn read(file: Option<&Path>, part: &str) -> Result<String> {
 
 fn pasted(part: &str) -> Result<String> {
     if io::stdin().is_terminal() {
-        let key = crate::process::END_OF_INPUT_KEY;
-        eprintln!("Paste the {part}, then press Enter and {key}:");
+        let key = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
+        terminal::remark(format_args!("Paste the {part}, then press Enter and {key}:"));
     }
     let mut text = io::read_to_string(io::stdin())
         .with_context(|| format!("the {part} must be UTF-8 text"))?;

@@ -1,12 +1,10 @@
-use super::{carry_on, print_raw, usage};
-use crate::store;
-use crate::submission::{Choices, Features, Order};
+use super::common::{carry_on, cases_in, rules_of, usage};
+use crate::store::{Sources, Submissions};
+use crate::submission::{Choices, FailsACase, Features, Order, Submission};
 use crate::terminal::{self, grouped, short_path};
-use anstream::{eprintln, println};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use itertools::Itertools;
-use judge_workspace::{Case, Language, Problem, Workspace};
-use std::fs;
+use judge_workspace::{Language, Problem, Workspace, local_sources};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -27,6 +25,9 @@ pub(super) struct Args {
     /// Neither compile the file nor run the cases
     #[arg(long)]
     no_verify: bool,
+    /// Fail if a case's snapshot is missing or has changed
+    #[arg(long, conflicts_with = "no_verify")]
+    snapshots: bool,
 }
 
 const HEADING: [&str; 7] = ["problem", "judge", "language", "bytes", "compiler", "cases", "file"];
@@ -42,108 +43,111 @@ impl Args {
         if self.stdout && problems.len() > 1 {
             return Err(usage("--stdout prints one file; name one problem"));
         }
-        let out_dir = self.out_dir.clone().unwrap_or_else(|| workspace.target_dir().join("submit"));
-        let out_dir = std::path::absolute(out_dir)?;
+        let submissions = Submissions::new(workspace.target_dir());
+        let out_dir = std::path::absolute(self.out_dir.clone().unwrap_or(submissions.folder()))?;
         let mut summaries = Vec::new();
-        for problem in &problems {
-            let order = Order::new(workspace, problem, &self.choices, &self.features);
-            let summary = order.and_then(|order| self.bundle(&order, &out_dir));
-            if summary.is_err() && !self.stdout && self.out_dir.is_none() {
-                // Whatever its language, an old file here is ours and is out of date.
-                for language in [Language::Rust, Language::Cpp] {
-                    let _ = fs::remove_file(file_in(&out_dir, problem, language));
+        for name in &problems {
+            let order = Order::new(workspace, name, &self.choices, &self.features);
+            let summary = order.and_then(|order| {
+                let summary = self.bundle(&order, &submissions, &out_dir);
+                if !self.stdout {
+                    self.withdraw_old_files(
+                        &order,
+                        &submissions,
+                        &out_dir,
+                        summary.as_ref().err(),
+                    )?;
                 }
-            }
-            summaries.extend(carry_on(problem, summary)?);
+                summary
+            });
+            summaries.extend(carry_on(name, summary)?);
         }
         let (rows, caveats): (Vec<_>, Vec<_>) =
             summaries.into_iter().map(|summary| (summary.row, summary.caveat)).unzip();
         match terminal::table(HEADING, &rows) {
             _ if rows.is_empty() => {}
-            table if self.stdout => eprintln!("{table}"),
-            table => println!("{table}"),
+            table if self.stdout => terminal::remark(table),
+            table => terminal::say(table),
         }
         caveats.into_iter().flatten().unique().for_each(terminal::note);
         Ok(rows.len() == problems.len())
     }
 
-    fn bundle(&self, order: &Order, out_dir: &Path) -> Result<Summary> {
+    fn bundle(&self, order: &Order, submissions: &Submissions, out_dir: &Path) -> Result<Summary> {
         let problem = &order.problem;
-        let path = file_in(out_dir, &problem.name, order.language);
-        let old = path.with_extension(format!("{}.old", order.language.extension()));
-        if !self.stdout && path.exists() {
-            let is_source = path.canonicalize()? == problem.source_path.canonicalize()?;
-            ensure!(
-                !is_source,
-                "{} is the solution itself; choose another --out-dir",
-                short_path(&path)
-            );
-            // First, so that no failure below leaves it to be taken for a new one. In a folder of
-            // the user's it may be their own work, and is only moved aside.
-            let cleared = if self.out_dir.is_some() {
-                fs::rename(&path, &old)
-            } else {
-                fs::remove_file(&path)
-            };
-            cleared.with_context(|| format!("cannot replace {}", short_path(&path)))?;
-        }
-        let (submission, compiler, cases, caveat) = if self.no_verify {
-            (order.unverified()?, "not compiled".to_owned(), "not run".to_owned(), None)
-        } else {
-            let cases = Case::all_in(&problem.cases_dir)?;
-            let (submission, compiled) = order.verified(&cases)?;
-            let passed = match cases.len() {
-                0 => "none".to_owned(),
-                count => format!("{count}/{count}"),
-            };
-            (submission, compiled.compiler, passed, compiled.caveat)
-        };
+        // First, so that an edit made meanwhile counts as a change.
+        let mut sources = Sources::default();
+        let local = local_sources(order.workspace, problem).into_iter();
+        sources.add(local.filter(|file| !submissions.is_untouched(file)));
+        let (submission, [compiler, cases], caveat) = self.make(order)?;
+        sources.add(submission.read_files.iter().cloned());
+
+        let path = file_in(out_dir, problem, order.language);
         let place = if self.stdout {
-            print_raw(submission.source.as_bytes())?;
+            terminal::say_raw(submission.source.as_bytes());
             "(printed)".to_owned()
         } else {
-            store::write(&path, submission.source.as_bytes())?;
-            if self.out_dir.is_none() {
-                remove_outdated(problem, out_dir);
-            }
+            ensure!(
+                !sources.contains(&path),
+                "{} is the solution itself, or a part of it; choose another --out-dir",
+                short_path(&path)
+            );
+            submissions.write(&path, &submission.source, sources)?;
             short_path(&path)
         };
         let judge = order.judge();
-        let bytes = [Some(submission.source.len()), judge.source_limit]
-            .into_iter()
-            .flatten()
-            .map(grouped)
-            .join(" / ");
+        let sizes = [Some(submission.source.len()), judge.source_limit];
+        let bytes = sizes.into_iter().flatten().map(grouped).join(" / ");
         let language = order.language_name(&submission);
-        Ok(Summary {
-            row: [
-                problem.name.clone(),
-                judge.name.clone(),
-                language,
-                bytes,
-                compiler,
-                cases,
-                place,
-            ],
-            caveat,
-        })
+        let row =
+            [problem.name.clone(), judge.name.clone(), language, bytes, compiler, cases, place];
+        Ok(Summary { row, caveat })
     }
-}
 
-fn file_in(folder: &Path, problem: &str, language: Language) -> PathBuf {
-    folder.join(format!("{problem}.{}", language.extension()))
-}
-
-/// Removes the file in the other language, if the solution has been edited since.
-fn remove_outdated(problem: &Problem, folder: &Path) {
-    let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
-    // A clock that is set wrong must not cost the file just written.
-    let edited = modified(&problem.source_path).filter(|time| time.elapsed().is_ok());
-    for path in
-        [Language::Rust, Language::Cpp].map(|language| file_in(folder, &problem.name, language))
-    {
-        if modified(&path) < edited {
-            let _ = fs::remove_file(path);
+    /// The file, what to say under `compiler` and `cases`, and any caveat about the compiler.
+    fn make(&self, order: &Order) -> Result<(Submission, [String; 2], Option<String>)> {
+        if self.no_verify {
+            return Ok((order.unverified()?, ["not compiled".into(), "not run".into()], None));
         }
+        let problem = &order.problem;
+        let cases = cases_in(&problem.cases_dir, problem.needs_answers())?;
+        let compiled = order.verified(&rules_of(problem)?, &cases, self.snapshots)?;
+        let passed = match cases.len() {
+            0 => "none".to_owned(),
+            count => format!("{count}/{count}"),
+        };
+        let (compiler, caveat) = (compiled.compiler.to_string(), compiled.caveat());
+        Ok((compiled.submission, [compiler, passed], caveat))
     }
+
+    /// An earlier file stays only while nothing speaks against it. A missing compiler does not,
+    /// nor does a failure with another judge or other features.
+    fn withdraw_old_files(
+        &self,
+        order: &Order,
+        submissions: &Submissions,
+        out_dir: &Path,
+        failure: Option<&anyhow::Error>,
+    ) -> Result<()> {
+        let is_usual = self.choices.keeps_the_judge() && self.features == Features::default();
+        let failed_case =
+            failure.and_then(|error| error.downcast_ref::<FailsACase>()).filter(|_| is_usual);
+        let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+        for language in [Language::Rust, Language::Cpp] {
+            let (path, is_ordered) =
+                (file_in(out_dir, &order.problem, language), language == order.language);
+            if failed_case.is_some_and(|failure| is_ordered || failure.is_solutions_fault) {
+                submissions.withdraw(&path, "fails a case")?;
+            } else {
+                let is_older = modified(&path) < modified(&order.problem.source_path);
+                submissions
+                    .withdraw_if_stale(&path, is_older || is_ordered && failure.is_some())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn file_in(folder: &Path, problem: &Problem, language: Language) -> PathBuf {
+    folder.join(format!("{}.{}", problem.name, language.extension()))
 }

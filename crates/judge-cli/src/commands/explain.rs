@@ -1,24 +1,33 @@
-use super::usage;
-use crate::cargo;
+use super::common::{case_named, usage};
 use crate::terminal::{self, short_path};
 use anyhow::{Context, Result};
-use judge_workspace::{Case, Problem, Workspace, unknown};
+use judge_workspace::{CaseFolder, Problem, Workspace, cargo};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    problem: String,
+    /// [default: the one you stand in]
+    problem: Option<String>,
     /// A case's name, the path of an input file, or - for standard input [default: the newest case]
     case: Option<String>,
 }
 
 impl Args {
     pub(super) fn run(self, workspace: &Workspace) -> Result<bool> {
-        let problem = workspace.problem(&self.problem)?;
+        // A lone argument that names no problem is a case of the one at hand.
+        let is_case =
+            |word: &str| !workspace.has_problem(word) && workspace.select_one(None).is_ok();
+        let (problem, case) = match (self.problem.as_deref(), self.case.as_deref()) {
+            (Some(word), None) if is_case(word) => (None, Some(word)),
+            both => both,
+        };
+        let problem = workspace.problem(&workspace.select_one(problem)?)?;
+        let step = terminal::step(format_args!("building the drawing of {}", problem.name));
         let explain = cargo::example(&problem, "explain")?;
-        let input = match self.case.as_deref() {
+        drop(step);
+        let input = match case {
             Some("-") => Stdio::inherit(),
             name => {
                 let path = input_path(&problem, name)?;
@@ -32,7 +41,7 @@ impl Args {
 }
 
 fn input_path(problem: &Problem, name: Option<&str>) -> Result<PathBuf> {
-    let cases = Case::all_in(&problem.cases_dir)?;
+    let cases = CaseFolder::read(&problem.cases_dir, false)?.cases;
     let Some(name) = name else {
         let inputs = cases.iter().filter_map(|case| case.input_path().ok());
         let newest =
@@ -45,8 +54,5 @@ fn input_path(problem: &Problem, name: Option<&str>) -> Result<PathBuf> {
     if Path::new(name).is_file() {
         return Ok(name.into());
     }
-    let case = cases.iter().find(|case| case.name == name.strip_suffix(".in").unwrap_or(name));
-    let case =
-        case.ok_or_else(|| unknown("case or file", name, cases.iter().map(|case| &*case.name)))?;
-    Ok(case.input_path()?.into())
+    Ok(case_named(&cases, "case or file", name)?.input_path()?.into())
 }

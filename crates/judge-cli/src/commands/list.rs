@@ -1,8 +1,7 @@
-use super::carry_on;
-use crate::terminal;
-use anstream::println;
+use super::common::carry_on;
+use crate::terminal::{self, say};
 use anyhow::Result;
-use judge_workspace::{Case, Workspace};
+use judge_workspace::Workspace;
 
 pub(super) fn run(workspace: &Workspace) -> Result<bool> {
     let names = workspace.names();
@@ -11,16 +10,16 @@ pub(super) fn run(workspace: &Workspace) -> Result<bool> {
         rows.extend(carry_on(name, row(workspace, name))?);
     }
     if names.is_empty() {
-        println!("No problems yet; create one with `{} new boj-1000`.", terminal::judge());
+        say(format_args!("No problems yet; create one with `{} new boj-1000`.", terminal::judge()));
     } else {
-        println!("{}", terminal::table(["problem", "judge", "cases", "link"], &rows));
+        say(terminal::table(["problem", "judge", "cases", "link"], &rows));
     }
     Ok(rows.len() == names.len())
 }
 
 fn row(workspace: &Workspace, name: &str) -> Result<[String; 4]> {
     let problem = workspace.problem(name)?;
-    let cases = Case::all_in(&problem.cases_dir)?.len().to_string();
+    let cases = problem.cases()?.cases.len().to_string();
     let link = problem.url().unwrap_or("-").to_owned();
     Ok([problem.name, problem.judge.name, cases, link])
 }

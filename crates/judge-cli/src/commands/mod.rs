@@ -1,20 +1,23 @@
 //! The command line, with one module for each command.
 
+mod accept;
 mod add;
 mod bundle;
+mod common;
 mod create;
 mod explain;
 mod list;
+mod scoreboard;
 mod stress;
 mod test;
 
-use crate::process::{Interrupted, Program};
+use crate::store::Submissions;
 use crate::terminal;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+use common::usage;
 use judge_workspace::{UsageError, Workspace};
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 /// Turns a Rust solution into one file that its online judge can compile, checked on your cases.
@@ -34,6 +37,8 @@ enum Command {
     Bundle(bundle::Args),
     /// Run the cases, and show each one's verdict, time and memory
     Test(test::Args),
+    /// Record the exact output of each case that passes, as its snapshot
+    Accept(accept::Args),
     /// Compare with the reference solution on random input, and save a counterexample
     Stress(stress::Args),
     #[command(flatten)]
@@ -50,11 +55,21 @@ enum Command {
 
 impl Cli {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        let workspace = || Workspace::load(self.manifest_path.as_deref());
+        let manifest_path = self.manifest_path.as_deref();
+        let workspace = || Workspace::load(manifest_path);
         let passed = match self.command {
-            Command::Bundle(args) => args.run(&workspace()?),
-            Command::Test(args) => args.run(workspace(), self.manifest_path.is_some()),
-            Command::Stress(args) => args.run(&workspace()?),
+            Command::Bundle(args) => {
+                keeping_files_fresh(manifest_path, |workspace| args.run(&workspace?))
+            }
+            Command::Test(args) => keeping_files_fresh(manifest_path, |workspace| {
+                args.run(workspace, manifest_path.is_some())
+            }),
+            Command::Accept(args) => {
+                keeping_files_fresh(manifest_path, |workspace| args.run(&workspace?))
+            }
+            Command::Stress(args) => {
+                keeping_files_fresh(manifest_path, |workspace| args.run(&workspace?))
+            }
             Command::Explain(args) => args.run(&workspace()?),
             Command::Create(command) => command.run(self.manifest_path.as_deref()).map(|()| true),
             Command::Add(args) => args.run(&workspace()?).map(|()| true),
@@ -62,44 +77,29 @@ impl Cli {
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "judge", &mut script);
-                print_raw(&script).map(|()| true)
+                terminal::say_raw(&script);
+                Ok(true)
             }
         };
         Ok(if passed? { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }
 
-fn usage(message: impl Into<String>) -> anyhow::Error {
-    UsageError(message.into()).into()
-}
-
-/// Reports one problem's failure, so that the others still get their turn.
-fn carry_on<T>(problem: &str, outcome: Result<T>) -> Result<Option<T>> {
-    match outcome {
-        Err(error) if !error.is::<Interrupted>() && !error.is::<UsageError>() => {
-            terminal::error(format_args!("{problem}: {error:#}"));
-            Ok(None)
-        }
-        other => other.map(Some),
+/// Runs a command that works on the solutions as they now are, and then leaves no file to submit
+/// that was made from other sources. Wrong usage changes nothing.
+fn keeping_files_fresh(
+    manifest_path: Option<&Path>,
+    command: impl FnOnce(Result<Workspace>) -> Result<bool>,
+) -> Result<bool> {
+    let workspace = Workspace::load(manifest_path);
+    let submissions = match &workspace {
+        Ok(workspace) => Some(Submissions::new(workspace.target_dir())),
+        Err(_) => Submissions::around(&std::path::absolute(manifest_path.unwrap_or(".".as_ref()))?),
+    };
+    let outcome = command(workspace);
+    if outcome.as_ref().is_err_and(|error| error.is::<UsageError>()) {
+        return outcome;
     }
-}
-
-/// Prints bytes untouched. A reader that has seen enough, like `head`, is no failure.
-fn print_raw(bytes: &[u8]) -> Result<()> {
-    match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        other => Ok(other?),
-    }
-}
-
-/// Splits `--command` as a shell would, but runs no shell.
-fn parse_program(line: &str) -> Result<Program, String> {
-    let words = shlex::split(line).ok_or("a quote is not closed")?;
-    if let Some(operator) =
-        words.iter().find(|word| ["|", "&", "&&", "||", ";", "<", ">"].contains(&word.as_str()))
-    {
-        return Err(format!("`{operator}` needs a shell; write it as \"sh -c '...'\""));
-    }
-    let mut words = words.into_iter();
-    Ok(Program::new(words.next().ok_or("it names no program")?).with_arguments(words))
+    let swept = submissions.map_or(Ok(()), |submissions| submissions.sweep());
+    outcome.and_then(|passed| swept.map(|()| passed))
 }

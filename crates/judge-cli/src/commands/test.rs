@@ -1,13 +1,14 @@
-use super::{carry_on, parse_program, usage};
-use crate::process::{Limits, Program};
+use super::common::{carry_on, case_named, rules_of, some_cases_in, some_cases_of, usage};
+use super::scoreboard;
+use crate::contestant::Contestant;
+use crate::snapshots::SnapshotCheck;
 use crate::submission::{Choices, Features, Order};
-use crate::terminal::{self, BAD, BOLD, GOOD, short_path};
-use crate::{cargo, report, verdict::Rules};
-use anstream::{print, println};
-use anyhow::{Result, ensure};
-use judge_workspace::{BrokenCase, Case, Judges, Workspace};
+use crate::terminal::{BOLD, say};
+use anyhow::Result;
+use judge_workspace::process::Program;
+use judge_workspace::{Case, Judges, Problem, Rules, Workspace};
 use std::num::NonZeroU64;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 const FOLDER_ADVICE: &str = "name the files NAME.in and NAME.out, or store them with `judge add`";
@@ -18,11 +19,20 @@ pub(super) struct Args {
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
     /// Judge this program instead, such as "python3 solution.py"
-    #[arg(long, value_name = "CMD", value_parser = parse_program, conflicts_with = "bundled")]
+    #[arg(long, value_name = "CMD", value_parser = Program::parse, conflicts_with = "bundled")]
     command: Option<Program>,
     /// A folder of NAME.in, each with NAME.out or NAME.ans [default: judge-data/PROBLEM]
     #[arg(long, value_name = "DIR")]
     cases: Option<PathBuf>,
+    /// Run only the case of this name
+    #[arg(long, value_name = "NAME")]
+    case: Option<String>,
+    /// Build with overflow checks and debug assertions
+    #[arg(long, conflicts_with_all = ["command", "bundled"])]
+    debug: bool,
+    /// Fail if a case's snapshot is missing or has changed
+    #[arg(long, conflicts_with = "cases")]
+    snapshots: bool,
     /// Wall-clock time for each case [default: the problem's]
     #[arg(long, value_name = "MS")]
     time_limit: Option<NonZeroU64>,
@@ -44,26 +54,26 @@ impl Args {
         workspace: Result<Workspace>,
         is_workspace_named: bool,
     ) -> Result<bool> {
-        if !self.bundled && self.choices != Choices::default() {
-            return Err(usage("--judge, --lang and --minify describe a submission; add --bundled"));
-        }
-        if let (Some(program), Some(folder), []) = (&self.command, &self.cases, &*self.problems) {
-            // A program and its cases need no workspace, but a problem at hand lends its limits.
+        self.choices.require_bundled(self.bundled)?;
+        if let (Some(program), Some(_), []) = (&self.command, &self.cases, &*self.problems) {
+            // A program and its cases need no workspace, but a problem at hand lends its rules.
             let workspace = if is_workspace_named { Some(workspace?) } else { workspace.ok() };
-            let at_hand = workspace.and_then(|workspace| match &workspace.select(&[]).ok()?[..] {
-                [name] => Some(workspace.problem(name)),
-                _ => None,
-            });
-            let rules = at_hand.map_or_else(default_rules, |problem| Ok(Rules::of(&problem?)))?;
-            return self.judge(program, &cases_in(folder, FOLDER_ADVICE)?, rules);
+            let at_hand = workspace
+                .and_then(|workspace| Some(workspace.problem(&workspace.select_one(None).ok()?)));
+            let problem = at_hand.transpose()?;
+            let (cases, rules) = (self.cases(problem.as_ref())?, self.rules(problem.as_ref())?);
+            return scoreboard::run(
+                &Contestant::Program(program.clone()),
+                &rules,
+                &cases,
+                |_, _| Ok(()),
+            );
         }
         let workspace = workspace?;
         let problems = workspace.select(&self.problems)?;
-        if problems.len() > 1
-            && self.problems.is_empty()
-            && (self.command.is_some() || self.cases.is_some())
-        {
-            return Err(usage("--command and --cases are for one problem; name it"));
+        let is_for_one = self.command.is_some() || self.cases.is_some() || self.case.is_some();
+        if problems.len() > 1 && self.problems.is_empty() && is_for_one {
+            return Err(usage("--command, --cases and --case are for one problem; name it"));
         }
         let mut all_passed = true;
         for problem in problems {
@@ -76,61 +86,48 @@ impl Args {
 
     fn test(&self, order: &Order) -> Result<bool> {
         let problem = &order.problem;
-        let advice = format!("add one with `{} add {} sample`", terminal::judge(), problem.name);
-        let cases = match &self.cases {
-            Some(folder) => cases_in(folder, FOLDER_ADVICE)?,
-            None => cases_in(&problem.cases_dir, &advice)?,
+        let cases = self.cases(Some(problem))?;
+        let contestant = match &self.command {
+            Some(program) => Contestant::Program(program.clone()),
+            None if self.bundled => Contestant::bundled(order)?,
+            None => Contestant::native(problem, self.debug)?,
         };
-        let compiled =
-            self.bundled.then(|| order.verified(&[])).transpose()?.map(|(_, compiled)| compiled);
-        let (program, detail) = match (&self.command, &compiled) {
-            (Some(program), _) => (program.clone(), String::new()),
-            (None, Some(compiled)) => {
-                compiled.caveat.iter().for_each(terminal::note);
-                (compiled.program.clone(), format!(" (bundled, {})", compiled.compiler))
+        let rules = self.rules(Some(problem))?;
+        say(format_args!("{BOLD}{}{BOLD:#}{}", problem.name, contestant.label()));
+        // The snapshots are of the problem's own solution on its own cases.
+        let has_snapshots = self.snapshots || self.command.is_none() && self.cases.is_none();
+        let mut snapshots = SnapshotCheck::new(problem, self.snapshots);
+        let all_passed = scoreboard::run(&contestant, &rules, &cases, |case, judged| {
+            if has_snapshots {
+                snapshots.compare(case, judged);
             }
-            (None, None) => (cargo::solution(problem)?, String::new()),
-        };
-        println!("{BOLD}{}{BOLD:#}{detail}", problem.name);
-        self.judge(&program, &cases, Rules::of(problem))
+            Ok(())
+        })?;
+        snapshots.finish().map(|()| all_passed)
     }
 
-    fn judge(&self, program: &Program, cases: &[Case], mut rules: Rules) -> Result<bool> {
+    fn cases(&self, problem: Option<&Problem>) -> Result<Vec<Case>> {
+        let cases = match (&self.cases, problem) {
+            (Some(folder), _) => {
+                some_cases_in(folder, problem.is_none_or(Problem::needs_answers), FOLDER_ADVICE)?
+            }
+            (None, Some(problem)) => some_cases_of(problem)?,
+            (None, None) => Vec::new(),
+        };
+        match &self.case {
+            Some(name) => Ok(vec![case_named(&cases, "case", name)?.clone()]),
+            None => Ok(cases),
+        }
+    }
+
+    fn rules(&self, problem: Option<&Problem>) -> Result<Rules> {
+        let mut rules = match problem {
+            Some(problem) => rules_of(problem)?,
+            None => Rules::of_judge(Judges::built_in()?.get(None)?),
+        };
         let limits = &mut rules.limits;
         limits.time = self.time_limit.map_or(limits.time, |ms| Duration::from_millis(ms.get()));
         limits.memory_mb = self.memory_limit.map(u64::from).or(limits.memory_mb);
-        let name_width = cases.iter().map(|case| case.name.chars().count()).max().unwrap_or(0);
-        let mut passed = 0;
-        for case in cases {
-            match rules.judge_case(program, case) {
-                Ok(judged) => {
-                    print!("{}", report::case(case, &judged, name_width));
-                    passed += usize::from(judged.verdict.is_accepted());
-                }
-                Err(error) if error.is::<BrokenCase>() => {
-                    println!("  {BAD}--{BAD:#}  {:name_width$} {error}", case.name);
-                }
-                Err(error) => return Err(error),
-            }
-        }
-        let style = if passed == cases.len() { GOOD } else { BAD };
-        println!("{style}{passed} passed, {} failed{style:#}", cases.len() - passed);
-        Ok(passed == cases.len())
+        Ok(rules)
     }
-}
-
-fn cases_in(folder: &Path, advice: &str) -> Result<Vec<Case>> {
-    let cases = Case::all_in(folder)?;
-    let state = if folder.is_dir() { "" } else { ", which does not exist" };
-    ensure!(!cases.is_empty(), "there are no cases in {}{state}; {advice}", short_path(folder));
-    Ok(cases)
-}
-
-fn default_rules() -> Result<Rules> {
-    let judges = Judges::built_in()?;
-    let judge = judges.get(None)?;
-    Ok(Rules {
-        limits: Limits::only_time(Duration::from_millis(judge.time_limit_ms)),
-        comparison: judge.compare,
-    })
 }

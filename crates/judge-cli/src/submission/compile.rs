@@ -1,97 +1,153 @@
 //! Compiles a submission with its judge's command, in an empty folder outside the workspace.
 
+use super::compiler::LocalCompiler;
 use super::order::{Order, Submission};
 use super::provided;
-use crate::process::Program;
-use crate::terminal;
-use anyhow::{Context, Result, ensure};
+use crate::{interrupt, terminal};
+use anyhow::{Context, Result};
 use itertools::Itertools;
-use judge_workspace::Toolchain;
+use judge_workspace::process::{Limit, Program};
+use judge_workspace::{Case, Judged, Rules, Verdict};
+use std::cell::{Cell, OnceCell};
 use std::env::{self, consts::EXE_SUFFIX};
-use std::path::{Path, PathBuf};
 use std::process::Command;
-use tempfile::TempDir;
 
 const SHOWN_DIAGNOSTIC_LINES: usize = 40;
+/// How many times the limit a slow build gets, once, to learn how long it takes.
+const PATIENCE: u32 = 5;
 
-pub(crate) struct Compiled {
-    pub(crate) program: Program,
-    /// The name and version of the compiler that was used.
-    pub(crate) compiler: String,
-    /// Says so if that is not the judge's version.
-    pub(crate) caveat: Option<String>,
-    _folder: TempDir,
+pub(crate) struct Compiled<'a> {
+    order: &'a Order<'a>,
+    pub(crate) submission: Submission,
+    pub(crate) compiler: LocalCompiler,
+    program: Program,
+    optimized: OnceCell<Program>,
+    has_warned: Cell<bool>,
 }
 
-pub(super) fn as_the_judge_does(order: &Order, submission: &Submission) -> Result<Compiled> {
+/// The compiler ran, and refused the file.
+#[derive(thiserror::Error, Debug)]
+#[error("the file does not compile with {compiler} (`{command_line}`)")]
+pub(super) struct Refusal {
+    compiler: String,
+    command_line: String,
+    pub(super) is_older_than_cargos: bool,
+    pub(super) diagnostics: String,
+}
+
+impl<'a> Compiled<'a> {
+    /// Fails with a [`Refusal`] if the fault is in the file.
+    pub(super) fn new(order: &'a Order, submission: Submission) -> Result<Self> {
+        let (program, compiler) = compile(order, &submission, &order.compiler().command)?;
+        Ok(Self {
+            order,
+            submission,
+            compiler,
+            program,
+            optimized: OnceCell::new(),
+            has_warned: Cell::new(false),
+        })
+    }
+
+    pub(crate) fn caveat(&self) -> Option<String> {
+        self.compiler.caveat(self.order)
+    }
+
+    /// Where the judge's flags are only a cautious guess, a case that is too slow with them is
+    /// judged on the optimised build.
+    pub(crate) fn judge(&self, rules: &Rules, case: &Case) -> Result<Judged> {
+        let profile = self.order.compiler();
+        let judged = rules.judge(&self.program, case)?;
+        let (Verdict::Exceeded(Limit::Time), Some(command)) =
+            (&judged.verdict, &profile.optimized_command)
+        else {
+            return Ok(judged);
+        };
+        let optimized = match self.optimized.get() {
+            Some(program) => program,
+            None => {
+                let (program, _) = compile(self.order, &self.submission, command)?;
+                self.optimized.get_or_init(|| program)
+            }
+        };
+        let fast = rules.judge(optimized, case)?;
+        if !fast.verdict.is_accepted() || self.has_warned.replace(true) {
+            return Ok(fast);
+        }
+        let mut patient = rules.clone();
+        patient.limits.time *= PATIENCE;
+        let slow = patient.judge(&self.program, case)?;
+        let slow_time = match slow.verdict {
+            Verdict::Accepted => slow.run.time.as_millis().to_string(),
+            Verdict::Exceeded(Limit::Time) => format!("over {}", patient.limits.time.as_millis()),
+            _ => return Ok(slow),
+        };
+        let shown = |command: &str| {
+            command.split(' ').filter(|word| *word != "-o" && !word.contains('{')).join(" ")
+        };
+        terminal::warning(format_args!(
+            "{}: the case {} takes {slow_time} ms after `{}`, and {} ms after `{}`. The limit is {} ms, \
+             and {}'s flags are unknown, so it may be too slow there",
+            self.order.problem.name,
+            case.name,
+            shown(&profile.command),
+            fast.run.time.as_millis(),
+            shown(command),
+            rules.limits.time.as_millis(),
+            self.order.judge().name
+        ));
+        Ok(fast)
+    }
+}
+
+fn compile(
+    order: &Order,
+    submission: &Submission,
+    template: &str,
+) -> Result<(Program, LocalCompiler)> {
+    interrupt::give_way();
     let (judge, profile) = (&order.judge().name, order.compiler());
     let source = format!("submission.{}", order.language.extension());
     let binary = format!("submission{EXE_SUFFIX}");
-    let template = profile.command.replace("{edition}", &submission.edition);
-    let command_line = template.replace("{source}", &source).replace("{binary}", &binary);
+    let command_line = template
+        .replace("{edition}", &submission.edition)
+        .replace("{source}", &source)
+        .replace("{binary}", &binary);
     let words = shlex::split(&command_line).unwrap_or_default();
     let (name, flags) = words.split_first().with_context(|| {
         format!("`{template}` is no command; fix [workspace.metadata.judge.{judge}]")
     })?;
-    let path = locate(name, profile.version.as_deref());
-    let version = version_of(&path).with_context(|| {
-        format!("cannot run {name}; install it, or skip the check with --no-verify")
-    })?;
-    let compiler = format!("{name} {version}");
-    let caveat = profile
-        .version
-        .as_ref()
-        .filter(|wanted| !format!("{version}.").starts_with(&format!("{wanted}.")));
-    let caveat = caveat.map(|wanted| {
-        format!("{judge} has {name} {wanted}, which is not installed here; used {version} with its flags")
-    });
+    let has_crates = !submission.external_crates.is_empty();
+    let compiler =
+        LocalCompiler::find(if has_crates { "rustc" } else { name }, profile.version.as_deref())?;
 
     let _step = terminal::step(format_args!("compiling {} with {compiler}", order.problem.name));
     let folder = tempfile::tempdir()?;
-    std::fs::write(folder.path().join(&source), &submission.source)?;
-    let mut command = Command::new(path);
-    // The judge has no Cargo, so `env!` must not find its variables here either.
-    for (variable, _) in
-        env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"CARGO_"))
-    {
-        command.env_remove(variable);
-    }
-    command.args(flags).current_dir(&folder);
-    if name == "rustc" {
-        command.args(profile.cfg.iter().map(|name| format!("--cfg={name}")));
-    }
-    let compiled = if submission.external_crates.is_empty() {
-        command.output()?
+    let (output, command_line) = if has_crates {
+        let toolchain = compiler.toolchain.as_ref().context("cannot find rustc's toolchain")?;
+        let output = provided::compile(order, submission, toolchain, &folder.path().join(&binary))?;
+        (output, "cargo build --release".into())
     } else {
-        let toolchain = profile.version.as_deref().and_then(Toolchain::of_version);
-        let toolchain = toolchain.or_else(Toolchain::local).context("cannot run rustc")?;
-        provided::compile(order, submission, &toolchain, &folder.path().join(&binary))?
+        std::fs::write(folder.path().join(&source), &submission.source)?;
+        let mut command = Command::new(&compiler.path);
+        // The judge has no Cargo, so `env!` must not find its variables here either.
+        for (variable, _) in
+            env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"CARGO_"))
+        {
+            command.env_remove(variable);
+        }
+        command.args(flags).current_dir(&folder).env("TMPDIR", folder.path());
+        if compiler.toolchain.is_some() {
+            command.args(profile.cfg.iter().map(|name| format!("--cfg={name}")));
+        }
+        (command.output()?, command_line)
     };
-    ensure!(
-        compiled.status.success(),
-        "the file does not compile with {compiler} (`{command_line}`), though Cargo builds the \
-         solution; avoid what that compiler lacks{}. `--no-verify --stdout` shows the file\n{}",
-        if submission.edition.is_empty() { "" } else { " or try `--lang cpp`" },
-        String::from_utf8_lossy(&compiled.stderr).lines().take(SHOWN_DIAGNOSTIC_LINES).format("\n")
-    );
-    Ok(Compiled {
-        program: Program::new(folder.path().join(binary)),
-        compiler,
-        caveat,
-        _folder: folder,
-    })
-}
-
-/// Resolves `rustc` while still in the workspace, whose toolchain file may choose it.
-fn locate(name: &str, version: Option<&str>) -> PathBuf {
-    let toolchain = || version.and_then(Toolchain::of_version).or_else(Toolchain::local);
-    (name == "rustc").then(toolchain).flatten().map_or(name.into(), |toolchain| toolchain.rustc())
-}
-
-fn version_of(compiler: &Path) -> Result<String> {
-    let banner = Command::new(compiler).arg("--version").output()?.stdout;
-    let banner = String::from_utf8_lossy(&banner);
-    let is_version =
-        |word: &&str| word.contains('.') && word.split('.').all(|part| part.parse::<u32>().is_ok());
-    Ok(banner.split([' ', '\n', '-']).find(is_version).unwrap_or("(unknown version)").to_owned())
+    if output.status.success() {
+        return Ok((Program::temporary(folder, binary), compiler));
+    }
+    let diagnostics =
+        String::from_utf8_lossy(&output.stderr).lines().take(SHOWN_DIAGNOSTIC_LINES).join("\n");
+    let is_older_than_cargos = compiler.is_older_than_cargos();
+    Err(Refusal { compiler: compiler.to_string(), command_line, is_older_than_cargos, diagnostics }
+        .into())
 }

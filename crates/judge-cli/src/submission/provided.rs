@@ -1,9 +1,8 @@
 //! Compiles a file that uses its judge's crates: with Cargo, against the judge's exact versions.
 
 use super::order::{ExternalCrate, Order, Submission};
-use crate::cargo;
-use anyhow::{Context, Result};
-use judge_workspace::Toolchain;
+use anyhow::{Context, Result, ensure};
+use judge_workspace::{Toolchain, cargo};
 use serde_json::{Map, json};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -22,11 +21,24 @@ pub(super) fn compile(
         cargo::lock(&package).with_context(|| format!("cannot write {}", package.display()))?;
     fs::write(package.join("Cargo.toml"), manifest(submission, toolchain)?)?;
     fs::write(package.join("submission.rs"), &submission.source)?;
-    let mut command = Command::new(toolchain.cargo());
-    command.args(["rustc", "--release", "--quiet", "--target-dir=target", "--"]);
+    let cargo = || {
+        let mut command = Command::new(toolchain.cargo());
+        command.env("RUSTC", toolchain.rustc()).env("CARGO_ENCODED_RUSTFLAGS", "");
+        command.current_dir(&package).arg("--quiet");
+        command
+    };
+    // Apart, so that a missing network is not blamed on the file.
+    let fetched = cargo().arg("fetch").output().context("cannot run Cargo")?;
+    ensure!(
+        fetched.status.success(),
+        "cannot get the versions of the crates that {} has; go online, or skip the check with --no-verify\n{}",
+        order.judge().name,
+        String::from_utf8_lossy(&fetched.stderr).trim_end()
+    );
+    let mut command = cargo();
+    command.args(["rustc", "--release", "--target-dir=target", "--"]);
     command.args(order.compiler().cfg.iter().map(|name| format!("--cfg={name}")));
-    command.env("RUSTC", toolchain.rustc()).env("CARGO_ENCODED_RUSTFLAGS", "");
-    let output = command.current_dir(&package).output().context("cannot run Cargo")?;
+    let output = command.output().context("cannot run Cargo")?;
     if output.status.success() {
         fs::copy(
             package.join(format!("target/release/submission{}", env::consts::EXE_SUFFIX)),

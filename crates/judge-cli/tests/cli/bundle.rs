@@ -6,15 +6,14 @@ use rstest::rstest;
 const FILE: &str = "target/submit/boj-1.rs";
 
 fn with_judge(overrides: &str) -> Sandbox {
-    let sandbox = Sandbox::sum("");
-    sandbox.append("Cargo.toml", &format!("[workspace.metadata.judge.boj]\n{overrides}\n"));
-    sandbox
+    Sandbox::sum("").with_judge(overrides)
 }
 
 #[test]
 fn the_summary_says_what_was_checked() {
     let sandbox = with_judge("rust.version = '1.0'");
     let reply = sandbox.judge("bundle").expect(0, "boj has rustc 1.0, which is not installed here");
+    assert!(reply.stderr.contains("The judge's is older"));
     let row: Vec<_> = reply.stdout.lines().nth(1).unwrap().split_whitespace().collect();
     let bytes = sandbox.read(FILE).len().to_string();
     assert_eq!(row[..8], ["boj-1", "boj", "Rust", "2021", &bytes, "/", "524,288", "rustc"]);
@@ -38,7 +37,7 @@ fn stdout_holds_the_source_and_nothing_else() {
 #[case::no_answer("judge-data/boj-1/other.in", "4\n", "boj-1/other.out")]
 #[case::no_compile("crates/boj-1/src/main.rs", "fn main() { 1 }", "crates/boj-1/src/main.rs:1")]
 #[case::no_parse("crates/boj-1/src/main.rs", "fn main( {", "main.rs:1")]
-fn a_failure_removes_the_old_file_and_spares_the_others(
+fn a_failure_withdraws_the_old_file_and_spares_the_others(
     #[case] path: &str,
     #[case] text: &str,
     #[case] complaint: &str,
@@ -49,6 +48,7 @@ fn a_failure_removes_the_old_file_and_spares_the_others(
     sandbox.write(path, text);
     sandbox.judge("bundle").expect(1, complaint);
     assert!(!sandbox.has(FILE) && sandbox.has("target/submit/boj-2.rs"));
+    assert_eq!(sandbox.read("target/submit/boj-1.rs.old"), "old");
 }
 
 #[rstest]
@@ -87,36 +87,48 @@ fn any_binary_bundles_without_metadata_or_cases() {
     assert_eq!(sandbox.read("src/bin/abc1-a.rs"), SUM);
 }
 
-#[test]
-fn a_file_in_the_users_own_folder_is_never_lost() {
-    let sandbox = Sandbox::sum("");
-    sandbox.write("mine/boj-1.rs", "my own");
-    sandbox.write("judge-data/boj-1/small.out", "4\n");
-    sandbox.judge("bundle --out-dir mine").expect(1, "WA");
-    assert!(!sandbox.has("mine/boj-1.rs"));
-    assert_eq!(sandbox.read("mine/boj-1.rs.old"), "my own");
-}
-
 #[rstest]
-#[case("rust.command = 'rustc --edition 2015 {source}'", "though Cargo builds")]
-#[case("rust.command = 'cp /usr/bin/true {binary}'", "a case that the solution passes")]
+#[case("rust.command = 'rustc --edition 2015 {source}'", "a bug in the bundler")]
+#[case("rust.command = 'cp /usr/bin/true {binary}'", "that the solution passes; see any warning")]
+#[case(
+    "rust.command = 'cp /usr/bin/true {binary}'\nrust.editions = [2018]",
+    "from edition 2021 to 2018"
+)]
 fn a_fault_of_the_file_alone_is_called_that(#[case] overrides: &str, #[case] complaint: &str) {
     let sandbox = with_judge(overrides);
     sandbox.append(
         "crates/boj-1/src/main.rs",
         "async fn needs_2018() {}\n#[used] static KEEP: fn() = || drop(needs_2018());",
     );
-    sandbox.judge("bundle").expect(1, complaint);
+    let reply = sandbox.judge("bundle").expect(1, complaint);
+    assert!(!reply.stderr.contains("what it lacks"));
 }
 
 #[test]
-fn a_file_in_the_other_language_goes_once_the_solution_changes() {
+#[ignore = "needs Rust 1.63"]
+fn an_old_compiler_is_blamed_for_what_it_lacks() {
+    with_judge("rust.version = '1.63'").judge("bundle").expect(1, "older than Cargo's");
+}
+
+#[test]
+fn what_the_judge_may_object_to_is_said() {
     let sandbox = Sandbox::sum("");
-    let other = "target/submit/boj-1.cpp";
-    sandbox.write(other, "current");
-    sandbox.judge("bundle --no-verify").expect(0, FILE);
-    let file = std::fs::File::open(sandbox.root.join(other)).unwrap();
-    file.set_modified(std::time::UNIX_EPOCH).unwrap();
-    sandbox.judge("bundle --no-verify").expect(0, FILE);
-    assert!(!sandbox.has(other));
+    sandbox.judge("bundle").expect(0, "boj's Rust version is unknown");
+    sandbox.judge("bundle --judge codeforces --no-verify --minify").expect(0, "obfuscation");
+    assert_eq!(sandbox.judge("bundle --judge codeforces --no-verify").stderr, "");
+}
+
+#[test]
+fn a_file_that_is_slow_only_with_guessed_flags_is_written_with_both_times() {
+    let sandbox = Sandbox::sum("time-limit-ms = 500");
+    let compiler = |script: &str| format!("'install {:?} {{binary}}'", sandbox.root.join(script));
+    let (slow, fast) = (compiler("slow"), compiler("fast"));
+    let sandbox =
+        sandbox.with_judge(&format!("rust.command = {slow}\nrust.optimized-command = {fast}"));
+    sandbox.write("slow", "#!/bin/sh\nsleep 0.6; echo 3");
+    sandbox.write("fast", "#!/bin/sh\necho 3");
+    let reply = sandbox.judge("bundle").expect(0, "may be too slow there");
+    assert!(sandbox.has(FILE) && reply.stderr.matches(" ms after `install").count() == 2);
+    sandbox.write("fast", "#!/bin/sh\nsleep 600");
+    sandbox.judge("bundle").expect(1, "the judge's is slower");
 }

@@ -1,6 +1,6 @@
 //! `judge add`, `list`, and the like.
 
-use crate::sandbox::{SUM, Sandbox};
+use crate::sandbox::{Reply, SUM, Sandbox};
 use rstest::rstest;
 
 #[test]
@@ -14,7 +14,6 @@ fn list_shows_each_problem() {
 #[test]
 fn add_stores_pasted_text_and_overwrites_only_when_told() {
     let sandbox = Sandbox::sum("");
-    sandbox.write("crates/boj-1/tests/cases.rs", "");
     sandbox.judge_with_input("add boj-1 예제", "4 5\r\n---\r\n9").snapshot("add");
     assert_eq!(sandbox.read("judge-data/boj-1/예제.in"), "4 5\r\n");
     assert_eq!(sandbox.read("judge-data/boj-1/예제.out"), "9\n");
@@ -74,4 +73,21 @@ fn a_workspace_may_have_no_member_yet() {
     sandbox.judge("list").expect(0, "No problems yet");
     sandbox.write("crates/broken/Cargo.toml", "[");
     sandbox.judge("list").expect(1, "Cargo cannot read");
+}
+
+#[rstest]
+#[case("add here --input small.in --answer small.out", 0, "Saved")]
+#[case("explain", 1, "boj-2 has no `explain`")]
+#[case("explain small", 1, "boj-2 has no `explain`")]
+#[case("stress --command true", 1, "boj-2 has no `reference`")]
+fn a_command_takes_the_problem_you_stand_in(
+    #[case] arguments: &str,
+    #[case] status: i32,
+    #[case] text: &str,
+) {
+    let sandbox = Sandbox::sum("");
+    sandbox.problem("boj-2", "", SUM);
+    sandbox.judge(arguments).expect(2, "problem");
+    let folder = sandbox.root.join("judge-data/boj-2");
+    Reply::of(sandbox.command(arguments).current_dir(folder)).expect(status, text);
 }

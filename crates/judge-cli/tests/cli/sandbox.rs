@@ -60,6 +60,27 @@ impl Sandbox {
         fs::write(path, bytes).unwrap();
     }
 
+    /// Dates a file as `mv` of an old copy would.
+    pub(crate) fn backdate(&self, path: &str) {
+        let long_ago = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30);
+        fs::File::open(self.root.join(path)).unwrap().set_modified(long_ago).unwrap();
+    }
+
+    /// The names in a folder, in order and between spaces.
+    pub(crate) fn listing(&self, folder: &str) -> String {
+        let entries = self.root.join(folder).read_dir().unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names.join(" ")
+    }
+
+    /// Adds settings to `[workspace.metadata.judge.boj]`.
+    pub(crate) fn with_judge(self, overrides: &str) -> Self {
+        self.append("Cargo.toml", &format!("[workspace.metadata.judge.boj]\n{overrides}\n"));
+        self
+    }
+
     pub(crate) fn append(&self, path: &str, text: &str) {
         self.write(path, self.read(path) + text);
     }
@@ -139,7 +160,7 @@ impl Reply {
     #[track_caller]
     pub(crate) fn snapshot(&self, name: &str) {
         let filters = vec![
-            (r" +[\d.]+ ms +[\d.]+ MB", " [time] [memory]"),
+            (r" +[\d.]+ ms( +[\d.]+ MB)?", " [time] [memory]"),
             (r"(rustc|g\+\+) \d+\.\d+\.\d+", "$1 [version]"),
         ];
         let Self { status, stdout, stderr } = self;

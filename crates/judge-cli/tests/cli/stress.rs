@@ -67,3 +67,20 @@ fn a_reference_that_warns_is_heard_once() {
         sandbox(SUM, &reference, GENERATOR).judge("stress boj-1 --runs 5").expect(0, "agree");
     assert_eq!(reply.stderr.matches("leftovers").count(), 1);
 }
+
+#[test]
+fn bundled_tests_the_file_itself() {
+    let sandbox =
+        sandbox(SUM, SUM, GENERATOR).with_judge("rust.command = 'cp /usr/bin/true {binary}'");
+    sandbox.judge("stress --bundled").expect(1, "only the file to submit fails it");
+    sandbox.judge("stress --bundled --judge default --runs 2").expect(0, "(bundled, rustc");
+    sandbox.judge("stress --judge default").expect(2, "add --bundled");
+}
+
+#[test]
+fn a_large_input_is_not_the_solutions_memory() {
+    let generator = "fn main() { print!(\"{}\", \"1\".repeat(30 << 20)) }";
+    let sandbox = sandbox(SUM, "fn main() { println!(\"3\") }", generator);
+    sandbox.append("crates/boj-1/Cargo.toml", "\nmemory-limit-mb = 8");
+    sandbox.judge("stress --runs 2 --command 'echo 3'").expect(0, "2 runs agree");
+}

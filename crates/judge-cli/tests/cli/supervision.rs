@@ -71,3 +71,36 @@ fn a_large_input_may_be_ignored() {
     sandbox.write("judge-data/boj-1/small.in", "1 ".repeat(1 << 20));
     sandbox.judge("test --command 'echo 3'").expect(0, "AC ");
 }
+
+#[test]
+fn an_interrupted_drawing_is_stopped() {
+    let sandbox = litter("kill -TERM $JUDGE; wait");
+    sandbox.write(
+        "crates/boj-1/examples/explain.rs",
+        r#"use std::os::unix::process::{CommandExt, parent_id};
+        fn main() { let _ = std::process::Command::new("sh").arg("litter.sh").env("JUDGE", parent_id().to_string()).exec(); }"#,
+    );
+    sandbox.judge("explain small").expect(130, "");
+    assert_all_gone(&sandbox);
+}
+
+#[test]
+fn an_interrupted_compile_leaves_no_folder() {
+    let sandbox = Sandbox::sum("")
+        .with_judge("rust.command = \"sh -c 'mktemp; kill -TERM $PPID; sleep 600'\"");
+    sandbox.write("tmp/mine", "");
+    let reply = Reply::of(sandbox.command("bundle").env("TMPDIR", sandbox.root.join("tmp")));
+    assert_eq!(reply.expect(130, "").stderr, "");
+    assert_eq!(sandbox.listing("tmp"), "mine");
+}
+
+#[test]
+fn a_long_step_is_named_in_a_log() {
+    let sandbox = Sandbox::sum("");
+    let log = std::fs::File::create(sandbox.root.join("log")).unwrap();
+    let mut command = sandbox.command("test --time-limit 60000 --command");
+    command.arg(
+        "sh -c 'until grep -q \"working: running the cases\" log; do sleep 0.1; done; echo 3'",
+    );
+    Reply::of(command.stderr(log)).expect(0, "AC ");
+}

@@ -85,6 +85,7 @@ fn the_problem_is_the_one_you_stand_in_or_else_all() {
 
 #[rstest]
 #[case("test bjo-1", 2, "did you mean `boj-1`?")]
+#[case("test --case smal", 2, "did you mean `small`?")]
 #[case("test --minify", 2, "add --bundled")]
 #[case("test --time-limit 0", 2, "--time-limit")]
 #[case("test --command 'a | b'", 2, "needs a shell")]
@@ -107,4 +108,40 @@ fn colour_yields_to_no_color() {
     command.env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1");
     Reply::of(&mut command).expect(0, "\x1b[32m");
     assert!(!Reply::of(command.env("NO_COLOR", "1")).stdout.contains('\x1b'));
+}
+
+#[test]
+fn an_unreadable_case_fails_alone_and_a_stray_file_not_at_all() {
+    let sandbox = Sandbox::sum("");
+    sandbox.write("judge-data/boj-1/input.txt", "1\n");
+    sandbox.judge("test --command 'echo 3'").expect(0, "input.txt has no other half");
+    sandbox.write("judge-data/boj-1/output.txt", "3\n");
+    sandbox.write("judge-data/boj-1/dangling.out", "3\n");
+    std::os::unix::fs::symlink("absent", sandbox.root.join("judge-data/boj-1/dangling.in"))
+        .unwrap();
+    sandbox
+        .judge("test --command 'echo 3'")
+        .expect(1, "cannot read")
+        .expect(1, "2 passed, 1 failed");
+}
+
+#[rstest]
+#[case("compare = { tolerance = 1e6 }", "echo 9", 0, "a millionth is written 1e-6")]
+#[case("output-limit-mb = 1", "head -c 2000000 /dev/zero", 1, "printed more than 1 MB")]
+#[case("checker = 'a | b'", "true", 1, "fix `checker` in crates/boj-1/Cargo.toml")]
+#[case("checker = './absent'", "true", 1, "the checker: cannot run")]
+fn a_setting_speaks_up(
+    #[case] setting: &str,
+    #[case] command: &str,
+    #[case] status: i32,
+    #[case] text: &str,
+) {
+    Sandbox::sum(setting).judge(&format!("test --command '{command}'")).expect(status, text);
+}
+
+#[test]
+fn a_failure_names_what_an_editor_left_in_the_input() {
+    let sandbox = Sandbox::sum("");
+    sandbox.write("judge-data/boj-1/small.in", "\u{feff}1 2\n");
+    sandbox.judge("test --command false").expect(1, "the input has a byte order mark");
 }

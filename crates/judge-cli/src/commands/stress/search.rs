@@ -1,33 +1,38 @@
-//! Looks for a small input on which a solution and its reference disagree.
+//! Looks for a small input that a solution fails.
+//!
+//! Inputs and answers stay in files, because a program's memory can be measured exactly only
+//! while this process is small.
 
-use crate::process::{Limit, Limits, Program};
-use crate::verdict::{Judged, Rules, Verdict};
-use crate::{cargo, report, terminal};
+use crate::contestant::Contestant;
+use crate::terminal;
 use anyhow::{Result, bail};
 use fastrand::Rng;
 use itertools::Itertools;
-use judge_workspace::{Case, Problem};
+use judge_workspace::process::{Limit, Program, Run};
+use judge_workspace::{Case, Judged, Problem, Rules, Verdict, cargo, report};
 use std::cell::Cell;
 use std::path::PathBuf;
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 use std::{fs, iter};
 use tempfile::TempDir;
 
-/// A reference may be slow, but it too must end.
-const LEAST_TOOL_TIME: Duration = Duration::from_secs(10);
 const TRIES_PER_SIZE: usize = 60;
+const REFERENCE_CHECK_TIME: Duration = Duration::from_secs(10);
 
 pub(super) struct Counterexample {
-    pub(super) input: Vec<u8>,
-    pub(super) answer: Vec<u8>,
-    pub(super) judged: Judged,
+    pub(super) case: Case,
+    pub(super) verdict: &'static str,
+    pub(super) details: String,
     size: u64,
+    len: u64,
 }
 
 pub(super) struct Search<'a> {
     problem: &'a Problem,
-    solution: Program,
-    reference: Program,
+    rules: &'a Rules,
+    solution: &'a Contestant<'a>,
+    reference: Option<Program>,
     generator: Program,
     seeds: Rng,
     scratch: TempDir,
@@ -35,11 +40,23 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(problem: &'a Problem, solution: Program, seed: u64) -> Result<Self> {
+    pub(super) fn new(
+        problem: &'a Problem,
+        rules: &'a Rules,
+        solution: &'a Contestant,
+        seed: u64,
+    ) -> Result<Self> {
+        let _step = terminal::step(format_args!(
+            "building the generator and reference of {}",
+            problem.name
+        ));
+        let has_reference = problem.needs_answers()
+            || problem.example("reference").is_some() && !rules.is_interactive();
         Ok(Self {
             problem,
+            rules,
             solution,
-            reference: cargo::example(problem, "reference")?,
+            reference: has_reference.then(|| cargo::example(problem, "reference")).transpose()?,
             generator: cargo::example(problem, "generator")?,
             seeds: Rng::with_seed(seed),
             scratch: tempfile::tempdir()?,
@@ -47,19 +64,24 @@ impl<'a> Search<'a> {
         })
     }
 
+    pub(super) fn has_reference(&self) -> bool {
+        self.reference.is_some()
+    }
+
     pub(super) fn try_size(&mut self, size: u64) -> Result<Option<Counterexample>> {
-        let input = self.generate(size)?;
-        self.compare(input, size)
+        let len = self.generate(size)?;
+        self.compare(size, len)
     }
 
     /// Asks the generator for smaller inputs rather than cutting this one, so that each is valid.
     pub(super) fn shrink(&mut self, found: Counterexample) -> Result<Counterexample> {
+        let _step = terminal::step("looking for a smaller input");
         let smaller = iter::successors(Some(1), |size| Some(size + 1 + size / 3));
         for size in smaller.take_while(|&size| size < found.size) {
             for _ in 0..TRIES_PER_SIZE {
-                let input = self.generate(size)?;
-                if input.len() < found.input.len()
-                    && let Some(smaller) = self.compare(input, size)?
+                let len = self.generate(size)?;
+                if len < found.len
+                    && let Some(smaller) = self.compare(size, len)?
                 {
                     return Ok(smaller);
                 }
@@ -69,10 +91,19 @@ impl<'a> Search<'a> {
     }
 
     /// A wrong reference would put a wrong answer among the cases.
-    pub(super) fn check_reference(&self) -> Result<()> {
-        let rules = Rules { limits: self.tool_limits(), comparison: self.problem.comparison() };
-        let cases = Case::all_in(&self.problem.cases_dir)?;
-        let whole = cases.iter().filter(|case| case.answer().is_ok());
+    pub(super) fn check_reference(&self, found: &Counterexample) -> Result<()> {
+        let Some(reference) = &self.reference else { return Ok(()) };
+        let _step = terminal::step("checking the reference on the stored cases");
+        let mut rules = self.rules.clone();
+        rules.limits = rules.tool_limits();
+        if !rules.judge_output(&found.case, &found.case.answer()?)?.is_accepted() {
+            bail!(
+                "the checker rejects the reference's own answer; fix one of the two\n{}",
+                found.details.trim_end()
+            );
+        }
+        let cases = self.problem.cases()?.cases;
+        let whole = cases.iter().filter(|case| case.answer().is_ok() && case.open_input().is_ok());
         let sized =
             whole.filter_map(|case| Some((case.input_path().ok()?.metadata().ok()?.len(), case)));
         let start = Instant::now();
@@ -83,13 +114,13 @@ impl<'a> Search<'a> {
             );
         }
         for (_, case) in
-            smallest_first.into_iter().take_while(|_| start.elapsed() < LEAST_TOOL_TIME)
+            smallest_first.into_iter().take_while(|_| start.elapsed() < REFERENCE_CHECK_TIME)
         {
-            let judged = rules.judge_case(&self.reference, case)?;
+            let judged = rules.judge(reference, case)?;
             if !matches!(judged.verdict, Verdict::Accepted | Verdict::Exceeded(Limit::Time)) {
                 bail!(
                     "the reference disagrees with the solution, but fails a stored case itself; fix \
-                     examples/reference.rs first\n{}",
+                     it first\n{}",
                     report::case(case, &judged, 0).trim_end()
                 );
             }
@@ -97,38 +128,54 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn generate(&mut self, size: u64) -> Result<Vec<u8>> {
+    /// Writes the file `input`, and gives its length.
+    fn generate(&mut self, size: u64) -> Result<u64> {
         let seed = self.seeds.u32(..);
         let generator = self.generator.with_arguments([seed.to_string(), size.to_string()]);
-        self.run_tool("generator", &generator, b"", || format!("      arguments: {seed} {size}\n"))
+        let run = generator.run_with(Stdio::null(), self.rules.tool_limits())?;
+        let input =
+            self.output_of("generator", run, || format!("      arguments: {seed} {size}\n"))?;
+        fs::write(self.path("input"), &input)?;
+        Ok(input.len() as u64)
     }
 
-    fn compare(&self, input: Vec<u8>, size: u64) -> Result<Option<Counterexample>> {
-        let answer =
-            self.run_tool("reference", &self.reference, &input, || report::block("input", &input))?;
-        let rules = Rules::of(self.problem);
-        let judged =
-            rules.judge_run(self.solution.run(&self.input_path(), rules.limits)?, &answer)?;
-        Ok((!judged.verdict.is_accepted()).then_some(Counterexample {
-            input,
-            answer,
-            judged,
-            size,
-        }))
+    fn compare(&self, size: u64, len: u64) -> Result<Option<Counterexample>> {
+        let shown =
+            |title, file| report::block(title, &fs::read(self.path(file)).unwrap_or_default());
+        let answer = self.reference.as_ref().map(|reference| {
+            let run = reference.run(&self.path("input"), self.rules.tool_limits())?;
+            self.output_of("reference", run, || shown("input", "input"))
+        });
+        fs::write(self.path("answer"), answer.transpose()?.unwrap_or_default())?;
+
+        let case = |input, answer| {
+            let mut case = Case::of_files(self.path(input), self.path(answer));
+            case.name = format!("of size {size}");
+            case
+        };
+        let judged = match self.solution.judge(self.rules, &case("input", "answer")) {
+            Ok(judged) if judged.verdict.is_accepted() => return Ok(None),
+            Ok(judged) => judged,
+            Err(error) => bail!("{error:#}\n{}", shown("input", "input").trim_end()),
+        };
+        let mut details = shown("input", "input");
+        if self.has_reference() {
+            details += &shown("reference", "answer");
+        }
+        // For these, the reason shows the output.
+        if !self.rules.is_interactive() && !matches!(judged.verdict, Verdict::Rejected { .. }) {
+            details += &report::block("solution", &judged.run.stdout);
+        }
+        details += &report::reason(&judged);
+        fs::rename(self.path("input"), self.path("found-input"))?;
+        fs::rename(self.path("answer"), self.path("found-answer"))?;
+        let case = case("found-input", "found-answer");
+        Ok(Some(Counterexample { case, verdict: judged.verdict.code(), details, size, len }))
     }
 
-    /// Leaves `input` in the file at [`Self::input_path`].
-    fn run_tool(
-        &self,
-        role: &str,
-        tool: &Program,
-        input: &[u8],
-        context: impl Fn() -> String,
-    ) -> Result<Vec<u8>> {
-        fs::write(self.input_path(), input)?;
-        let limits = self.tool_limits();
-        let run = tool.run(&self.input_path(), limits)?;
-        let Some(verdict) = Verdict::of_ending(&run) else {
+    /// Blames the program that plays `role` unless its run ended well.
+    fn output_of(&self, role: &str, run: Run, context: impl Fn() -> String) -> Result<Vec<u8>> {
+        if run.ended_well() {
             // Such as a warning of leftover input, which would make every run meaningless.
             if !run.stderr.is_empty() && !self.has_warned.replace(true) {
                 let said = report::block("standard error", &run.stderr) + &context();
@@ -138,24 +185,18 @@ impl<'a> Search<'a> {
                 ));
             }
             return Ok(run.stdout);
+        }
+        let advice = match (run.exceeded, role) {
+            (Some(_), _) => ", or lower `stress-size` in Cargo.toml",
+            (None, "reference") => ", or the generator if this input is not valid",
+            (None, _) => "",
         };
-        let advice = match verdict {
-            Verdict::Exceeded(_) => ", or lower `stress-size` in Cargo.toml",
-            _ if input.is_empty() => "",
-            _ => ", or examples/generator.rs if this input is not valid",
-        };
-        let details = report::reason(&Judged { verdict, run, limits }) + &context();
-        bail!(
-            "the {role} failed, not the solution; fix examples/{role}.rs{advice}\n{}",
-            details.trim_end()
-        )
+        let details =
+            report::reason(&Judged::by_ending(run, self.rules.tool_limits())) + &context();
+        bail!("the {role} failed, not the solution; fix it{advice}\n{}", details.trim_end())
     }
 
-    fn tool_limits(&self) -> Limits {
-        Limits::only_time(self.problem.time_limit().max(LEAST_TOOL_TIME))
-    }
-
-    fn input_path(&self) -> PathBuf {
-        self.scratch.path().join("input")
+    fn path(&self, file: &str) -> PathBuf {
+        self.scratch.path().join(file)
     }
 }

@@ -3,13 +3,13 @@
 use std::hash::{DefaultHasher, Hasher};
 use std::path::Path;
 
-pub(crate) fn of(bytes: &[u8]) -> u64 {
+pub fn of(bytes: &[u8]) -> u64 {
     let mut hasher = DefaultHasher::new();
     hasher.write(bytes);
     hasher.finish()
 }
 
 /// `None` for what cannot be read.
-pub(crate) fn of_file(path: &Path) -> Option<u64> {
+pub fn of_file(path: &Path) -> Option<u64> {
     std::fs::read(path).ok().map(|bytes| of(&bytes))
 }

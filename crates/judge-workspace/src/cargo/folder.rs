@@ -1,35 +1,32 @@
 //! A target folder in which Cargo's builds follow the sources' contents, and not only their times.
 
 use crate::digest;
-use crate::terminal::short_path;
+use crate::problem::Problem;
+use crate::report::short_path;
 use anyhow::{Context, Result};
-use judge_workspace::Workspace;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, io};
 
-/// Nobody else builds here, not even another workspace with the same `CARGO_TARGET_DIR`.
-pub(crate) struct BuildFolder {
+/// Nobody else builds here.
+pub struct BuildFolder {
     path: PathBuf,
     workspace_root: PathBuf,
 }
 
 impl BuildFolder {
-    pub(crate) fn new(workspace: &Workspace, name: &str) -> Self {
-        let owner = digest::of(workspace.root().as_os_str().as_encoded_bytes());
-        Self {
-            path: workspace.target_dir().join(format!("judge/{:08x}/{name}", owner as u32)),
-            workspace_root: workspace.root().into(),
-        }
+    /// The folder of that name in the problem's workspace.
+    pub fn new(problem: &Problem, name: &str) -> Self {
+        Self { path: problem.builds_dir.join(name), workspace_root: problem.workspace_root.clone() }
     }
 
     /// Runs `build`, which may use the folder that it is given as any Cargo's `--target-dir`.
     ///
     /// Cargo notices a changed source only if it is newer than the last build. For one that is
     /// not, as after `mv`, the folder is emptied first.
-    pub(crate) fn build<T>(&self, build: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+    pub fn build<T>(&self, build: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
         let failed = || format!("cannot build in {}", short_path(&self.path));
         let _turn = lock(&self.path).with_context(failed)?;
         let record = self.path.join("sources.json");
@@ -41,23 +38,26 @@ impl BuildFolder {
             modified(source).is_some_and(|time| Some(time) <= last_build)
                 && known.get(source) != Some(&digest::of_file(source))
         };
-        if self.sources_in(&lists).iter().any(escapes_cargo) {
+        let mut sources = self.sources_in(&lists);
+        if sources.iter().any(escapes_cargo) {
             fs::remove_dir_all(&self.path).with_context(failed)?;
+            fs::create_dir(&self.path).with_context(failed)?;
+            sources.clear();
         }
-        fs::create_dir_all(&self.path).with_context(failed)?;
-
+        let remember = |sources: BTreeSet<PathBuf>| {
+            let digests: BTreeMap<_, _> =
+                sources.iter().map(|path| (path, digest::of_file(path))).collect();
+            fs::write(&record, serde_json::to_vec(&digests)?).with_context(failed)
+        };
+        // Before as well, so that an interrupted build does not cost the folder.
+        remember(sources)?;
         let outcome = build(&self.path);
-        let digests: BTreeMap<_, _> = self
-            .sources()
-            .into_iter()
-            .map(|source| (source.clone(), digest::of_file(&source)))
-            .collect();
-        fs::write(record, serde_json::to_vec(&digests)?).with_context(failed)?;
+        remember(self.sources())?;
         outcome
     }
 
     /// The user's own files that rustc and build scripts have read for the builds in this folder.
-    pub(crate) fn sources(&self) -> BTreeSet<PathBuf> {
+    pub fn sources(&self) -> BTreeSet<PathBuf> {
         self.sources_in(&dep_info_files(&self.path))
     }
 
@@ -75,7 +75,7 @@ impl BuildFolder {
 }
 
 /// Waits until no other `judge` uses `folder`, and keeps them out while the result lives.
-pub(crate) fn lock(folder: &Path) -> io::Result<File> {
+pub fn lock(folder: &Path) -> io::Result<File> {
     fs::create_dir_all(folder)?;
     let mut path = folder.as_os_str().to_owned();
     path.push(".lock");

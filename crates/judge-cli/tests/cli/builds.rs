@@ -1,0 +1,95 @@
+//! What is judged is the code on disk, built as its judge and its settings say.
+
+use crate::sandbox::{Reply, SUM, Sandbox};
+use std::thread;
+
+const MAIN: &str = "crates/boj-1/src/main.rs";
+
+fn printing(expression: &str) -> String {
+    format!("fn main() {{ println!(\"{{}}\", {expression}) }}")
+}
+
+#[test]
+fn an_older_file_moved_into_place_is_built() {
+    let sandbox = Sandbox::sum("");
+    sandbox.write(MAIN, printing("include!(\"../../../far away.rs\")"));
+    sandbox.write("far away.rs", "3");
+    sandbox.judge("test").expect(0, "AC ");
+    for (path, text, found) in
+        [("far away.rs", "4".into(), "found:    4"), (MAIN, printing("5"), "found:    5")]
+    {
+        sandbox.write(path, text);
+        sandbox.backdate(path);
+        sandbox.judge("test").expect(1, found);
+    }
+}
+
+#[test]
+fn workspaces_that_share_a_target_folder_share_no_program() {
+    let (right, wrong) = (Sandbox::sum(""), Sandbox::sum(""));
+    wrong.write(MAIN, printing("4"));
+    for (sandbox, status) in [(&right, 0), (&wrong, 1), (&right, 0)] {
+        Reply::of(sandbox.command("test").env("CARGO_TARGET_DIR", right.root.join("shared")))
+            .expect(status, "passed");
+    }
+}
+
+#[test]
+fn programs_of_one_name_in_two_packages_stay_apart() {
+    let sandbox = Sandbox::sum("");
+    for (package, answer) in [("x", "1"), ("y", "2")] {
+        sandbox.write(
+            &format!("crates/{package}/Cargo.toml"),
+            format!("[package]\nname = '{package}'\nedition = '2021'"),
+        );
+        sandbox.write(&format!("crates/{package}/src/bin/a.rs"), printing(answer));
+        let checker = format!(
+            "fn main() {{ assert_eq!(std::fs::read(std::env::args().nth(2).unwrap()).unwrap(), b\"{answer}\\n\") }}"
+        );
+        sandbox.write(&format!("crates/{package}/examples/checker.rs"), checker);
+        (0..30).for_each(|case| sandbox.write(&format!("judge-data/{package}/{case}.in"), ""));
+    }
+    thread::scope(|scope| {
+        for arguments in ["test x", "test y", "test x", "test y"] {
+            scope.spawn(|| sandbox.judge(arguments).expect(0, "30 passed"));
+        }
+    });
+}
+
+#[test]
+fn features_and_the_packages_own_configuration_apply() {
+    let sandbox = Sandbox::sum(
+        "features = ['set']\n[features]\ndefault = ['local']\nlocal = []\nset = []\nneeded = []\nasked = []\n\
+         [[bin]]\nname = 'boj-1'\nrequired-features = ['needed']",
+    );
+    sandbox.write("crates/boj-1/.cargo/config.toml", "[env]\nANSWER = '3'");
+    let wanted = "cfg!(all(feature = \"set\", feature = \"asked\", not(feature = \"local\")))";
+    sandbox.write(MAIN, printing(&format!("if {wanted} {{ env!(\"ANSWER\") }} else {{ \"0\" }}")));
+    let test = "test --manifest-path crates/boj-1/Cargo.toml --features asked";
+    sandbox.judge(test).expect(1, "found:    0");
+    sandbox.judge(&format!("{test} --no-default-features")).expect(0, "AC ");
+}
+
+#[test]
+fn the_judges_cfg_names_and_stack_apply_to_libraries_too() {
+    let sandbox = Sandbox::sum("");
+    let manifest = "crates/boj-1/Cargo.toml";
+    sandbox.write(manifest, sandbox.read(manifest).replace("\"boj\"", "\"codeforces\""));
+    sandbox.write("crates/boj-1/src/lib.rs", "#[cfg(ONLINE_JUDGE)] pub const ANSWER: u8 = 3;");
+    sandbox.write(
+        MAIN,
+        printing("std::hint::black_box(&[std::hint::black_box(boj_1::ANSWER); 20 << 20])[9]"),
+    );
+    assert_eq!(sandbox.judge("test").expect(0, "AC ").stderr, "");
+    Reply::of(sandbox.command("test").env("RUSTFLAGS", "-Copt-level=0")).expect(0, "AC ");
+}
+
+#[test]
+fn debug_names_an_overflow() {
+    let sandbox = Sandbox::sum("");
+    sandbox.write(MAIN, SUM.replace("i64", "u8"));
+    sandbox.write("judge-data/boj-1/large.in", "200 200\n");
+    sandbox.write("judge-data/boj-1/large.out", "400\n");
+    sandbox.judge("test --case large").expect(1, "WA ").expect(1, "0 passed, 1 failed");
+    sandbox.judge("test --case large.in --debug").expect(1, "attempt to add with overflow");
+}

@@ -1,0 +1,120 @@
+//! Problems with several right answers, and interactive ones.
+
+use crate::sandbox::{SUM, Sandbox};
+use rstest::rstest;
+
+const MAIN: &str = "crates/boj-1/src/main.rs";
+const GENERATOR: &str = "fn main() { println!(\"1 {}\", std::env::args().nth(2).unwrap()) }";
+
+/// Takes any number from the answer up.
+const CHECKER: &str = r#"read found <"$2"; read least <"$3"; [ -s "$1" ] || exit 9
+case $found in crash) exit 3;; messy) exit 2;; esac
+[ "$found" -ge "$least" ] || { echo "$found is too small" >&2; exit 1; }"#;
+
+/// Sends the input's two numbers, and wants their sum.
+const INTERACTOR: &str = r#"echo $$ >pid; read a b <"$1"; echo $a $b
+read sum || { echo no answer >&2; exit 1; }
+echo $sum >"$2"
+[ "$sum" = crash ] && exit 3
+[ "$sum" = $((a + b)) ] || { echo wrong sum >&2; exit 1; }"#;
+
+fn with_tool(role: &str, script: &str) -> Sandbox {
+    let sandbox = Sandbox::sum(&format!("{role} = 'sh tool.sh'\noutput-limit-mb = 1\n"));
+    sandbox.write("crates/boj-1/tool.sh", script);
+    sandbox
+}
+
+#[rstest]
+#[case("echo 7", 0, "AC ")]
+#[case("echo 2", 1, "the checker says:\n        2 is too small")]
+#[case("echo messy", 1, "WA ")]
+#[case("echo crash", 1, "the checker failed, not the solution")]
+#[case("false", 1, "RE ")]
+fn a_checker_decides(#[case] command: &str, #[case] status: i32, #[case] text: &str) {
+    with_tool("checker", CHECKER)
+        .judge(&format!("test --command '{command}'"))
+        .expect(status, text);
+}
+
+#[test]
+fn a_checker_holds_for_bundle_and_stress() {
+    let sandbox = with_tool("checker", CHECKER);
+    sandbox.write(MAIN, SUM.replace("sum::<i64>()", "sum::<i64>() + 1"));
+    sandbox.write("crates/boj-1/examples/boj-1-generator.rs", GENERATOR);
+    sandbox.write("crates/boj-1/examples/boj-1-reference.rs", SUM);
+    sandbox.judge("bundle").expect(0, "1/1");
+    sandbox.judge("stress --runs 3").expect(0, "3 runs agree");
+    sandbox.judge("stress --command 'echo crash'").expect(1, "the checker failed");
+    assert_eq!(sandbox.listing("judge-data/boj-1"), "small.in small.out");
+    sandbox.judge("stress --command 'echo 0'").expect(1, "too small").expect(1, "Saved");
+}
+
+#[test]
+fn without_comparing_a_case_needs_no_answer_but_must_not_crash() {
+    let sandbox = Sandbox::sum("compare = 'none'");
+    sandbox.write("judge-data/boj-1/in/1.txt", "");
+    sandbox.judge("test --command 'echo any'").expect(0, "2 passed");
+    sandbox.judge("test --command false").expect(1, "RE ");
+}
+
+#[rstest]
+#[case::right("read a b; echo $((a + b))", 0, "AC ")]
+#[case::wrong(
+    "read a b; echo 4; sleep 600",
+    1,
+    "wrong sum\n      dialogue:\n        interactor: 1 2\n        solution:   4"
+)]
+#[case::silent("true", 1, "no answer")]
+#[case::crashes_first("read a b; exit 7", 1, "RE ")]
+#[case::crashes_after_a_wrong_answer("read a b; echo 4; read more || exit 7", 1, "WA ")]
+#[case::crashes_last("read a b; echo 3; read more || exit 7", 1, "RE ")]
+#[case::floods("yes 3", 1, "OLE")]
+#[case::breaks_the_interactor(
+    "echo crash; sleep 600",
+    1,
+    "the interactor failed, not the solution"
+)]
+fn an_interactor_decides(#[case] script: &str, #[case] status: i32, #[case] text: &str) {
+    let arguments = format!("test --time-limit 60000 --command \"sh -c '{script}'\"");
+    with_tool("interactor", INTERACTOR).judge(&arguments).expect(status, text);
+}
+
+#[test]
+fn a_hang_suggests_a_flush_and_leaves_nothing_running() {
+    let sandbox = with_tool("interactor", INTERACTOR);
+    sandbox.judge("test --time-limit 1000 --command 'tail'").expect(1, "TLE").expect(1, "flush");
+    let interactor = format!("/proc/{}", sandbox.read("crates/boj-1/pid").trim());
+    assert!(!sandbox.has(&interactor));
+}
+
+#[test]
+fn a_checker_reads_what_the_interactor_wrote() {
+    let sandbox = with_tool("interactor", INTERACTOR);
+    sandbox.append("crates/boj-1/Cargo.toml", "checker = 'sh checker.sh'");
+    sandbox.write("crates/boj-1/checker.sh", CHECKER);
+    sandbox.write("judge-data/boj-1/small.out", "9\n");
+    sandbox.judge("test --command 'echo 3'").expect(1, "3 is too small");
+}
+
+#[test]
+fn an_example_is_the_interactor_for_bundle_and_stress() {
+    let sandbox = Sandbox::sum("");
+    sandbox.write(
+        MAIN,
+        SUM.replace(
+            "std::io::read_to_string(std::io::stdin())",
+            "std::io::stdin().lines().next().unwrap()",
+        ),
+    );
+    sandbox.write("crates/boj-1/examples/generator.rs", GENERATOR);
+    sandbox.write(
+        "crates/boj-1/examples/boj-1-interactor.rs",
+        r#"fn main() {
+            println!("20 22");
+            std::process::exit((std::io::stdin().lines().next().unwrap().unwrap() != "42").into())
+        }"#,
+    );
+    sandbox.judge("bundle").expect(0, "1/1");
+    sandbox.judge("stress --runs 3").expect(0, "3 runs pass");
+    sandbox.judge("stress --command 'echo 3'").expect(1, "solution:   3").expect(1, "Saved");
+}

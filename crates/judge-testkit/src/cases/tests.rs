@@ -1,0 +1,95 @@
+use super::*;
+use judge_workspace::process::Run;
+use judge_workspace::snapshot::{self, Snapshot};
+use rstest::rstest;
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+use std::{env, fs};
+
+fn printed(output: &str) -> Run {
+    let (status, time) = (ExitStatus::default(), Duration::ZERO);
+    Run {
+        status,
+        exceeded: None,
+        time,
+        peak_memory: None,
+        stdout: output.into(),
+        stderr: Vec::new(),
+    }
+}
+
+/// Goes through insta itself, since its leniency is what the transcript has to defeat.
+#[rstest]
+#[case::unchanged("#1 5\n#2 7\n", true)]
+#[case::dropped_final_newline("#1 5\n#2 7", false)]
+#[case::doubled_final_newline("#1 5\n#2 7\n\n", false)]
+#[case::crlf("#1 5\r\n#2 7\r\n", false)]
+#[case::last_trailing_space("#1 5\n#2 7 \n", false)]
+fn insta_and_the_command_read_an_accepted_snapshot_alike(
+    #[case] output: &str,
+    #[case] matches: bool,
+) {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, stored) =
+        (snapshot::path(folder.path(), "a/b"), snapshot::file(&printed("#1 5\n#2 7\n")));
+    fs::write(&path, &stored).unwrap();
+    let run = printed(output);
+    assert_eq!(Snapshot::read(&path).unwrap().unwrap().difference(&run).is_none(), matches);
+    // While snapshots are being updated, a difference writes a file instead of failing.
+    let insta_agrees = matches_snapshot(folder.path(), "a/b", &transcript(&run))
+        && fs::read_to_string(&path).unwrap() == stored
+        && folder.path().read_dir().unwrap().count() == 1;
+    assert_eq!(insta_agrees, matches);
+}
+
+/// Runs itself again, because insta takes its order to write only from the environment.
+#[test]
+fn the_command_reads_what_insta_writes() {
+    let run = printed("\"톱니\"\t\\ \r\n\n---\nlast");
+    if let Some(folder) = env::var_os("SNAPSHOT_FOLDER") {
+        return assert!(matches_snapshot(folder.as_ref(), "a/b", &transcript(&run)));
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let mut itself = Command::new(env::current_exe().unwrap());
+    itself.arg("the_command_reads_what_insta_writes");
+    let written =
+        itself.env("SNAPSHOT_FOLDER", folder.path()).env("INSTA_UPDATE", "always").output();
+    assert!(written.unwrap().status.success());
+    let path = snapshot::path(folder.path(), "a/b");
+    assert_eq!(fs::read_to_string(&path).unwrap(), snapshot::file(&run));
+    assert!(Snapshot::read(&path).unwrap().unwrap().is_of_a_case);
+}
+
+/// `sh` stands for the solution, so the case's input is what it does.
+#[rstest]
+#[case("time-limit-ms = 5", "sleep 600", Some("TLE"))]
+#[case("memory-limit-mb = 20", "tail /dev/zero", Some("MLE"))]
+#[case("", "echo 4", Some("wrong answer on line 1"))]
+#[case("checker = 'false'", "echo 3", Some("the checker says"))]
+#[case("checker = 'true'", "echo 4", None)]
+#[case("interactor = \"sh -c 'echo echo 4; read four; [ $four = 4 ]'\"", "", None)]
+fn a_case_is_judged_by_its_problems_rules(
+    #[case] settings: &str,
+    #[case] input: &str,
+    #[case] complaint: Option<&str>,
+) {
+    let folder = tempfile::tempdir().unwrap();
+    for (path, text) in [
+        ("Cargo.toml", &*format!("[package]\nname = 'p'\n[package.metadata.judge]\n{settings}")),
+        ("src/main.rs", ""),
+        ("judge-data/p/a.in", input),
+        ("judge-data/p/a.out", "3"),
+        ("tests/snapshots/a.snap", &snapshot::file(&printed("4\n"))),
+    ] {
+        let path = folder.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    let solution = Solution::new("p", folder.path().to_str().unwrap().to_owned().leak(), "sh");
+    let (problem, found) = solution.cases().unwrap();
+    let outcome = solution.check(&problem, &Solution::rules(&problem).unwrap(), &found.cases[0]);
+    match complaint {
+        Some(complaint) => assert!(outcome.unwrap_err().to_string().contains(complaint)),
+        None => outcome.unwrap(),
+    }
+}

@@ -1,0 +1,88 @@
+//! A program's own peak memory.
+//!
+//! The figure that the system gives at a program's end also covers the copy of this process that
+//! the fork made. So the copy reports its size before it turns into the program. A final figure
+//! above that is the program's own; otherwise only the samples taken meanwhile are.
+#![allow(unsafe_code)]
+
+use crate::process::run::MEGABYTE;
+use rustix::process::Pid;
+use std::io::{self, PipeReader, Read};
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+/// About what any program needs to start, so a copy this small distorts nothing.
+const NEGLIGIBLE: u64 = 4 * MEGABYTE;
+/// What the copy may still touch after its report.
+const SLACK: u64 = MEGABYTE;
+
+pub(super) struct Gauge {
+    copy_size: PipeReader,
+    pub(super) sampled: Option<u64>,
+}
+
+impl Gauge {
+    /// Also makes std fork instead of sharing our memory until the exec, which would count our
+    /// own peak.
+    pub(super) fn attach(command: &mut Command) -> io::Result<Self> {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        // SAFETY: it only hands freed pages back, which the fork would otherwise copy.
+        unsafe {
+            libc::malloc_trim(0);
+        }
+        let (copy_size, report) = io::pipe()?;
+        let in_child = move || {
+            let mut usage = no_usage();
+            // SAFETY: the pointer is to a live local.
+            unsafe { libc::getrusage(libc::RUSAGE_SELF, &mut usage) };
+            Ok(rustix::io::write(&report, &peak_bytes(&usage).to_ne_bytes()).map(drop)?)
+        };
+        // SAFETY: the closure makes only system calls, and allocates nothing.
+        unsafe { command.pre_exec(in_child) };
+        Ok(Self { copy_size, sampled: None })
+    }
+
+    /// Takes the largest, which is how the system counts a family's peak too.
+    pub(super) fn sample(&mut self, processes: Vec<Pid>) {
+        self.sampled = self.sampled.max(processes.into_iter().filter_map(peak_so_far).max());
+    }
+
+    pub(super) fn peak(mut self, usage: &libc::rusage) -> io::Result<Option<u64>> {
+        let mut copy_size = [0; 8];
+        self.copy_size.read_exact(&mut copy_size)?;
+        let is_own =
+            |&peak: &u64| peak <= NEGLIGIBLE || peak > u64::from_ne_bytes(copy_size) + SLACK;
+        Ok(Some(peak_bytes(usage)).filter(is_own).max(self.sampled))
+    }
+}
+
+pub(super) fn no_usage() -> libc::rusage {
+    // SAFETY: `rusage` holds only integers, so zeros are valid.
+    unsafe { std::mem::zeroed() }
+}
+
+fn peak_bytes(usage: &libc::rusage) -> u64 {
+    usage.ru_maxrss as u64 * if cfg!(target_vendor = "apple") { 1 } else { 1024 }
+}
+
+fn peak_so_far(pid: Pid) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
+    let kilobytes = status.split_once("VmHWM:")?.1.split_whitespace().next()?;
+    Some(kilobytes.parse::<u64>().ok()? * 1024)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::process::{Limits, Program};
+    use std::process::Stdio;
+    use std::time::Duration;
+
+    #[test]
+    fn our_own_memory_is_not_the_programs() {
+        let ballast = vec![1_u8; 64 << 20];
+        let limits = Limits { memory_mb: Some(16), ..Limits::only_time(Duration::from_secs(60)) };
+        let run = Program::new("true").run_with(Stdio::null(), limits).unwrap();
+        assert_eq!(run.exceeded, None, "{:?}", run.peak_memory);
+        std::hint::black_box(ballast);
+    }
+}
