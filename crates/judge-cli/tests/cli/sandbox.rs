@@ -160,7 +160,7 @@ impl Reply {
     #[track_caller]
     pub(crate) fn snapshot(&self, name: &str) {
         let filters = vec![
-            (r" +[\d.]+ ms( +[\d.]+ MB)?", " [time] [memory]"),
+            (r" +[\d.]+ ms +[\d.]+ MB", " [time] [memory]"),
             (r"(rustc|g\+\+) \d+\.\d+\.\d+", "$1 [version]"),
         ];
         let Self { status, stdout, stderr } = self;

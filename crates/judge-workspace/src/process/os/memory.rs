@@ -11,8 +11,8 @@ use std::io::{self, PipeReader, Read};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
-/// About what any program needs to start, so a copy this small distorts nothing.
-const NEGLIGIBLE: u64 = 4 * MEGABYTE;
+/// So near what any program needs to start that it may be shown, whoever used it.
+const NEGLIGIBLE: u64 = 6 * MEGABYTE;
 /// What the copy may still touch after its report.
 const SLACK: u64 = MEGABYTE;
 
@@ -47,13 +47,20 @@ impl Gauge {
         self.sampled = self.sampled.max(processes.into_iter().filter_map(peak_so_far).max());
     }
 
-    pub(super) fn peak(mut self, usage: &libc::rusage) -> io::Result<Option<u64>> {
+    pub(super) fn peak(mut self, usage: &libc::rusage) -> io::Result<Peak> {
         let mut copy_size = [0; 8];
         self.copy_size.read_exact(&mut copy_size)?;
-        let is_own =
-            |&peak: &u64| peak <= NEGLIGIBLE || peak > u64::from_ne_bytes(copy_size) + SLACK;
-        Ok(Some(peak_bytes(usage)).filter(is_own).max(self.sampled))
+        let last = Some(peak_bytes(usage));
+        let own =
+            last.filter(|&peak| peak > u64::from_ne_bytes(copy_size) + SLACK).max(self.sampled);
+        Ok(Peak { own, shown: last.filter(|&peak| peak <= NEGLIGIBLE).max(own) })
     }
+}
+
+pub(super) struct Peak {
+    /// What the program has surely used. Only this may decide a verdict.
+    pub(super) own: Option<u64>,
+    pub(super) shown: Option<u64>,
 }
 
 pub(super) fn no_usage() -> libc::rusage {

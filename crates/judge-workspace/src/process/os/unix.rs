@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::family::{Family, Orphanage};
-use super::memory::{Gauge, no_usage};
+use super::memory::{Gauge, Peak, no_usage};
 use crate::process::run::{Limits, MEGABYTE, Run};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, setrlimit};
@@ -57,8 +57,8 @@ pub(in crate::process) fn supervise(
     stdout.take_some();
     stderr.take_some();
 
-    let peak_memory = memory.peak(&usage)?;
-    let exceeded = limits.exceeded(time, peak_memory, stdout.bytes.len());
+    let Peak { own, shown: peak_memory } = memory.peak(&usage)?;
+    let exceeded = limits.exceeded(time, own, stdout.bytes.len());
     Ok(Run { status, exceeded, time, peak_memory, stdout: stdout.bytes, stderr: stderr.bytes })
 }
 
