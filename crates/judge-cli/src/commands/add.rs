@@ -12,16 +12,15 @@ const LONGEST_NAME: usize = 100;
 
 #[derive(clap::Args)]
 #[command(
-    override_usage = "judge add [OPTIONS] [PROBLEM] <NAME>",
+    allow_missing_positional = true,
     after_help = "What no file gives is read from standard input. At a terminal, paste each \
 part and end it with Ctrl-D; in a pipe, put a line of --- between the two."
 )]
 pub(super) struct Args {
     /// [default: the one you stand in]
-    #[arg(value_name = "PROBLEM")]
-    first: String,
+    problem: Option<String>,
     /// What the case tests: letters, digits, - and _
-    name: Option<String>,
+    name: String,
     /// The file that holds the input
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
@@ -35,14 +34,11 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, workspace: &Workspace) -> Result<()> {
-        let (problem, name) = match &self.name {
-            Some(name) => (Some(&*self.first), name),
-            None if workspace.has_problem(&self.first) => {
-                return Err(usage("name the case too, such as `sample`"));
-            }
-            None => (None, &self.first),
-        };
-        let problem = workspace.problem(&workspace.select_one(problem)?)?;
+        let name = &self.name;
+        if self.problem.is_none() && workspace.has_problem(name) {
+            return Err(usage("name the case too, such as `sample`"));
+        }
+        let problem = workspace.problem(&workspace.select_one(self.problem.as_deref())?)?;
         check_name(name)?;
         let cases = CaseFolder::read(&problem.cases_dir, false)?.cases;
         let old = cases.iter().find(|case| case.name == *name);

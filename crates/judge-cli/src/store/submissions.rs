@@ -127,10 +127,10 @@ impl Submissions {
     }
 }
 
-/// Renames `path` to `NAME.old`, or `NAME.old2` and so on.
+/// Renames `path` to `NAME.old`, or `NAME.old2` and so on, unless one of those is a copy already.
 fn set_aside(path: &Path, reason: &str) -> Result<()> {
     interrupt::give_way();
-    let contents = fs::read(path).ok();
+    let contents = fs::read(path).ok().filter(|_| !path.is_symlink());
     let is_usable = |kept: &PathBuf| {
         kept.symlink_metadata().is_err()
             || !kept.is_symlink() && contents.is_some() && fs::read(kept).ok() == contents
@@ -141,7 +141,8 @@ fn set_aside(path: &Path, reason: &str) -> Result<()> {
         PathBuf::from(name)
     });
     let kept = names.find(is_usable).context("no name is free")?;
-    fs::rename(path, &kept).with_context(|| format!("cannot move {} aside", short_path(path)))?;
+    let moved = if kept.exists() { fs::remove_file(path) } else { fs::rename(path, &kept) };
+    moved.with_context(|| format!("cannot move {} aside", short_path(path)))?;
     terminal::note(format_args!(
         "{} {reason}, and is kept as {}",
         short_path(path),
