@@ -12,15 +12,17 @@ const LONGEST_NAME: usize = 100;
 
 #[derive(clap::Args)]
 #[command(
-    allow_missing_positional = true,
-    after_help = "What no file gives is read from standard input. At a terminal, paste each \
+    override_usage = "judge add [OPTIONS] [PROBLEM] <NAME>",
+    after_help = "PROBLEM is by default the one you stand in. NAME says what the case tests, in \
+letters, digits, - and _.\n\nWhat no file gives is read from standard input. At a terminal, paste each \
 part and end it with Ctrl-D; in a pipe, put a line of --- between the two."
 )]
 pub(super) struct Args {
-    /// [default: the one you stand in]
-    problem: Option<String>,
-    /// What the case tests: letters, digits, - and _
-    name: String,
+    // clap's own optional first argument would refuse a flag between the two.
+    #[arg(hide = true, value_name = "NAME")]
+    first: String,
+    #[arg(hide = true)]
+    second: Option<String>,
     /// The file that holds the input
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
@@ -34,11 +36,14 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, workspace: &Workspace) -> Result<()> {
-        let name = &self.name;
-        if self.problem.is_none() && workspace.has_problem(name) {
-            return Err(usage("name the case too, such as `sample`"));
-        }
-        let problem = workspace.problem(&workspace.select_one(self.problem.as_deref())?)?;
+        let (problem, name) = match &self.second {
+            Some(name) => (Some(&*self.first), name),
+            None if workspace.has_problem(&self.first) => {
+                return Err(usage("name the case too, such as `sample`"));
+            }
+            None => (None, &self.first),
+        };
+        let problem = workspace.problem(&workspace.select_one(problem)?)?;
         check_name(name)?;
         let cases = CaseFolder::read(&problem.cases_dir, false)?.cases;
         let old = cases.iter().find(|case| case.name == *name);
