@@ -21,6 +21,11 @@ pub(super) fn for_refusal(order: &Order, edition: &str, refusal: &Refusal) -> Re
     native(order)?;
     let advice = match order.language {
         Language::Cpp => "unless the judge's command is wrong, this is a bug in the translator".into(),
+        Language::Rust if refusal.has_crates => format!(
+            "it is compiled against {0}'s versions of its crates, so avoid what those lack, or inline \
+             yours with `crates = []` under [workspace.metadata.judge.{0}.rust]",
+            order.judge().name
+        ),
         Language::Rust if refusal.is_older_than_cargos => {
             "that compiler is older than Cargo's, so avoid what it lacks, or try `--lang cpp`".into()
         }

@@ -32,6 +32,7 @@ pub(super) struct Refusal {
     compiler: String,
     command_line: String,
     pub(super) is_older_than_cargos: bool,
+    pub(super) has_crates: bool,
     pub(super) diagnostics: String,
 }
 
@@ -148,6 +149,12 @@ fn compile(
     let diagnostics =
         String::from_utf8_lossy(&output.stderr).lines().take(SHOWN_DIAGNOSTIC_LINES).join("\n");
     let is_older_than_cargos = compiler.is_older_than_cargos();
-    Err(Refusal { compiler: compiler.to_string(), command_line, is_older_than_cargos, diagnostics }
-        .into())
+    Err(Refusal {
+        compiler: compiler.to_string(),
+        command_line,
+        is_older_than_cargos,
+        has_crates,
+        diagnostics,
+    }
+    .into())
 }
