@@ -14,7 +14,6 @@
 //! assert_eq!(outcome.stdout, "1\n");
 //! ```
 
-use crate::input::{Scanner, is_blank};
 use crate::{Choices, Input, Result};
 use itertools::Itertools;
 
@@ -24,11 +23,11 @@ const TEETH: usize = 8;
 const RIGHT: usize = 2;
 const LEFT: usize = 6;
 /// All teeth of the first gear.
-const FIRST_GEAR: u32 = 0x1111_1111;
+const FIRST_GEAR: u64 = u64::from_le_bytes([1; TEETH]);
 
-/// The four gears. Bit `4 * tooth + gear` is one tooth, so a rotation by 4 bits turns all gears.
+/// The four gears. Bit `gear` of byte `tooth` is one tooth, so a rotation by a byte turns all gears.
 #[derive(Clone, Copy, Debug)]
-pub struct GearTrain(u32);
+pub struct GearTrain(u64);
 
 /// One gear, and the way to turn it.
 #[derive(Clone, Copy, Debug)]
@@ -63,7 +62,10 @@ impl GearTrain {
     #[inline]
     pub fn read(input: &mut Input) -> Result<Self> {
         (0..GEARS)
-            .map(|gear| Ok(read_gear(input)? << gear))
+            .map(|gear| {
+                let teeth = input.digit_array(0..=1, "a gear of 8 teeth (0 or 1)")?;
+                Ok(u64::from_le_bytes(teeth) << gear)
+            })
             .fold_ok(Self(0), |train, teeth| Self(train.0 | teeth))
     }
 
@@ -71,64 +73,49 @@ impl GearTrain {
     #[inline]
     pub fn turn(&mut self, Move { gear, direction }: Move) {
         let teeth = self.0;
-        let differing = ((teeth >> (GEARS * RIGHT)) ^ (teeth >> (GEARS * LEFT + 1))) & 0b111;
+        let differing = ((teeth >> (8 * RIGHT)) ^ (teeth >> (8 * LEFT + 1))) & 0b111;
         let turning = TURNING[gear % GEARS][differing as usize];
         // Every second gear turns the same way.
-        let clockwise = 0x5555_5555 << ((gear + direction as usize) % 2);
-        let turned = (teeth.rotate_left(4) & clockwise) | (teeth.rotate_right(4) & !clockwise);
+        let clockwise = (FIRST_GEAR * 0b0101) << ((gear + direction as usize) % 2);
+        let turned = (teeth.rotate_left(8) & clockwise) | (teeth.rotate_right(8) & !clockwise);
         self.0 ^= (teeth ^ turned) & turning;
     }
 
     /// 1, 2, 4 and 8 for each gear, from the left, whose top tooth is S.
     #[inline]
     pub fn score(self) -> u32 {
-        self.0 & 0b1111
+        self.0 as u32 & 0b1111
     }
 }
 
-/// The teeth that move, by the gear that is turned and by which of the three contacts differ.
-const TURNING: [[u32; 8]; GEARS] = {
+/// [`turning`] for every gear and every state of the three contacts.
+const TURNING: [[u64; 8]; GEARS] = {
     let mut table = [[0; 8]; GEARS];
-    let mut entry = 0;
-    while entry < 8 * GEARS * GEARS {
-        let (differing, gear, other) = (entry % 8, entry / 8 % GEARS, entry / 8 / GEARS);
-        let contacts_between = (1_usize << gear).abs_diff(1 << other);
-        if differing & contacts_between == contacts_between {
-            table[gear][differing] |= FIRST_GEAR << other;
+    let mut gear = 0;
+    while gear < GEARS {
+        let mut differing = 0;
+        while differing < 8 {
+            table[gear][differing] = turning(gear, differing);
+            differing += 1;
         }
-        entry += 1;
+        gear += 1;
     }
     table
 };
 
-/// One gear, in the place of the first.
-#[inline]
-fn read_gear(input: &mut Input) -> Result<u32> {
-    input.scanner.skip_ascii_blanks();
-    read_spaced_gear(&mut input.scanner).map_or_else(|| read_any_gear(input), Ok)
-}
-
-/// Takes `0 1 0 1 0 1 0 1` as two words.
-#[inline]
-fn read_spaced_gear(scanner: &mut Scanner) -> Option<u32> {
-    const TOOTH_BITS: u64 = 0x0001_0001_0001_0001;
-    let halves = [0, 8].map(|at| scanner.word(at) ^ u64::from_le_bytes(*b"0 0 0 0 "));
-    if (halves[0] | (halves[1] & (u64::MAX >> 8))) & !TOOTH_BITS != 0 || !is_blank(scanner.byte(15))
-    {
-        return None;
+/// The teeth that move when `gear` is turned. Bit `g` of `differing` is set if the facing teeth of
+/// gears `g` and `g + 1` differ.
+const fn turning(gear: usize, differing: usize) -> u64 {
+    let mut teeth = FIRST_GEAR << gear;
+    let mut left = gear;
+    while left > 0 && differing & (1 << (left - 1)) != 0 {
+        left -= 1;
+        teeth |= FIRST_GEAR << left;
     }
-    scanner.advance(16);
-    // The product moves bit 16 * k to bit 48 + 4 * k.
-    let gather = |half: u64| ((half & TOOTH_BITS).wrapping_mul(0x1_0010_0100_1000) >> 48) as u32;
-    Some(gather(halves[0]) | (gather(halves[1]) << 16))
-}
-
-#[cold]
-#[inline(never)]
-fn read_any_gear(input: &mut Input) -> Result<u32> {
-    let mut teeth = 0;
-    input.each_digit(TEETH, 0..=1, "a gear of 8 teeth (0 or 1)", |tooth| {
-        teeth = (teeth | u32::from(tooth)).rotate_right(4);
-    })?;
-    Ok(teeth)
+    let mut right = gear;
+    while differing & (1 << right) != 0 {
+        right += 1;
+        teeth |= FIRST_GEAR << right;
+    }
+    teeth
 }

@@ -22,11 +22,12 @@ mod input;
 mod output;
 mod platform;
 mod print;
+mod report;
 mod run;
 
 pub use cases::numbered_cases;
 pub use error::{Error, Result};
 pub use input::{Choices, Input};
-pub use output::Output;
-pub use print::Print;
+pub use output::{Output, Print};
+pub use print::decimals;
 pub use run::{Outcome, run, run_on};

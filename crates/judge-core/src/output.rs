@@ -1,11 +1,19 @@
-//! Buffered output.
+//! Buffered output, and the trait of what it can write.
 
-use crate::Print;
+use crate::platform::KEEPS_OUTPUT_AT_PANIC;
 use std::fmt;
 
 const CAPACITY: usize = 1 << 15;
 
-pub(crate) type Sink<'a> = &'a mut dyn FnMut(&[u8]);
+/// A value that [`Output`] can write: a number, a character or a string, or a pair, triple,
+/// array, slice or `Vec` of those, with spaces between the parts.
+pub trait Print {
+    /// Writes the value.
+    fn print(&self, output: &mut Output);
+}
+
+/// Takes bytes, and whether to flush after them.
+pub(crate) type Sink<'a> = &'a mut dyn FnMut(&[u8], bool);
 
 /// Standard output, buffered. Writing takes time linear in the bytes written and cannot fail:
 /// [`run`](crate::run) ends the program if the stream is closed.
@@ -15,44 +23,45 @@ pub(crate) type Sink<'a> = &'a mut dyn FnMut(&[u8]);
 ///     output.line(("sum", -3));
 ///     output.line([1, 2, 3]);
 ///     output.joined(4..7, ",");
-///     writeln!(output, "{:.2}", 0.5);
+///     writeln!(output, "{:03}", 5);
 ///     Ok(())
 /// });
-/// assert_eq!(outcome.stdout, "sum -3\n1 2 3\n4,5,6\n0.50\n");
+/// assert_eq!(outcome.stdout, "sum -3\n1 2 3\n4,5,6\n005\n");
 /// ```
 pub struct Output<'a> {
     buffer: [u8; CAPACITY],
     len: usize,
     pub(crate) sink: Sink<'a>,
+    pub(crate) was_flushed: bool,
 }
 
 impl<'a> Output<'a> {
-    #[inline]
     pub(crate) fn new(sink: Sink<'a>) -> Self {
-        Self { buffer: [0; CAPACITY], len: 0, sink }
+        Self { buffer: [0; CAPACITY], len: 0, sink, was_flushed: false }
     }
 
     /// Writes `value` and nothing else.
     pub fn put(&mut self, value: impl Print) {
         value.print(self);
+        self.keep_safe();
     }
 
     /// Writes `value` and a newline.
     #[inline]
     pub fn line(&mut self, value: impl Print) {
-        self.put(value);
-        self.put("\n");
+        value.print(self);
+        self.bytes(b"\n");
     }
 
     /// Writes `values` with `separator` between them, and a newline.
     pub fn joined(&mut self, values: impl IntoIterator<Item = impl Print>, separator: &str) {
         for (index, value) in values.into_iter().enumerate() {
             if index > 0 {
-                self.put(separator);
+                self.append(separator.as_bytes());
             }
-            self.put(value);
+            value.print(self);
         }
-        self.put("\n");
+        self.bytes(b"\n");
     }
 
     /// Lets `write!` and `writeln!` format into the output, with no result to handle.
@@ -60,31 +69,55 @@ impl<'a> Output<'a> {
         self.put(fmt::format(arguments));
     }
 
-    /// Writes `bytes` as they are: a row of a character grid, say.
+    /// Writes `bytes` as they are.
     #[inline]
     pub fn bytes(&mut self, bytes: &[u8]) {
+        self.append(bytes);
+        self.keep_safe();
+    }
+
+    /// Sends all that was written so far, with one system call. Call it after each question of an
+    /// interactive problem, and before `process::exit` or `println!`.
+    ///
+    /// A solution that has flushed ends without waiting for its input to end, because its judge
+    /// may be waiting too.
+    pub fn flush(&mut self) {
+        self.drain(true);
+        self.was_flushed = true;
+    }
+
+    /// Ends every public call that writes, so that a panic cannot lose what it wrote.
+    #[inline]
+    fn keep_safe(&mut self) {
+        if KEEPS_OUTPUT_AT_PANIC {
+            self.drain(false);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn append(&mut self, bytes: &[u8]) {
         match bytes {
-            &[byte] => self.word(byte.into(), 1),
-            _ => self.many_bytes(bytes),
+            &[byte] => self.append_word(byte.into(), 1),
+            _ => self.append_many(bytes),
         }
     }
 
     #[inline(never)]
-    fn many_bytes(&mut self, bytes: &[u8]) {
+    fn append_many(&mut self, bytes: &[u8]) {
         if let Some(room) = self.buffer.get_mut(self.len..self.len + bytes.len()) {
             room.copy_from_slice(bytes);
             self.len += bytes.len();
         } else {
-            self.flush();
-            (self.sink)(bytes);
+            self.drain(false);
+            (self.sink)(bytes, false);
         }
     }
 
     /// Writes the lowest `len` bytes of `word`, with no branch on `len`.
     #[inline]
-    pub(crate) fn word(&mut self, word: u64, len: usize) {
+    pub(crate) fn append_word(&mut self, word: u64, len: usize) {
         let at = if self.len > CAPACITY - 8 {
-            self.flush();
+            self.drain(false);
             0
         } else {
             self.len
@@ -93,10 +126,16 @@ impl<'a> Output<'a> {
         self.len = at + len;
     }
 
-    #[cold]
     #[inline(never)]
-    pub(crate) fn flush(&mut self) {
-        (self.sink)(&self.buffer[..self.len]);
+    fn drain(&mut self, flush: bool) {
+        (self.sink)(&self.buffer[..self.len], flush);
         self.len = 0;
+    }
+}
+
+/// Also runs as a panic unwinds, which keeps the answers before it.
+impl Drop for Output<'_> {
+    fn drop(&mut self) {
+        self.flush();
     }
 }

@@ -1,13 +1,6 @@
 //! Turns values into output, integers eight digits at a time.
 
-use crate::Output;
-
-/// A value that [`Output`] can write: an integer, a character or a string, or a pair, triple,
-/// array, slice or `Vec` of those, with spaces between the parts.
-pub trait Print {
-    /// Writes the value.
-    fn print(&self, output: &mut Output);
-}
+use crate::{Output, Print};
 
 const EIGHT_DIGITS: u64 = 100_000_000;
 
@@ -26,7 +19,7 @@ fn print_long(value: u64, output: &mut Output) {
     let tens = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
     let digits = tens | ((twos - 10 * tens) << 8);
     let zeros = (digits | (1 << (64 - 8 * width))).trailing_zeros() / 8;
-    output.word((digits | 0x3030_3030_3030_3030) >> (8 * zeros), 8 - zeros as usize);
+    output.append_word((digits | 0x3030_3030_3030_3030) >> (8 * zeros), 8 - zeros as usize);
 }
 
 #[inline]
@@ -36,7 +29,7 @@ fn print_unsigned(value: u64, output: &mut Output) {
     }
     let tens = (value * 103) >> 10;
     let len = 1 + usize::from(value >= 10);
-    output.word((0x3030 | tens | ((value - 10 * tens) << 8)) >> (16 - 8 * len), len);
+    output.append_word((0x3030 | tens | ((value - 10 * tens) << 8)) >> (16 - 8 * len), len);
 }
 
 macro_rules! print_integers {
@@ -46,7 +39,7 @@ macro_rules! print_integers {
             fn print(&self, output: &mut Output) {
                 match u64::try_from(*self) {
                     Ok(value) => print_unsigned(value, output),
-                    Err(_) => output.put(self.to_string()),
+                    Err(_) => self.to_string().print(output),
                 }
             }
         }
@@ -54,8 +47,8 @@ macro_rules! print_integers {
         impl Print for $signed {
             #[inline]
             fn print(&self, output: &mut Output) {
-                output.word(b'-'.into(), usize::from(*self < 0));
-                output.put(self.unsigned_abs());
+                output.append_word(b'-'.into(), usize::from(*self < 0));
+                self.unsigned_abs().print(output);
             }
         }
     )*};
@@ -63,22 +56,51 @@ macro_rules! print_integers {
 
 print_integers!(u8, i8; u16, i16; u32, i32; u64, i64; u128, i128; usize, isize;);
 
+macro_rules! print_as_displayed {
+    ($($type:ty),*) => {$(
+        impl Print for $type {
+            fn print(&self, output: &mut Output) {
+                self.to_string().print(output);
+            }
+        }
+    )*};
+}
+
+print_as_displayed!(f32, f64);
+
+/// `value` with `places` digits after the point, rounded as C's `printf` does. A result of zero
+/// has no minus.
+///
+/// ```
+/// use judge_core::decimals;
+///
+/// assert_eq!(decimals(2.0 / 3.0, 4), "0.6667");
+/// assert_eq!(decimals(-0.001, 2), "0.00");
+/// ```
+pub fn decimals(value: f64, places: usize) -> String {
+    let text = format!("{value:.places$}");
+    match text.strip_prefix('-') {
+        Some(size) if size.trim_matches(['0', '.'].as_slice()).is_empty() => size.to_owned(),
+        _ => text,
+    }
+}
+
 impl Print for str {
     #[inline]
     fn print(&self, output: &mut Output) {
-        output.bytes(self.as_bytes());
+        output.append(self.as_bytes());
     }
 }
 
 impl Print for String {
     fn print(&self, output: &mut Output) {
-        output.put(self.as_str());
+        output.append(self.as_bytes());
     }
 }
 
 impl Print for char {
     fn print(&self, output: &mut Output) {
-        output.put(self.encode_utf8(&mut [0; 4]) as &str);
+        output.append(self.encode_utf8(&mut [0; 4]).as_bytes());
     }
 }
 
@@ -90,35 +112,35 @@ impl<T: Print + ?Sized> Print for &T {
 
 impl<A: Print, B: Print> Print for (A, B) {
     fn print(&self, output: &mut Output) {
-        output.put(&self.0);
-        output.put(" ");
-        output.put(&self.1);
+        self.0.print(output);
+        output.append(b" ");
+        self.1.print(output);
     }
 }
 
 impl<A: Print, B: Print, C: Print> Print for (A, B, C) {
     fn print(&self, output: &mut Output) {
-        output.put((&self.0, (&self.1, &self.2)));
+        (&self.0, (&self.1, &self.2)).print(output);
     }
 }
 
 impl<T: Print> Print for [T] {
     fn print(&self, output: &mut Output) {
         for (index, item) in self.iter().enumerate() {
-            output.word(b' '.into(), usize::from(index > 0));
-            output.put(item);
+            output.append_word(b' '.into(), usize::from(index > 0));
+            item.print(output);
         }
     }
 }
 
 impl<T: Print, const N: usize> Print for [T; N] {
     fn print(&self, output: &mut Output) {
-        output.put(&self[..]);
+        self[..].print(output);
     }
 }
 
 impl<T: Print> Print for Vec<T> {
     fn print(&self, output: &mut Output) {
-        output.put(self.as_slice());
+        self[..].print(output);
     }
 }

@@ -1,9 +1,10 @@
 //! Runs a solution from its first token to its exit status.
 
-use crate::error::report;
-use crate::input::{Source, require};
+use crate::error::require;
+use crate::input::Source;
 use crate::output::Sink;
-use crate::platform::{self, Stream};
+use crate::platform;
+use crate::report::report;
 use crate::{Input, Output, Result};
 
 /// Runs `solve` on the standard streams, and exits.
@@ -12,13 +13,13 @@ use crate::{Input, Output, Result};
 /// written. Input left over gets a warning and status 0, because a judge counts any other status
 /// as a runtime error.
 pub fn run(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> ! {
-    let mut stdout = |bytes: &[u8]| {
-        if !platform::write(Stream::Output, bytes) {
-            platform::write(Stream::Error, b"error: cannot write the output\n");
+    let mut stdout = |bytes: &[u8], flush| {
+        if !platform::write_output(bytes, flush) {
+            platform::write_error(b"error: cannot write the output\n");
             platform::exit(1);
         }
     };
-    let mut stderr = |bytes: &[u8]| _ = platform::write(Stream::Error, bytes);
+    let mut stderr = |bytes: &[u8], _| platform::write_error(bytes);
     platform::exit(run_between(&mut platform::read, &mut stdout, &mut stderr, solve))
 }
 
@@ -50,8 +51,8 @@ pub(crate) fn capture(
     let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
     let status = run_between(
         source,
-        &mut |bytes| stdout.extend_from_slice(bytes),
-        &mut |bytes| stderr.extend_from_slice(bytes),
+        &mut |bytes, _| stdout.extend_from_slice(bytes),
+        &mut |bytes, _| stderr.extend_from_slice(bytes),
         solve,
     );
     let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8_lossy(&bytes).into());
@@ -67,18 +68,19 @@ fn run_between(
     let mut input = Input::new(source);
     let mut output = Output::new(stdout);
     let solved = solve(&mut input, &mut output);
+    let is_fatal = solved.is_err() || input.broken_row.is_some();
+    // An interactive judge may keep the input open until the solution has ended.
+    input.scanner.exhausted |= output.was_flushed && !is_fatal;
     // Before looking for leftovers: at a terminal, that waits for the user.
     output.flush();
-    let is_fatal = solved.is_err() || input.broken_row.is_some();
     let finished = solved.and_then(|()| require(!input.scanner.next_token(), "no more input"));
     let failed = input.scanner.unreadable || finished.is_err() && is_fatal;
     output.sink = stderr;
     if input.scanner.unreadable {
-        output.line("error: cannot read the input");
+        output.append(b"error: cannot read the input\n");
     } else if let Err(error) = finished {
-        output.put(if failed { "error: " } else { "warning: " });
+        output.append(if failed { b"error: " } else { b"warning: " });
         report(error, &mut input, &mut output);
     }
-    output.flush();
     i32::from(failed)
 }

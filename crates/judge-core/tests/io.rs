@@ -1,4 +1,4 @@
-use judge_core::{Choices, Input, Print, Result, run_on};
+use judge_core::{Choices, Error, Input, Print, Result, decimals, run_on};
 use rstest::rstest;
 
 fn printed(value: impl Print) -> String {
@@ -60,12 +60,12 @@ fn a_row_is_one_token_or_one_per_digit(#[case] text: &str, #[case] row: Option<V
 }
 
 #[rstest]
-#[case("1", Some(0))]
-#[case("+1", Some(0))]
-#[case("-1", Some(1))]
-#[case("+-1", None)]
-#[case("01", None)]
-#[case("1.0", None)]
+#[case::one("1", Some(0))]
+#[case::plus_one("+1", Some(0))]
+#[case::minus_one("-1", Some(1))]
+#[case::two_signs("+-1", None)]
+#[case::leading_zero("01", None)]
+#[case::fraction("1.0", None)]
 fn a_numeric_choice_may_have_a_plus(#[case] text: &str, #[case] index: Option<usize>) {
     const SIGN: Choices = Choices::new("a sign", &["1", "-1"]);
     assert_eq!(read(text, |input| input.choice(&SIGN)), index);
@@ -92,6 +92,8 @@ fn floats_and_open_ended_input_are_read() {
 #[test]
 fn a_claimed_size_allocates_nothing() {
     assert_eq!(read("1 2", |input| input.digit_grid(usize::MAX, usize::MAX, 0..=9, "a row")), None);
+    assert_eq!(read("1 2", |input| input.char_grid(usize::MAX, usize::MAX, "a row")), None);
+    assert_eq!(read("1 2", |input| input.ints::<u8>(usize::MAX, "A")), None);
 }
 
 #[rstest]
@@ -126,4 +128,54 @@ fn a_row_across_lines_is_blamed_if_the_tokens_do_not_add_up(
 ) {
     let outcome = run_on(text, |input, _| input.digit_grid(2, 3, 0..=9, "a row").map(drop));
     assert!(outcome.status == status && outcome.stderr.contains(complaint), "{outcome:?}");
+}
+
+#[rstest]
+fn parse_takes_a_token_of_any_length(#[values(1, 64, 65, 66, 200_000)] len: usize) {
+    let token: String = "1234é6789".chars().cycle().take(len).collect();
+    let both = |input: &mut Input| Ok([input.parse::<String>("A")?, input.parse("B")?]);
+    assert_eq!(read(&format!("{token} 7"), both), Some([token, "7".into()]));
+}
+
+#[rstest]
+#[case::packed("#가.\r\nabc", true)]
+#[case::spaced("# 가 .\na b c", true)]
+#[case::short_row("#가\n.abc", false)]
+#[case::long_row("#가.a\nbc", false)]
+#[case::short_spaced_row("# 가\n. a b c", false)]
+#[case::long_spaced_row("# 가 . a\nb c", false)]
+#[case::mixed("# 가.\nabc", false)]
+fn a_row_of_characters_has_its_width(#[case] text: &str, #[case] is_read: bool) {
+    let grid = vec![vec!['#', '가', '.'], vec!['a', 'b', 'c']];
+    assert_eq!(read(text, |input| input.char_grid(2, 3, "a row")), is_read.then_some(grid));
+}
+
+#[test]
+fn floats_print_without_an_exponent() {
+    assert_eq!(printed((0.1_f32, 1e21, [-1e-7])), "0.1 1000000000000000000000 -0.0000001");
+}
+
+#[rstest]
+#[case::padded(10.0, 2, "10.00")]
+#[case::negative(-100.004, 2, "-100.00")]
+#[case::negative_zero(-0.4, 0, "0")]
+#[case::infinite(f64::NEG_INFINITY, 1, "-inf")]
+fn decimals_are_fixed(#[case] value: f64, #[case] places: usize, #[case] text: &str) {
+    assert_eq!(decimals(value, places), text);
+}
+
+#[rstest]
+#[case::before_more("1\n2\n3\n")]
+#[case::at_the_end("1\n2")]
+#[case::crlf("1\r\n2\r\n")]
+fn an_own_check_names_the_last_line_read(#[case] text: &str) {
+    let outcome =
+        run_on(text, |input, _| input.ints::<u8>(2, "A").and(Err(Error::expected("a tree"))));
+    assert_eq!((outcome.status, &*outcome.stderr), (1, "error: line 2: expected a tree\n"));
+}
+
+#[test]
+fn an_error_is_a_standard_one() {
+    let error: Box<dyn std::error::Error + Send + Sync> = Error::expected("a tree").into();
+    assert_eq!(error.to_string(), "expected a tree");
 }

@@ -1,6 +1,7 @@
 //! Reads a token that is one of a few.
 
-use super::{Input, is_blank};
+use super::Input;
+use super::scanner::is_blank;
 use crate::{Error, Result};
 
 const SLOTS: usize = 32;
@@ -57,7 +58,7 @@ impl Input<'_> {
         self.scanner.skip_ascii_blanks();
         match self.short_choice(choices) {
             Some(index) => Ok(index),
-            None => self.any_choice(choices).ok_or(Error { expected: choices.expected }),
+            None => self.any_choice(choices).ok_or(Error::bad_token(choices.expected)),
         }
     }
 

@@ -1,6 +1,8 @@
 //! Reads rows of digits, with or without blanks between them.
 
-use super::{Input, require};
+use super::Input;
+use super::scanner::{ONES, is_blank, word};
+use crate::error::require;
 use crate::{Error, Result};
 use std::ops::RangeInclusive;
 
@@ -12,9 +14,15 @@ impl Input<'_> {
         allowed: RangeInclusive<u8>,
         expected: &'static str,
     ) -> Result<Vec<u8>> {
-        let mut row = Vec::new();
-        self.each_digit(width, allowed, expected, |digit| row.push(digit))?;
-        Ok(row)
+        // Nothing is allocated for a width that the input may not honour.
+        let mut row = vec![0; if self.scanner.buffered(width).is_some() { width } else { 0 }];
+        match self.plain_row(&mut row, &allowed) {
+            Some(()) => Ok(row),
+            None => {
+                row.clear();
+                self.any_row(width, allowed, expected, |_, digit| row.push(digit)).map(|()| row)
+            }
+        }
     }
 
     /// Reads `height` rows of [`digits`](Self::digits).
@@ -36,12 +44,49 @@ impl Input<'_> {
         (0..height).map(|_| self.digits(width, allowed.clone(), expected)).collect()
     }
 
-    pub(crate) fn each_digit(
+    /// Like [`digits`](Self::digits), without the heap.
+    #[inline]
+    pub(crate) fn digit_array<const WIDTH: usize>(
+        &mut self,
+        allowed: RangeInclusive<u8>,
+        expected: &'static str,
+    ) -> Result<[u8; WIDTH]> {
+        let mut row = [0; WIDTH];
+        if self.plain_row(&mut row, &allowed).is_none() {
+            self.any_row(WIDTH, allowed, expected, |place, digit| row[place] = digit)?;
+        }
+        Ok(row)
+    }
+
+    /// Fills a row of 8 or more, if it has arrived whole, packed or with single spaces.
+    #[inline]
+    fn plain_row(&mut self, row: &mut [u8], allowed: &RangeInclusive<u8>) -> Option<()> {
+        let last_block = row.len().checked_sub(8).filter(|_| !allowed.is_empty())?;
+        self.scanner.skip_ascii_blanks();
+        let is_spaced = self.scanner.byte(1) == b' ';
+        let len = if is_spaced { 2 * row.len() } else { row.len() + 1 };
+        let text = self.scanner.buffered(len).filter(|text| is_blank(text[len - 1]))?;
+        let mut at = 0;
+        loop {
+            let block = if is_spaced { spaced(&text[2 * at..])? } else { packed(&text[at..]) };
+            row[at..at + 8].copy_from_slice(&within(block, allowed)?.to_le_bytes());
+            if at == last_block {
+                self.scanner.advance(len);
+                return Some(());
+            }
+            // Blocks overlap, so that every space lies inside one.
+            at = last_block.min(at + 7);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn any_row(
         &mut self,
         width: usize,
         allowed: RangeInclusive<u8>,
         expected: &'static str,
-        mut take: impl FnMut(u8),
+        mut take: impl FnMut(usize, u8),
     ) -> Result<()> {
         let (mut taken, mut lines, mut first_line, mut last_line) = (0, 0, 0, 0);
         while taken < width {
@@ -50,9 +95,9 @@ impl Input<'_> {
             while let Some(byte) = self.scanner.token_byte() {
                 let digit = byte.wrapping_sub(b'0');
                 if digit > 9 || !allowed.contains(&digit) || taken == width {
-                    return Err(Error { expected });
+                    return Err(Error::bad_token(expected));
                 }
-                take(digit);
+                take(taken, digit);
                 taken += 1;
             }
             require(taken == before + 1 || taken - before == width, expected)?;
@@ -65,4 +110,32 @@ impl Input<'_> {
         }
         Ok(())
     }
+}
+
+/// `01234567` as a block: one digit in each byte, the first one lowest.
+#[inline]
+fn packed(text: &[u8]) -> u64 {
+    word(&text[..8]) ^ (ONES * u64::from(b'0'))
+}
+
+/// `0 1 2 3 4 5 6 7` as a block.
+#[inline]
+fn spaced(text: &[u8]) -> Option<u64> {
+    let pattern = u64::from_le_bytes(*b"0 0 0 0 ");
+    // The byte after the last digit is not the block's.
+    let (low, high) =
+        (word(&text[..8]) ^ pattern, (word(&text[8..16]) ^ pattern) & (u64::MAX >> 8));
+    let close_up = |four: u64| {
+        let pairs = (four | (four >> 8)) & 0x0000_ffff_0000_ffff;
+        (pairs | (pairs >> 16)) & 0xffff_ffff
+    };
+    ((low | high) & 0xff00_ff00_ff00_ff00 == 0).then(|| close_up(low) | (close_up(high) << 32))
+}
+
+/// `block`, if each of its bytes is an allowed digit. A sum that passes 127 sets its byte's top bit.
+#[inline]
+fn within(block: u64, allowed: &RangeInclusive<u8>) -> Option<u64> {
+    let reaches = |digit: u8| block.wrapping_add(ONES * u64::from(0x80 - digit.min(10)));
+    let outside = block | !reaches(*allowed.start()) | reaches(allowed.end().saturating_add(1));
+    (outside & (ONES * 0x80) == 0).then_some(block)
 }

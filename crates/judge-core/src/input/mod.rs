@@ -8,10 +8,9 @@ mod scanner;
 mod tests;
 mod text;
 
-use crate::{Error, Result};
-
 pub use choices::Choices;
-pub(crate) use scanner::{SHORT_TOKEN, Scanner, Source, is_blank};
+use scanner::Scanner;
+pub(crate) use scanner::{SHORT_TOKEN, Source};
 
 /// Standard input, as a stream of tokens with blanks between them.
 ///
@@ -31,17 +30,13 @@ pub struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    #[inline]
     pub(crate) fn new(source: Source<'a>) -> Self {
         Self { scanner: Scanner::new(source), broken_row: None }
     }
 
-    /// Skips blanks, and says whether a token follows: for input that runs to the end of the file.
+    /// Skips blanks, and says whether a token follows: for tokens that run to the end of the input.
+    /// Indentation and empty lines are blanks too, so read lines with [`Self::next_line`].
     pub fn has_more(&mut self) -> bool {
         self.scanner.next_token()
     }
-}
-
-pub(crate) fn require(holds: bool, expected: &'static str) -> Result<()> {
-    holds.then_some(()).ok_or(Error { expected })
 }

@@ -1,12 +1,14 @@
 //! Reads numbers, integers eight digits at a time.
 
-use super::{Input, SHORT_TOKEN, Scanner, is_blank};
+use super::Input;
+use super::scanner::{ONES, SHORT_TOKEN, Scanner, is_blank};
 use crate::{Error, Result};
 use std::ops::RangeBounds;
 use std::str::FromStr;
 
 impl Input<'_> {
-    /// Reads an integer of any primitive type: an optional sign and digits, at most 64 bytes.
+    /// Reads a primitive integer: an optional sign and digits, at most 64 bytes. A big-integer type is
+    /// for [`parse`](Self::parse).
     #[inline]
     pub fn int<T>(&mut self, expected: &'static str) -> Result<T>
     where
@@ -27,82 +29,87 @@ impl Input<'_> {
         T: TryFrom<i64> + FromStr + PartialOrd,
     {
         self.scanner.skip_ascii_blanks();
-        let value = self
-            .plain_int(&range)
-            .or_else(|| self.parse(expected).ok().filter(|value| range.contains(value)));
-        value.ok_or(Error { expected })
-    }
-
-    /// Reads how many things follow, as a `u64` because `usize` has 32 bits in a C++ build.
-    #[inline(never)]
-    pub fn count(&mut self, expected: &'static str) -> Result<u64> {
-        // Counts are few and short, and a build without `int` is 2 KB smaller.
-        self.scanner.skip_ascii_blanks();
-        let mut count = 0;
-        for len in 0..10 {
-            match self.scanner.byte(len) {
-                digit @ b'0'..=b'9' => count = 10 * count + u64::from(digit - b'0'),
-                byte if is_blank(byte) => {
-                    self.scanner.advance(len + 1);
-                    return Ok(count);
-                }
-                _ => break,
+        if let Some((value, len)) = scan_int(&self.scanner) {
+            if let Some(value) = T::try_from(value).ok().filter(|value| range.contains(value)) {
+                self.scanner.advance(len + 1);
+                return Ok(value);
             }
         }
-        self.parse(expected)
+        self.any_int().filter(|value| range.contains(value)).ok_or(Error::bad_token(expected))
     }
 
-    /// Reads a token of at most 64 bytes with [`FromStr`]: a float or a character, say.
+    /// Reads `count` integers.
+    ///
+    /// ```
+    /// judge_core::run_on("3\n10 -20 30\n", |input, _| {
+    ///     let n = input.int("N").unwrap();
+    ///     assert_eq!(input.ints::<i64>(n, "A").unwrap(), [10, -20, 30]);
+    ///     Ok(())
+    /// });
+    /// ```
+    pub fn ints<T>(&mut self, count: usize, expected: &'static str) -> Result<Vec<T>>
+    where
+        T: TryFrom<i64> + FromStr + PartialOrd,
+    {
+        // The count may be bad input, so it is trusted only so far.
+        let mut values = Vec::with_capacity(count.min(1 << 20));
+        for _ in 0..count {
+            values.push(self.int(expected)?);
+        }
+        Ok(values)
+    }
+
+    /// Reads how many things follow: [`int`](Self::int) for a loop's bound, with no type to name.
     #[inline(never)]
-    pub fn parse<T: FromStr>(&mut self, expected: &'static str) -> Result<T> {
-        self.scanner.next_token();
-        let token = self.scanner.short_token();
-        let text =
-            std::str::from_utf8(token).ok().filter(|_| (1..=SHORT_TOKEN).contains(&token.len()));
-        text.and_then(|text| text.parse().ok()).ok_or(Error { expected })
+    pub fn count(&mut self, expected: &'static str) -> Result<u64> {
+        self.int(expected)
     }
 
-    #[inline]
-    fn plain_int<T: TryFrom<i64> + PartialOrd>(
-        &mut self,
-        range: &impl RangeBounds<T>,
-    ) -> Option<T> {
-        let (value, len) = scan_int(&self.scanner)?;
-        let value = T::try_from(value).ok().filter(|value| range.contains(value))?;
-        self.scanner.advance(len + 1);
-        Some(value)
+    #[cold]
+    #[inline(never)]
+    fn any_int<T: FromStr>(&mut self) -> Option<T> {
+        self.scanner.next_token();
+        let token = Some(self.scanner.short_token()).filter(|token| token.len() <= SHORT_TOKEN)?;
+        std::str::from_utf8(token).ok()?.parse().ok()
     }
 }
 
-const ONES: u64 = 0x0101_0101_0101_0101;
-const POWERS_OF_TEN: [u32; 9] =
-    [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+const EIGHT_DIGITS: u64 = 100_000_000;
 
 /// The value and length of a token of up to 19 bytes that is digits, perhaps after a minus.
-#[inline]
+#[inline(always)]
 fn scan_int(scanner: &Scanner) -> Option<(i64, usize)> {
+    let digits = |offset| scanner.word(offset) ^ (ONES * u64::from(b'0'));
     let negative = scanner.byte(0) == b'-';
     // Turns the minus into a leading zero.
-    let mut sign = u64::from(negative) * u64::from(b'-' ^ b'0');
-    let (mut magnitude, mut len) = (0_u64, 0);
-    loop {
-        let digits = scanner.word(len) ^ (ONES * u64::from(b'0')) ^ sign;
-        let above_nine = (digits.wrapping_add(ONES * 0x76) | digits) & (ONES * 0x80);
-        let count = above_nine.trailing_zeros() / 8;
-        let value = eight_digits(digits.checked_shl(64 - 8 * count).unwrap_or(0));
-        let scale = POWERS_OF_TEN[count as usize];
-        magnitude = magnitude.wrapping_mul(scale.into()).wrapping_add(value);
-        len += count as usize;
-        sign = 0;
-        if count < 8 || len > 19 {
-            break;
+    let first = digits(0) ^ (u64::from(negative) * u64::from(b'-' ^ b'0'));
+    let mut len = leading_digits(first);
+    if len == 8 {
+        len += leading_digits(digits(8));
+        if len == 16 {
+            len += leading_digits(digits(16));
         }
     }
-    // Leaves out "-" and "-0", which unsigned types refuse.
-    let is_number = (1..=19).contains(&len) && magnitude >= u64::from(negative);
-    let value =
-        i64::try_from(magnitude).ok().filter(|_| is_number && is_blank(scanner.byte(len)))?;
-    Some((if negative { -value } else { value }, len))
+    // Whole words are taken from the token's end, and the digits left over from its start.
+    let start = |count: usize| eight_digits(first << (64 - 8 * count));
+    let word = |from_end: usize| eight_digits(digits(len - from_end));
+    let magnitude = match len {
+        1..=8 => start(len),
+        9..=16 => start(len - 8) * EIGHT_DIGITS + word(8),
+        17..=19 => (start(len - 16) * EIGHT_DIGITS + word(16)) * EIGHT_DIGITS + word(8),
+        _ => return None,
+    };
+    let value = magnitude as i64;
+    // Leaves out what overflows, and "-" and "-0", which unsigned types refuse.
+    let is_number = value >= i64::from(negative) && is_blank(scanner.byte(len));
+    is_number.then(|| (if negative { -value } else { value }, len))
+}
+
+/// How many bytes, from the lowest on, are 0 to 9.
+#[inline]
+fn leading_digits(digits: u64) -> usize {
+    let above_nine = (digits.wrapping_add(ONES * 0x76) | digits) & (ONES * 0x80);
+    above_nine.trailing_zeros() as usize / 8
 }
 
 /// Joins one digit per byte, the first one lowest, into 4 pairs, then 2 fours, then the number.

@@ -9,6 +9,9 @@ const LOOKAHEAD: usize = 32;
 /// Follows the buffered input. No fast path accepts it, so none has to look for the end.
 const SENTINEL: u8 = 0xff;
 
+/// Repeats a byte through a word, by multiplication.
+pub(super) const ONES: u64 = 0x0101_0101_0101_0101;
+
 /// The longest number or choice, in bytes.
 pub(crate) const SHORT_TOKEN: usize = 64;
 
@@ -28,7 +31,7 @@ const IS_BLANK: [bool; 256] = {
 };
 
 #[inline]
-pub(crate) fn is_blank(byte: u8) -> bool {
+pub(super) fn is_blank(byte: u8) -> bool {
     IS_BLANK[usize::from(byte)]
 }
 
@@ -41,7 +44,8 @@ pub(crate) struct Scanner<'a> {
     at: usize,
     end: usize,
     source: Source<'a>,
-    exhausted: bool,
+    /// Once set, the input ends with the buffer.
+    pub(crate) exhausted: bool,
     pub(crate) unreadable: bool,
     /// Newlines are counted in bulk; `line` is right for this place in the buffer.
     counted: usize,
@@ -52,7 +56,6 @@ pub(crate) struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    #[inline]
     pub(super) fn new(source: Source<'a>) -> Self {
         Self {
             buffer: [SENTINEL; CAPACITY + LOOKAHEAD],
@@ -70,13 +73,13 @@ impl<'a> Scanner<'a> {
 
     /// The byte at `offset` from the cursor. Those after a sentinel are stale.
     #[inline]
-    pub(crate) fn byte(&self, offset: usize) -> u8 {
+    pub(super) fn byte(&self, offset: usize) -> u8 {
         self.ahead()[offset]
     }
 
     /// Eight such bytes, the first one lowest.
     #[inline]
-    pub(crate) fn word(&self, offset: usize) -> u64 {
+    pub(super) fn word(&self, offset: usize) -> u64 {
         word(&self.ahead()[offset..offset + 8])
     }
 
@@ -87,14 +90,20 @@ impl<'a> Scanner<'a> {
         &self.buffer[self.at..][..LOOKAHEAD]
     }
 
+    /// The next `len` bytes, if they have arrived.
     #[inline]
-    pub(crate) fn advance(&mut self, len: usize) {
+    pub(super) fn buffered(&self, len: usize) -> Option<&[u8]> {
+        self.buffer[self.at..self.end].get(..len)
+    }
+
+    #[inline]
+    pub(super) fn advance(&mut self, len: usize) {
         self.at += len;
     }
 
     /// Keeps CRLF and trailing spaces on the fast paths.
     #[inline(always)]
-    pub(crate) fn skip_ascii_blanks(&mut self) {
+    pub(super) fn skip_ascii_blanks(&mut self) {
         while is_blank(self.byte(0)) {
             self.at += 1;
         }
@@ -148,6 +157,10 @@ impl<'a> Scanner<'a> {
         matches!(self.buffer[self.at - 1], b'\n' | SENTINEL)
     }
 
+    pub(crate) fn follows_newline(&self) -> bool {
+        self.buffer[self.at - 1] == b'\n'
+    }
+
     pub(super) fn peek(&mut self) -> Option<u8> {
         self.fill(1);
         self.buffer[self.at..self.end].first().copied()
@@ -176,9 +189,17 @@ impl<'a> Scanner<'a> {
         if first.is_ascii() {
             return usize::from(is_blank(first));
         }
-        self.fill(3);
-        let rest = &self.buffer[self.at..self.end];
-        WIDE_BLANKS.iter().find(|blank| rest.starts_with(blank.as_bytes())).map_or(0, |b| b.len())
+        WIDE_BLANKS.iter().find(|blank| self.is_next(blank)).map_or(0, |blank| blank.len())
+    }
+
+    /// Waits for a byte only if all before it match.
+    fn is_next(&mut self, text: &str) -> bool {
+        text.bytes().enumerate().all(|(offset, byte)| {
+            if self.at + offset == self.end {
+                self.fill(offset + 1);
+            }
+            self.byte(offset) == byte
+        })
     }
 
     /// Reads until `len` bytes are buffered or the input ends.
@@ -198,7 +219,7 @@ impl<'a> Scanner<'a> {
 }
 
 #[inline]
-fn word(bytes: &[u8]) -> u64 {
+pub(super) fn word(bytes: &[u8]) -> u64 {
     let mut word = [0; 8];
     word.copy_from_slice(bytes);
     u64::from_le_bytes(word)
@@ -206,7 +227,6 @@ fn word(bytes: &[u8]) -> u64 {
 
 /// Works on words, so that it stays fast in a C++ build, which has no vector instructions.
 fn count_newlines(bytes: &[u8]) -> u64 {
-    const ONES: u64 = 0x0101_0101_0101_0101;
     let mut blocks = bytes.chunks_exact(128);
     let mut count = 0;
     for block in &mut blocks {

@@ -146,6 +146,27 @@ proptest! {
     }
 
     #[test]
+    fn rows_read_whole_as_they_do_byte_by_byte(
+        rows in (1..30_usize).prop_flat_map(|width| vec(vec(2..=7_u8, width), 1..4)),
+        separator in select(&["", " "][..]),
+        damage in vec((any::<Index>(), select(&b"1289 \n\t:/\x10\xb2"[..])), 0..2),
+    ) {
+        let width = rows[0].len();
+        let mut bytes = rows.iter().map(|row| row.iter().join(separator) + "\n").join("").into_bytes();
+        damage.iter().for_each(|(place, byte)| *place.get_mut(&mut bytes) = *byte);
+        let show = |input: &mut Input, output: &mut Output| {
+            input.has_more();
+            input.digits(width, 2..=7, "it").map(|row| output.line(row))
+        };
+        let outcome = run_in_pieces(&bytes, &[BUFFER], show);
+        if damage.is_empty() {
+            let spaced = rows.iter().map(|row| row.iter().join(" ") + "\n").join("");
+            prop_assert_eq!(&outcome.stdout, &spaced);
+        }
+        prop_assert_eq!(outcome, run_in_pieces(&bytes, &[1], show));
+    }
+
+    #[test]
     fn lines_read_as_std_splits_them(
         lines in vec(vec(select(&[" ", "a", "é", "\t"][..]), 0..30), 0..20),
         ending in select(&["\n", "\r\n"][..]),
@@ -154,6 +175,13 @@ proptest! {
         let join = |ending| lines.iter().map(|line| line.concat() + ending).join("");
         let outcome = run_in_pieces(join(ending), &sizes, |input, output| {
             input.line("it").map(|line| output.line(line))
+        });
+        prop_assert_eq!(outcome.stdout, join("\n"));
+        let outcome = crate::run_on("\u{feff}".to_owned() + &join(ending), |input, output| {
+            while let Some(line) = input.next_line()? {
+                output.line(line);
+            }
+            Ok(())
         });
         prop_assert_eq!(outcome.stdout, join("\n"));
     }
@@ -190,6 +218,29 @@ fn a_failed_read_is_not_the_end_of_the_input() {
     assert_eq!((outcome.status, &*outcome.stderr), (1, "error: cannot read the input\n"));
 }
 
+#[rstest::rstest]
+#[case::int("-12\n", |input: &mut Input| input.int::<i32>("it").map(drop))]
+#[case::ints("1 2\r\n", |input: &mut Input| input.ints::<u8>(2, "it").map(drop))]
+#[case::float("0.5\n", |input: &mut Input| input.parse::<f64>("it").map(drop))]
+#[case::hangul("예\n", |input: &mut Input| input.word("it").map(drop))]
+#[case::starts_like_a_blank("¿\n", |input: &mut Input| input.word("it").map(drop))]
+#[case::line("a b\n", |input: &mut Input| input.next_line().map(drop))]
+#[case::digits("01234567\n", |input: &mut Input| input.digits(8, 0..=9, "it").map(drop))]
+#[case::grid("가\n", |input: &mut Input| input.char_grid(1, 1, "it").map(drop))]
+fn a_reply_is_read_without_waiting_for_more(
+    #[case] reply: &str,
+    #[case] read: fn(&mut Input) -> Result<()>,
+    #[values(1, BUFFER)] piece: usize,
+) {
+    let mut pieces = reply.as_bytes().chunks(piece);
+    let mut judge = |buffer: &mut [u8]| pieces.next().expect("it would wait").read(buffer).ok();
+    let outcome = capture(&mut judge, |input, output| {
+        output.flush();
+        read(input)
+    });
+    assert_eq!((outcome.status, &*outcome.stderr), (0, ""));
+}
+
 #[test]
 fn an_endless_token_is_refused() {
     let mut endless = |buffer: &mut [u8]| {
@@ -203,4 +254,5 @@ fn an_endless_token_is_refused() {
     );
     let word = capture(&mut endless, |input, _| input.word("a name").map(drop));
     assert!(word.stderr.starts_with("error: line 1: expected text of at most 16 MiB"));
+    assert_eq!(capture(&mut endless, |input, _| input.parse::<f64>("X").map(drop)), word);
 }

@@ -1,7 +1,9 @@
-//! Reads words and lines.
+//! Reads words, lines and grids of characters.
 
-use super::{Input, require};
+use super::{Input, SHORT_TOKEN};
+use crate::error::require;
 use crate::{Error, Result};
+use std::str::FromStr;
 
 const LONGEST_TEXT: usize = 1 << 24;
 
@@ -9,12 +11,59 @@ impl Input<'_> {
     /// Reads a token of UTF-8 text, at most 16 MiB long.
     pub fn word(&mut self, expected: &'static str) -> Result<String> {
         require(self.scanner.next_token(), expected)?;
-        let mut word = Vec::new();
+        self.rest_of_token(Vec::new(), expected)
+    }
+
+    /// Reads a token of at most 16 MiB with [`FromStr`]: a float, a character or a big integer, say.
+    pub fn parse<T: FromStr>(&mut self, expected: &'static str) -> Result<T> {
+        require(self.scanner.next_token(), expected)?;
+        let start = self.scanner.short_token();
+        let value = if start.len() <= SHORT_TOKEN {
+            std::str::from_utf8(start).ok().and_then(|text| text.parse().ok())
+        } else {
+            let start = start.to_vec();
+            self.rest_of_token(start, expected)?.parse().ok()
+        };
+        value.ok_or(Error::bad_token(expected))
+    }
+
+    fn rest_of_token(&mut self, mut token: Vec<u8>, expected: &'static str) -> Result<String> {
         while let Some(byte) = self.scanner.token_byte() {
-            word.push(byte);
-            append(&mut word, self.scanner.take_until(|byte| !byte.is_ascii_graphic()))?;
+            token.push(byte);
+            extend_text(&mut token, self.scanner.take_until(|byte| !byte.is_ascii_graphic()))?;
         }
-        String::from_utf8(word).map_err(|_| Error { expected })
+        String::from_utf8(token).map_err(|_| Error::bad_token(expected))
+    }
+
+    /// Reads `height` rows, each one token of `width` characters or a line of `width` tokens of one.
+    /// A blank is never a cell: read such a grid with [`line`](Self::line).
+    ///
+    /// ```
+    /// judge_core::run_on("S.#\n. . E\n", |input, _| {
+    ///     let maze = input.char_grid(2, 3, "a row of the maze").unwrap();
+    ///     assert_eq!(maze, [['S', '.', '#'], ['.', '.', 'E']]);
+    ///     Ok(())
+    /// });
+    /// ```
+    pub fn char_grid(
+        &mut self,
+        height: usize,
+        width: usize,
+        expected: &'static str,
+    ) -> Result<Vec<Vec<char>>> {
+        (0..height).map(|_| self.char_row(width, expected)).collect()
+    }
+
+    fn char_row(&mut self, width: usize, expected: &'static str) -> Result<Vec<char>> {
+        let (mut row, mut first_line) = (Vec::new(), None);
+        while row.len() < width {
+            let before = row.len();
+            row.extend(self.word(expected)?.chars());
+            let line = self.scanner.line();
+            let is_spaced = row.len() == before + 1 && *first_line.get_or_insert(line) == line;
+            require(is_spaced || before == 0 && row.len() == width, expected)?;
+        }
+        Ok(row)
     }
 
     /// Reads a line of at most 16 MiB as it stands, without its LF or CRLF. After a token, that is
@@ -29,25 +78,47 @@ impl Input<'_> {
     /// });
     /// ```
     pub fn line(&mut self, expected: &'static str) -> Result<String> {
+        self.line_if_any(expected)?.ok_or(Error::bad_token(expected))
+    }
+
+    /// Reads a [`line`](Self::line), or gives `None` at the end of the input.
+    ///
+    /// ```
+    /// let outcome = judge_core::run_on("  a\n\nb", |input, output| {
+    ///     while let Some(line) = input.next_line()? {
+    ///         output.line(line.len());
+    ///     }
+    ///     Ok(())
+    /// });
+    /// assert_eq!(outcome.stdout, "3\n0\n1\n");
+    /// ```
+    pub fn next_line(&mut self) -> Result<Option<String>> {
+        self.line_if_any("a line of text")
+    }
+
+    fn line_if_any(&mut self, expected: &'static str) -> Result<Option<String>> {
         let is_whole = self.scanner.begin_here();
-        require(self.scanner.peek().is_some(), expected)?;
         let mut bytes = Vec::new();
         while !matches!(self.scanner.peek(), None | Some(b'\n')) {
-            append(&mut bytes, self.scanner.take_until(|&byte| byte == b'\n'))?;
+            extend_text(&mut bytes, self.scanner.take_until(|&byte| byte == b'\n'))?;
         }
-        let text = std::str::from_utf8(&bytes).map_err(|_| Error { expected })?;
-        let newline = self.scanner.peek();
-        self.scanner.advance(usize::from(newline.is_some()));
-        let text = text.trim_start_matches('\u{feff}').trim_end_matches('\r');
+        let text = std::str::from_utf8(&bytes).map_err(|_| Error::bad_token(expected))?;
+        let text = text.trim_start_matches('\u{feff}');
+        match self.scanner.peek() {
+            Some(_newline) => self.scanner.advance(1),
+            None if text.is_empty() => return Ok(None),
+            None => {}
+        }
+        let text = text.trim_end_matches('\r');
         match text.trim_start() {
-            _ if is_whole => Ok(text.to_owned()),
-            "" => self.line(expected),
-            rest => Ok(rest.to_owned()),
+            _ if is_whole => Ok(Some(text.to_owned())),
+            "" => self.line_if_any(expected),
+            rest => Ok(Some(rest.to_owned())),
         }
     }
 }
 
-fn append(text: &mut Vec<u8>, more: &[u8]) -> Result<()> {
+fn extend_text(text: &mut Vec<u8>, more: &[u8]) -> Result<()> {
     text.extend_from_slice(more);
     require(text.len() <= LONGEST_TEXT, "text of at most 16 MiB")
 }

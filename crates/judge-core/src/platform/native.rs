@@ -1,4 +1,3 @@
-use super::Stream;
 use std::io::{self, Read, Write};
 
 pub(crate) use std::process::exit;
@@ -8,10 +7,12 @@ pub(crate) fn read(buffer: &mut [u8]) -> Option<usize> {
     io::stdin().read(buffer).ok()
 }
 
-/// Whether all of `bytes` got out.
-pub(crate) fn write(stream: Stream, bytes: &[u8]) -> bool {
-    match stream {
-        Stream::Output => io::stdout().write_all(bytes).is_ok() && io::stdout().flush().is_ok(),
-        Stream::Error => io::stderr().write_all(bytes).is_ok(),
-    }
+/// Whether all of `bytes` were taken.
+pub(crate) fn write_output(bytes: &[u8], flush: bool) -> bool {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(bytes).is_ok() && (!flush || stdout.flush().is_ok())
+}
+
+pub(crate) fn write_error(bytes: &[u8]) {
+    _ = io::stderr().write_all(bytes);
 }

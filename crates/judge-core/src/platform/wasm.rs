@@ -1,7 +1,8 @@
 //! std has no streams on this target, so the generated C++ file provides them as imports.
 #![allow(unsafe_code)]
 
-use super::Stream;
+const STDOUT: i32 = 1;
+const STDERR: i32 = 2;
 
 mod host {
     #[link(wasm_import_module = "judge")]
@@ -17,9 +18,18 @@ pub(crate) fn read(buffer: &mut [u8]) -> Option<usize> {
     usize::try_from(unsafe { host::read(buffer.as_mut_ptr(), buffer.len()) }).ok()
 }
 
-pub(crate) fn write(stream: Stream, bytes: &[u8]) -> bool {
+/// The host flushes every write.
+pub(crate) fn write_output(bytes: &[u8], _flush: bool) -> bool {
+    write(STDOUT, bytes)
+}
+
+pub(crate) fn write_error(bytes: &[u8]) {
+    write(STDERR, bytes);
+}
+
+fn write(stream: i32, bytes: &[u8]) -> bool {
     // SAFETY: the host reads `len` bytes, and keeps no pointer.
-    unsafe { host::write(stream as i32, bytes.as_ptr(), bytes.len()) == 0 }
+    unsafe { host::write(stream, bytes.as_ptr(), bytes.len()) == 0 }
 }
 
 pub(crate) fn exit(status: i32) -> ! {
