@@ -3,7 +3,7 @@
 pub(crate) const CLOCKS: usize = 16;
 
 /// The clocks that each switch moves.
-pub(crate) const SWITCHES: [&[usize]; 10] = [
+const SWITCHES: [&[usize]; 10] = [
     &[0, 1, 2],
     &[3, 7, 9, 11],
     &[4, 10, 14, 15],

@@ -1,15 +1,8 @@
-#[allow(dead_code)]
-#[path = "../examples/explain.rs"]
-mod explain;
-#[allow(dead_code)]
-#[path = "../examples/generator.rs"]
-mod generator;
-
-use generator::reference::{Hours, answer_with, press, search};
+use clock_kit::{Hours, answer_with, explain, generate, press, search};
 use itertools::Itertools;
 use judge_core::run_on;
 use judge_testkit::Solution;
-use rstest::rstest;
+use rstest::{Context, rstest};
 use std::collections::HashSet;
 
 const SOLUTION: Solution = judge_testkit::solution!();
@@ -21,7 +14,7 @@ fn answers(text: &[u8], fewest_presses: impl Fn(Hours) -> Option<i32>) -> String
 
 #[test]
 fn agrees_with_the_textbook() {
-    SOLUTION.assert_agrees(generator::generate, |input| answers(input, |hours| search(hours, 0)));
+    SOLUTION.assert_agrees(generate, |input| answers(input, |hours| search(hours, 0)));
 }
 
 #[test]
@@ -75,20 +68,23 @@ fn a_case_catches_a_search_that_times_out_on_unsolvable_boards() {
 }
 
 #[rstest]
-#[case("empty", vec![])]
-#[case("hour-5", format!("2\n9 9 9 {TWELVES}\n12 5 12 {TWELVES}\n").into())]
-#[case("hour-0", format!("1\n0 12 12 {TWELVES}\n").into())]
-#[case("cut-off", format!("2\n9 9 9 {TWELVES}\n{TWELVES}").into())]
-#[case("left-over", format!("1\n9 9 9 {TWELVES} 12\n").into())]
-#[case("overflow", "18446744073709551616\n".into())]
-#[case("overlong-token", format!("1\n{}", "3".repeat(100_000)).into())]
-#[case("not-text", b"1\n\x89PNG\x00\xff".to_vec())]
-fn says_what_is_wrong_with_the_input(#[case] name: &str, #[case] input: Vec<u8>) {
-    insta::assert_snapshot!(name, SOLUTION.transcript(input));
+#[case::empty(vec![])]
+#[case::hour_5(format!("2\n9 9 9 {TWELVES}\n12 5 12 {TWELVES}\n").into())]
+#[case::hour_0(format!("1\n0 12 12 {TWELVES}\n").into())]
+#[case::cut_off(format!("2\n9 9 9 {TWELVES}\n{TWELVES}").into())]
+#[case::left_over(format!("1\n9 9 9 {TWELVES} 12\n").into())]
+#[case::overflow("18446744073709551616\n".into())]
+#[case::overlong_token(format!("1\n{}", "3".repeat(100_000)).into())]
+#[case::not_text(b"1\n\x89PNG\x00\xff".to_vec())]
+fn says_what_is_wrong_with_the_input(#[context] case: Context, #[case] input: Vec<u8>) {
+    insta::assert_snapshot!(
+        case.description.unwrap().replace('_', "-"),
+        SOLUTION.transcript(input)
+    );
 }
 
 #[test]
 fn draws_each_forced_step() {
     let input = format!("2\n6 6 6 {TWELVES}\n12 12 3 {TWELVES}\n");
-    insta::assert_snapshot!(run_on(input, explain::explain).stdout);
+    insta::assert_snapshot!(run_on(input, explain).stdout);
 }

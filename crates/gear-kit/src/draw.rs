@@ -1,18 +1,18 @@
 //! Draws a puzzle move by move.
 
-use crate::{Gears, Puzzle};
+use crate::textbook::{Gears, Puzzle};
 use itertools::Itertools;
 use judge_core::Output;
 
-pub fn draw(Puzzle { mut gears, moves }: Puzzle, output: &mut Output) {
+pub(crate) fn draw(Puzzle { mut gears, moves }: Puzzle, output: &mut Output) {
     output.line("Start");
     draw_rings(&gears, output);
     for (number, (gear, direction)) in (1..).zip(moves) {
         let before = gears.clone();
         gears.turn(gear, direction);
-        let contacts = (0..3).map(|left| {
-            let state = if before.differ(left, left + 1) { "differed" } else { "matched" };
-            format!("{}-{} {state}", left + 1, left + 2)
+        let contacts = (0..4).tuple_windows().map(|(left, right)| {
+            let state = if before.differ(left, right) { "differed" } else { "matched" };
+            format!("{}-{} {state}", left + 1, right + 1)
         });
         let turns = (0..4).map(|gear| (gear + 1, before.tops[gear] - gears.tops[gear]));
         let turns = turns.filter(|&(_, turn)| turn != 0);

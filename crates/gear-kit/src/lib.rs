@@ -2,12 +2,12 @@
 //! mistakes, random input and the drawing. Never part of a submission, and internal to this
 //! workspace: its interface may change in any release.
 
+pub mod boj;
 mod draw;
 mod mistakes;
 mod random;
+pub mod swea;
 mod textbook;
 
-pub use draw::draw;
 pub use mistakes::Mistake;
-pub use random::{random_gears, random_moves};
-pub use textbook::{Gears, Puzzle};
+pub use textbook::Puzzle;

@@ -1,6 +1,6 @@
 //! Known-wrong solutions, kept to prove that the cases catch them.
 
-use crate::{Gears, Puzzle};
+use crate::textbook::{Gears, Puzzle};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Mistake {

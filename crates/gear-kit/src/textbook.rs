@@ -1,20 +1,21 @@
 //! The textbook method: an offset per gear, and a recursive spread. It shares only the reader
 //! with `judge_core::gears`.
 
+use itertools::Itertools;
 use judge_core::{Input, Result};
 
 pub(crate) const RIGHT: i64 = 2;
 pub(crate) const LEFT: i64 = 6;
 
 #[derive(Clone, Debug)]
-pub struct Gears {
+pub(crate) struct Gears {
     teeth: Vec<Vec<u8>>,
     /// Which tooth of each gear is on top, not reduced modulo 8.
     pub(crate) tops: [i64; 4],
 }
 
 impl Gears {
-    pub fn read(input: &mut Input) -> Result<Self> {
+    pub(crate) fn read(input: &mut Input) -> Result<Self> {
         Ok(Self {
             teeth: input.digit_grid(4, 8, 0..=1, "a gear of 8 teeth (0 or 1)")?,
             tops: [0; 4],
@@ -61,14 +62,14 @@ pub struct Puzzle {
 
 impl Puzzle {
     /// Reads `count` moves for `gears`.
-    pub fn read_moves(gears: Gears, count: u64, input: &mut Input) -> Result<Self> {
+    pub(crate) fn read_moves(gears: Gears, count: u64, input: &mut Input) -> Result<Self> {
         const DIRECTION: judge_core::Choices =
             judge_core::Choices::new("a direction (1 or -1)", &["1", "-1"]);
         let moves = (0..count).map(|_| {
             let gear: usize = input.int_in(1..=4, "a gear (1 to 4)")?;
             Ok((gear - 1, [1, -1][input.choice(&DIRECTION)?]))
         });
-        Ok(Self { gears, moves: moves.collect::<Result<_>>()? })
+        Ok(Self { gears, moves: moves.try_collect()? })
     }
 
     pub fn score(mut self) -> u32 {

@@ -1,15 +1,8 @@
-#[allow(dead_code)]
-#[path = "../examples/explain.rs"]
-mod explain;
-#[allow(dead_code)]
-#[path = "../examples/generator.rs"]
-mod generator;
-
-use explain::reference::{read_case, solve};
 use gear_kit::Mistake::{self, *};
+use gear_kit::swea::{explain, generate, read_case, solve};
 use judge_core::{numbered_cases, run_on};
 use judge_testkit::Solution;
-use rstest::rstest;
+use rstest::{Context, rstest};
 use std::io::Write;
 use std::process::{Command, Stdio};
 
@@ -18,7 +11,7 @@ const CASE: &str = "1\n0 0 1 0 0 0 0 1\n0 1 0 0 0 0 0 0\n1 0 0 0 0 0 0 0\n0 0 0 
 
 #[test]
 fn agrees_with_the_textbook() {
-    SOLUTION.assert_agrees(generator::generate, |input| run_on(input, solve).stdout);
+    SOLUTION.assert_agrees(generate, |input| run_on(input, solve).stdout);
 }
 
 #[rstest]
@@ -38,16 +31,19 @@ fn ignores_spacing() {
 }
 
 #[rstest]
-#[case("empty", "\n".into())]
-#[case("tooth-2", format!("2\n{CASE}1\n0 0 2 0 0 0 0 0\n"))]
-#[case("seven-teeth", format!("1\n{}", CASE.replace("0 0 1 0 0 0 0 1", "0 0 1 0 0 0 0")))]
-#[case("seven-teeth-that-parse", format!("2\n{}{CASE}", CASE.replacen("0 0 ", "0 ", 1)))]
-#[case("nine-teeth", format!("1\n{}", CASE.replacen("0 0 ", "0 0 0 ", 1)))]
-#[case("half-packed-gear", "1\n1\n0 0 1 0 0001\n".into())]
-#[case("cut-off", format!("3\n{CASE}{CASE}1\n0 1"))]
-#[case("left-over", format!("1\n{CASE}{CASE}"))]
-fn keeps_the_answers_before_bad_input(#[case] name: &str, #[case] input: String) {
-    insta::assert_snapshot!(name, SOLUTION.transcript(input));
+#[case::empty("\n".into())]
+#[case::tooth_2(format!("2\n{CASE}1\n0 0 2 0 0 0 0 0\n"))]
+#[case::seven_teeth(format!("1\n{}", CASE.replace("0 0 1 0 0 0 0 1", "0 0 1 0 0 0 0")))]
+#[case::seven_teeth_that_parse(format!("2\n{}{CASE}", CASE.replacen("0 0 ", "0 ", 1)))]
+#[case::nine_teeth(format!("1\n{}", CASE.replacen("0 0 ", "0 0 0 ", 1)))]
+#[case::half_packed_gear("1\n1\n0 0 1 0 0001\n".into())]
+#[case::cut_off(format!("3\n{CASE}{CASE}1\n0 1"))]
+#[case::left_over(format!("1\n{CASE}{CASE}"))]
+fn keeps_the_answers_before_bad_input(#[context] case: Context, #[case] input: String) {
+    insta::assert_snapshot!(
+        case.description.unwrap().replace('_', "-"),
+        SOLUTION.transcript(input)
+    );
 }
 
 #[test]
@@ -65,5 +61,5 @@ fn a_closed_pipe_is_an_error_and_no_panic() {
 
 #[test]
 fn draws_each_case() {
-    insta::assert_snapshot!(run_on(format!("2\n{CASE}{CASE}"), explain::explain).stdout);
+    insta::assert_snapshot!(run_on(format!("2\n{CASE}{CASE}"), explain).stdout);
 }

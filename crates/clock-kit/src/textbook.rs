@@ -1,9 +1,9 @@
-//! The textbook method, for `judge stress`: try 0 to 3 presses of every switch.
+//! The textbook method: try 0 to 3 presses of every switch.
 
-use judge_core::{Input, Output, Result};
+use judge_core::{Choices, Input, Output, Result};
 
 /// The statement's table once more, in another form, so that a slip in either copy shows.
-const LINKED: [&[u8; 16]; 10] = [
+pub(crate) const LINKED: [&[u8; 16]; 10] = [
     b"xxx.............",
     b"...x...x.x.x....",
     b"....x.....x...xx",
@@ -16,9 +16,9 @@ const LINKED: [&[u8; 16]; 10] = [
     b"...xxx...x...x..",
 ];
 
-pub(crate) type Hours = [u8; 16];
+pub type Hours = [u8; 16];
 
-pub(crate) fn press(hours: &mut Hours, switch: usize) {
+pub fn press(hours: &mut Hours, switch: usize) {
     for (hour, &link) in hours.iter_mut().zip(LINKED[switch]) {
         if link == b'x' {
             *hour = *hour % 12 + 3;
@@ -27,7 +27,7 @@ pub(crate) fn press(hours: &mut Hours, switch: usize) {
 }
 
 /// The fewest presses of the switches from `switch` on.
-pub(crate) fn search(mut hours: Hours, switch: usize) -> Option<i32> {
+pub fn search(mut hours: Hours, switch: usize) -> Option<i32> {
     if switch == LINKED.len() {
         return (hours == [12; 16]).then_some(0);
     }
@@ -39,21 +39,26 @@ pub(crate) fn search(mut hours: Hours, switch: usize) -> Option<i32> {
     totals.min()
 }
 
-pub(crate) fn answer_with(
+pub fn answer_with(
     input: &mut Input,
     output: &mut Output,
     fewest_presses: impl Fn(Hours) -> Option<i32>,
 ) -> Result<()> {
     for _ in 0..input.count("the number of cases")? {
-        let mut hours = [0; 16];
-        for hour in &mut hours {
-            *hour = input.int_in(3..=12, "an hour")?;
-        }
-        output.line(fewest_presses(hours).unwrap_or(-1));
+        output.line(fewest_presses(read(input)?).unwrap_or(-1));
     }
     Ok(())
 }
 
-fn main() {
-    judge_core::run(|input, output| answer_with(input, output, |hours| search(hours, 0)))
+pub fn solve(input: &mut Input, output: &mut Output) -> Result<()> {
+    answer_with(input, output, |hours| search(hours, 0))
+}
+
+pub(crate) fn read(input: &mut Input) -> Result<Hours> {
+    const HOUR: Choices = Choices::new("an hour (3, 6, 9 or 12)", &["3", "6", "9", "12"]);
+    let mut hours = [0; 16];
+    for hour in &mut hours {
+        *hour = [3, 6, 9, 12][input.choice(&HOUR)?];
+    }
+    Ok(hours)
 }

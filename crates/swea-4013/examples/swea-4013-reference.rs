@@ -1,0 +1,5 @@
+//! The textbook method, for `judge stress`.
+
+fn main() {
+    judge_core::run(gear_kit::swea::solve)
+}
