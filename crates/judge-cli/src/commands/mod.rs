@@ -15,7 +15,6 @@ use crate::store::Submissions;
 use crate::terminal;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
-use common::usage;
 use judge_workspace::{UsageError, Workspace};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;

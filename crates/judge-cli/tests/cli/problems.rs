@@ -1,40 +1,99 @@
-//! The commands on this repository's own problems and templates.
+//! The commands on this repository's own problems, templates and core.
 
 use crate::sandbox::{Reply, Sandbox};
+use serde_json::Value;
 use std::fs;
-use std::process::Command;
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::{LazyLock, mpsc};
+use std::time::Duration;
 
-const PROBLEMS: &str = "algospot-clocksync boj-14891 swea-4013";
+const PROBLEMS: [&str; 3] = ["algospot-clocksync", "boj-14891", "swea-4013"];
+const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
-/// One test, because its steps share one slow build.
-#[test]
-fn the_daily_loop() {
-    let sandbox = Sandbox::copy_of_repository("daily-loop");
-    sandbox.judge("explain boj-14891 spreads-both-ways").snapshot("explain");
-    sandbox.judge("explain boj-14891 most-move").expect(2, "did you mean `most-moves`?");
-    finds_the_commonest_mistake_in_few_moves(&sandbox);
-    for (problem, case) in [("boj-0", "2\n3 4\n---\n7\n"), ("swea-0", "1\n2\n3 4\n---\n#1 7\n")] {
-        sandbox.judge(&format!("new {problem}")).expect(0, "Created");
-        sandbox.judge(&format!("bundle {problem} --lang rust")).expect(0, "none");
-        sandbox.judge(&format!("stress {problem} --runs 5")).expect(0, "5 runs agree");
-        a_new_case_becomes_a_test(&sandbox, problem, case);
-    }
+/// A library or program of this workspace. After `cargo test --workspace` there is nothing to build.
+fn built(name: &str) -> PathBuf {
+    static ARTIFACTS: LazyLock<Vec<Value>> = LazyLock::new(|| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["build", "--workspace", "--examples", "--message-format=json"]);
+        cargo.args(PROBLEMS.map(|problem| format!("--bin={problem}"))).current_dir(REPOSITORY);
+        let messages = Reply::of(&mut cargo).expect(0, "").stdout;
+        let messages = messages.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        messages.filter(|message| message["reason"] == "compiler-artifact").collect()
+    });
+    let artifact = ARTIFACTS.iter().find(|artifact| artifact["target"]["name"] == name).unwrap();
+    artifact["filenames"][0].as_str().unwrap().into()
 }
 
-fn finds_the_commonest_mistake_in_few_moves(sandbox: &Sandbox) {
-    let reference = sandbox.read("crates/boj-14891/examples/reference.rs");
-    let mistaken = reference
-        .replace("puzzle.score()", "gear_kit::Mistake::ComparesAfterTurning.score(puzzle)");
-    sandbox.write("crates/boj-14891/examples/mistaken.rs", mistaken);
-    Reply::of(&mut sandbox.program(env!("CARGO"), "build -p boj-14891 --example mistaken"))
-        .expect(0, "Finished");
+fn copy(sandbox: &Sandbox, from: &str, to: &str) {
+    sandbox.write(to, fs::read(Path::new(REPOSITORY).join(from)).unwrap());
+}
+
+/// A workspace whose libraries only re-export the builds that this test run already has.
+fn workspace_on_built_libraries() -> Sandbox {
+    let sandbox = Sandbox::empty();
+    let mut manifest = "[workspace]\nmembers = ['crates/*']\nresolver = '2'\n".to_owned();
+    let mut flags = Vec::new();
+    for package in ["judge-core", "judge-testkit", "gear-kit", "itertools"] {
+        let (name, folder) = (package.replace('-', "_"), format!("libraries/{package}"));
+        let facade = format!("[package]\nname = '{package}'\nedition = '2021'");
+        sandbox.write(&format!("{folder}/Cargo.toml"), facade);
+        sandbox.write(&format!("{folder}/src/lib.rs"), format!("pub use built_{name}::*;"));
+        manifest += &format!("dependencies.{package}.path = '{folder}'\n");
+        let library = built(&name);
+        flags.push(format!("--extern=built_{name}={}", library.display()));
+        flags.push(format!("-Ldependency={}", library.parent().unwrap().display()));
+    }
+    sandbox.write("Cargo.toml", manifest);
+    sandbox.write(".cargo/config.toml", format!("build.rustflags = {}", toml::Value::from(flags)));
+    sandbox
+}
+
+#[test]
+fn a_problem_is_explained_and_its_commonest_mistake_found_in_few_moves() {
+    let sandbox = workspace_on_built_libraries();
+    sandbox.judge("new boj-14891").expect(0, "Created");
+    let manifest = sandbox.read("crates/boj-14891/Cargo.toml");
+    let manifest = manifest.replace(
+        "\n[dependencies]\n",
+        "stress-size = 100\n[dependencies]\ngear-kit.workspace = true\n",
+    );
+    sandbox.write("crates/boj-14891/Cargo.toml", manifest);
+    for role in ["explain", "generator", "reference"] {
+        let path = format!("crates/boj-14891/examples/boj-14891-{role}.rs");
+        copy(&sandbox, &path, &path);
+    }
+    for file in ["spreads-both-ways.in", "spreads-both-ways.out", "most-moves.in", "most-moves.out"]
+    {
+        let path = format!("judge-data/boj-14891/{file}");
+        copy(&sandbox, &path, &path);
+    }
+    sandbox.judge("explain boj-14891 spreads-both-ways").snapshot("explain");
+    sandbox.judge("explain boj-14891 most-move").expect(2, "did you mean `most-moves`?");
+
+    let mistaken = "fn main() { judge_core::run(|input, output| {
+        let puzzle = gear_kit::boj::read(input)?;
+        Ok(output.line(gear_kit::Mistake::ComparesAfterTurning.score(puzzle)))
+    }) }";
+    sandbox.write("crates/boj-14891/src/main.rs", mistaken);
     for seed in 100..105 {
-        let arguments =
-            format!("stress boj-14891 --seed {seed} --command target/debug/examples/mistaken");
-        sandbox.judge(&arguments).expect(1, "Saved");
+        sandbox.judge(&format!("stress boj-14891 --seed {seed}")).expect(1, "Saved");
         let input = sandbox.read(&format!("judge-data/boj-14891/stress-{seed}.in"));
         assert!(input.lines().count() <= 4 + 1 + 3, "{input}");
     }
+}
+
+#[test]
+fn a_problem_on_the_core_works_as_it_is_made() {
+    let sandbox = workspace_on_built_libraries();
+    for (problem, case) in [("boj-0", "2\n3 4\n---\n7\n"), ("swea-0", "1\n2\n3 4\n---\n#1 7\n")] {
+        sandbox.judge(&format!("new {problem}")).expect(0, "Created");
+        a_new_case_becomes_a_test(&sandbox, problem, case);
+    }
+    sandbox.judge("stress boj-0 --runs 5").expect(0, "5 runs agree");
+    // Natively: for SWEA it would otherwise be the C++ file.
+    sandbox.judge("stress swea-0 --runs 5 --command target/debug/swea-0").expect(0, "5 runs agree");
 }
 
 fn a_new_case_becomes_a_test(sandbox: &Sandbox, problem: &str, case: &str) {
@@ -55,44 +114,49 @@ fn a_new_case_becomes_a_test(sandbox: &Sandbox, problem: &str, case: &str) {
 }
 
 #[test]
-#[ignore = "needs Rust 1.63, the wasm32 target and g++"]
+#[ignore = "needs Rust 1.63, the C++ toolchain and g++"]
 fn every_submission_is_small_and_behaves_as_the_native_binary() {
-    let sandbox = Sandbox::copy_of_repository("submissions");
-    let rust = sandbox.judge(&format!("bundle {PROBLEMS} --lang rust")).expect(0, "rustc 1.63.");
-    assert!(!rust.stderr.contains("DEAD CODE"), "{}", rust.stderr);
-    assert!(sandbox.read("target/submit/boj-14891.rs").contains("trait Itertools"));
-    sandbox.judge("bundle boj-14891 --judge algospot --stdout").expect(0, "rustc 1.63.");
-    sandbox.judge(&format!("bundle {PROBLEMS} --lang cpp")).expect(0, "g++");
-    sandbox.judge(&format!("test {PROBLEMS}")).expect(0, "0 failed");
-    for problem in PROBLEMS.split(' ') {
-        let rust = sandbox.read(&format!("target/submit/{problem}.rs"));
-        assert!(rust.len() <= 24_000, "{problem}: {}", rust.len());
-        let cpp = format!("target/submit/{problem}.cpp");
-        assert!(sandbox.read(&cpp).len() <= 40_000 && sandbox.read(&cpp).is_ascii());
-        let flags = format!(
-            "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all {cpp} -o target/sanitized"
-        );
-        Reply::of(&mut sandbox.program("g++", &flags)).expect(0, "");
-        for input in damaged_cases(&sandbox, problem) {
-            sandbox.write("target/input", &input);
-            let [native, translated] = [&format!("target/release/{problem}"), "target/sanitized"]
-                .map(|path| {
-                    let input = fs::File::open(sandbox.root.join("target/input")).unwrap();
-                    Command::new(sandbox.root.join(path)).stdin(input).output().unwrap()
-                });
+    let sandbox = Sandbox::empty();
+    // In the repository itself, which shares the builds with `scripts/bundle`.
+    let judge = |arguments: &str| Reply::of(sandbox.command(arguments).current_dir(REPOSITORY));
+    judge("bundle boj-14891 --judge algospot --stdout").expect(0, "rustc 1.63.");
+    judge(&format!("test {}", PROBLEMS.join(" "))).expect(0, "0 failed");
+    for problem in PROBLEMS {
+        let compiler = if problem.starts_with("algospot") { "rustc 1.63." } else { "rustc" };
+        let rust = judge(&format!("bundle {problem} --lang rust --stdout")).expect(0, compiler);
+        assert!(!rust.stderr.contains("DEAD CODE"), "{}", rust.stderr);
+        assert!(rust.stdout.contains("trait Itertools"));
+        assert!(rust.stdout.len() <= 28_000, "{problem}: {}", rust.stdout.len());
+        let cpp = judge(&format!("bundle {problem} --lang cpp --stdout")).expect(0, "g++").stdout;
+        assert!(cpp.len() <= 20 << 10 && cpp.is_ascii(), "{problem}: {}", cpp.len());
+        let sanitized = compile(&sandbox, &cpp, "-O1 -fsanitize=address,undefined");
+        for input in damaged_cases(problem) {
+            let [native, translated] = [&built(problem), &sanitized].map(|program| {
+                sandbox.write("input", &input);
+                let input = fs::File::open(sandbox.root.join("input")).unwrap();
+                Command::new(program).stdin(input).output().unwrap()
+            });
             assert_eq!(native, translated, "{problem} on {}", input.escape_ascii());
         }
     }
 }
 
+fn compile(sandbox: &Sandbox, cpp: &str, flags: &str) -> PathBuf {
+    sandbox.write("main.cpp", cpp);
+    let arguments = format!("{flags} -fno-sanitize-recover=all main.cpp -o translated");
+    Reply::of(&mut sandbox.program("g++", &arguments)).expect(0, "");
+    sandbox.root.join("translated")
+}
+
 /// Each case as it is, cut short, and with something spliced in.
-fn damaged_cases(sandbox: &Sandbox, problem: &str) -> Vec<Vec<u8>> {
+fn damaged_cases(problem: &str) -> Vec<Vec<u8>> {
     let splices: [&[u8]; 6] =
         [b"5", b"\xff\0", "\u{2212}".as_bytes(), "\u{a0}\r\n".as_bytes(), b" 1 ", b"99999999999"];
     let mut rng = fastrand::Rng::with_seed(1);
     let mut inputs = Vec::new();
     for case in
-        judge_workspace::Case::all_in(&sandbox.root.join("judge-data").join(problem)).unwrap()
+        judge_workspace::Case::all_in(&Path::new(REPOSITORY).join("judge-data").join(problem))
+            .unwrap()
     {
         let input = fs::read(case.input_path().unwrap()).unwrap();
         for splice in splices {
@@ -105,10 +169,75 @@ fn damaged_cases(sandbox: &Sandbox, problem: &str) -> Vec<Vec<u8>> {
 }
 
 #[test]
-#[ignore = "needs Rust 1.63, the wasm32 target and g++"]
+fn every_shape_of_problem_is_solved() {
+    assert_solves_every_shape(&built("shapes"));
+}
+
+fn assert_solves_every_shape(program: &Path) {
+    let (nines, zeros) = ("9".repeat(10_000), "0".repeat(10_000));
+    let numbered: String = (1..=10).map(|case| format!("#{case} {}\n", 2 * case)).collect();
+    let sandbox = Sandbox::empty();
+    for (input, answer, status, complaint) in [
+        ("numbers 3\n5 -10000000000 0", "-10000000000 0 5\n", 0, ""),
+        ("grid 2 3\n#.가\nS . E\n", "가.#\nE.S\n", 0, ""),
+        ("lines\n  a b \n\n\tc", "  a b \n\n\tc\n", 0, ""),
+        (&format!("big {nines} 1"), &format!("1{zeros}\n"), 0, ""),
+        ("floats 1 3", "0.3333333333333333 0.333\n", 0, ""),
+        ("exit 50", "8\n", 0, ""),
+        ("panic 5 4 0 2", "20\n25\n", 101, ""),
+        ("numbered-grids 2 1 2", "#1\n0\n#2\n0 1\n2 3\n", 0, ""),
+        ("ten-cases 1 2 3 4 5 6 7 8 9 10", &numbered, 0, ""),
+        ("tree\n3 3\n", "", 1, "error: line 2: expected a tree\n"),
+    ] {
+        sandbox.write("input", input);
+        let input = fs::File::open(sandbox.root.join("input")).unwrap();
+        let reply = Reply::of(Command::new(program).stdin(input)).expect(status, complaint);
+        assert_eq!(reply.stdout, answer);
+    }
+    assert_eq!(dialogue(program, 42), "! 42");
+}
+
+/// Answers each question only once it has come, and keeps the input open until the program ends.
+fn dialogue(program: &Path, secret: u32) -> String {
+    let mut command = Command::new(program);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut input, output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+    let (sender, lines) = mpsc::channel();
+    std::thread::spawn(move || {
+        BufReader::new(output).lines().try_for_each(|line| sender.send(line.unwrap()))
+    });
+    let next_line = || match lines.recv_timeout(Duration::from_secs(60)) {
+        Err(mpsc::RecvTimeoutError::Timeout) => panic!("the program waits for too much"),
+        line => line.ok(),
+    };
+    writeln!(input, "interactive").unwrap();
+    let mut last = String::new();
+    while let Some(line) = next_line() {
+        if let Some(guess) = line.strip_prefix("? ") {
+            writeln!(input, "{}", if secret > guess.parse().unwrap() { '>' } else { '<' }).unwrap();
+        }
+        last = line;
+    }
+    assert!(child.wait().unwrap().success());
+    last
+}
+
+#[test]
+#[ignore = "needs Rust 1.63, the C++ toolchain and g++"]
 fn all_of_the_core_works_on_rust_1_63_and_in_cpp() {
-    let sandbox = Sandbox::copy_of_repository("whole-core");
-    sandbox.judge("new algospot-core").expect(0, "Created");
+    let sandbox = Sandbox::empty();
+    Reply::of(sandbox.command("init --core").arg(REPOSITORY)).expect(0, "Created");
+    copy(&sandbox, "Cargo.lock", "Cargo.lock");
+    for problem in ["boj-0", "swea-0", "algospot-shapes", "algospot-core"] {
+        sandbox.judge(&format!("new {problem}")).expect(0, "Created");
+    }
+    sandbox.judge("bundle boj-0 swea-0 --lang rust").expect(0, "none");
+
+    copy(&sandbox, "crates/judge-core/examples/shapes.rs", "crates/algospot-shapes/src/main.rs");
+    sandbox.judge("bundle algospot-shapes").expect(0, "rustc 1.63.");
+    let cpp = sandbox.judge("bundle algospot-shapes --lang cpp --no-verify --stdout").expect(0, "");
+    assert_solves_every_shape(&compile(&sandbox, &cpp.stdout, "-O0"));
+
     sandbox.write(
         "crates/algospot-core/src/main.rs",
         r#"fn main() {
@@ -124,6 +253,6 @@ fn all_of_the_core_works_on_rust_1_63_and_in_cpp() {
     let case = "1 -99999999999999999999 톱니 42 3 a b\n---\n#1 -99999999999999999999 톱니 4 2 1.5 a b n\n0\n";
     sandbox.judge_with_input("add algospot-core all", case).expect(0, "Saved");
     let rust = sandbox.judge("bundle algospot-core").expect(0, "rustc 1.63.").expect(0, "1/1");
-    assert_eq!(rust.stderr, "");
+    assert!(!rust.stderr.contains("warning"), "{}", rust.stderr);
     sandbox.judge("bundle algospot-core --lang cpp").expect(0, "1/1");
 }

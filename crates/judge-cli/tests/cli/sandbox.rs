@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 pub(crate) const SUM: &str = r#"
@@ -14,14 +14,14 @@ fn main() {
 
 pub(crate) struct Sandbox {
     pub(crate) root: PathBuf,
-    _folder: Option<tempfile::TempDir>,
+    _folder: tempfile::TempDir,
 }
 
 impl Sandbox {
     pub(crate) fn empty() -> Self {
         // A space and a non-ASCII letter, as in many a home folder.
         let folder = tempfile::Builder::new().prefix("judge 문제 ").tempdir().unwrap();
-        Self { root: folder.path().canonicalize().unwrap(), _folder: Some(folder) }
+        Self { root: folder.path().canonicalize().unwrap(), _folder: folder }
     }
 
     /// One problem, `boj-1`, that adds numbers and has the case `small`.
@@ -30,18 +30,6 @@ impl Sandbox {
         sandbox.write("Cargo.toml", "[workspace]\nmembers = [\"crates/*\"]\nresolver = \"2\"\n");
         sandbox.problem("boj-1", settings, SUM);
         sandbox
-    }
-
-    /// A fresh copy of this repository's problems. It keeps its build folder between runs.
-    pub(crate) fn copy_of_repository(name: &str) -> Self {
-        let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-        let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-        fs::create_dir_all(&root).unwrap();
-        let parts = ["Cargo.toml", "Cargo.lock", "crates", "judge-data"];
-        let run = |command: &mut Command| assert!(command.status().unwrap().success());
-        run(Command::new("rm").arg("-rf").args(parts).arg("target/submit").current_dir(&root));
-        run(Command::new("cp").arg("-Rp").args(parts).arg(&root).current_dir(repository));
-        Self { root: root.canonicalize().unwrap(), _folder: None }
     }
 
     pub(crate) fn problem(&self, name: &str, settings: &str, main: &str) {

@@ -1,10 +1,10 @@
 //! A problem's name, `JUDGE-ID`, and the link that follows from it.
 
-use crate::commands::usage;
+use crate::commands::common::usage;
 use anyhow::Result;
 use judge_workspace::{Judge, Judges, unknown};
 
-const LONGEST: usize = 64;
+pub(super) const LONGEST: usize = 64;
 
 pub(super) struct Name<'a> {
     pub(super) whole: &'a str,

@@ -1,0 +1,67 @@
+//! The JSON document that the Competitive Companion extension sends for a problem.
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+pub(super) const LARGEST_MB: u64 = 16;
+pub(super) const LARGEST: u64 = LARGEST_MB << 20;
+const LONGEST_TITLE: usize = 200;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Document {
+    name: Option<String>,
+    pub(super) url: String,
+    pub(super) tests: Vec<Sample>,
+    interactive: Option<bool>,
+    time_limit: Option<f64>,
+    memory_limit: Option<f64>,
+    input: Option<Channel>,
+    output: Option<Channel>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Sample {
+    pub(super) input: String,
+    pub(super) output: String,
+}
+
+#[derive(Deserialize)]
+struct Channel {
+    r#type: String,
+}
+
+impl Document {
+    pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        serde_json::from_slice(bytes)
+            .context("expected one problem in Competitive Companion's JSON, saved as UTF-8")
+    }
+
+    pub(super) fn title(&self) -> Option<&str> {
+        let title = self.name.as_deref().map(str::trim).filter(|title| !title.is_empty())?;
+        Some(title.char_indices().nth(LONGEST_TITLE).map_or(title, |(end, _)| &title[..end]))
+    }
+
+    pub(super) fn time_limit_ms(&self) -> Option<u64> {
+        limit(self.time_limit)
+    }
+
+    pub(super) fn memory_limit_mb(&self) -> Option<u64> {
+        limit(self.memory_limit)
+    }
+
+    pub(super) fn is_interactive(&self) -> bool {
+        self.interactive == Some(true)
+    }
+
+    pub(super) fn uses_files(&self) -> bool {
+        let mut channels = self.input.iter().chain(&self.output);
+        channels.any(|channel| !["stdin", "stdout"].contains(&&*channel.r#type))
+    }
+}
+
+/// A page that states no limit can come out as 0.
+fn limit(stated: Option<f64>) -> Option<u64> {
+    stated.filter(|&limit| limit >= 1.0).map(|limit| limit.round() as u64)
+}
