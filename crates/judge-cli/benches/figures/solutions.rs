@@ -1,92 +1,66 @@
-//! Races a problem's programs on generated input.
+//! The core's speed: in the problems, and in `int`.
 
-use crate::builds::Builds;
-use crate::process::{Limits, MEGABYTE, Program};
-use crate::timing::{fastest_of_each, milliseconds, run, run_silently};
-use anyhow::Result;
-use judge_workspace::Problem;
-use std::fs::File;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use crate::bench::{Bench, judge, problems_of};
+use crate::race::{HEADING, race};
+use crate::timing::run;
+use anyhow::{Context, Result};
+use judge_workspace::process::Program;
+use judge_workspace::{Comparison, Workspace, cargo};
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::Path;
 
-const PATIENCE: Duration = Duration::from_secs(10);
-
-struct Entrant {
-    label: String,
-    program: Program,
-    size: u64,
-    input: PathBuf,
-    peak_memory: u64,
-}
-
-pub(crate) fn race(problem: &Problem, builds: &Builds, scratch: &Path) -> Result<()> {
-    let generate = |size: u64| {
-        let path = scratch.join(format!("{size}.in"));
-        run(builds
-            .generator
-            .command()
-            .args(["1", &size.to_string()])
-            .stdout(File::create(&path)?))?;
-        anyhow::Ok(path)
-    };
-    for &size in problem.bench_sizes() {
-        let input = generate(size)?;
-        let mut entrants = Vec::new();
-        // Gives the program's output, and enters it for the race unless it fails.
-        let mut enter =
-            |label: &str, program: &Program, size, input: &Path, answer: Option<&Path>| {
-                let run = program.run(input, Limits::only_time(PATIENCE))?;
-                let answer = answer.map(std::fs::read).transpose()?;
-                let is_right = |answer: Vec<u8>| {
-                    matches!(problem.comparison().mismatch(&answer, &run.stdout), Ok(None))
-                };
-                if run.exceeded.is_some() {
-                    println!("| {} | {size} | {label} | over {PATIENCE:?} | | |", problem.name);
-                } else if !run.status.success() || !answer.is_none_or(is_right) {
-                    println!("| {} | {size} | {label} | wrong answer | | |", problem.name);
-                } else {
-                    let peak_memory = run.peak_memory.unwrap_or(0);
-                    entrants.push(Entrant {
-                        label: label.into(),
-                        program: program.clone(),
-                        size,
-                        input: input.into(),
-                        peak_memory,
-                    });
-                }
-                anyhow::Ok(run.stdout)
-            };
-        // On disk, because whatever this process holds counts as its children's memory too.
-        let answer = scratch.join("answer");
-        std::fs::write(&answer, enter("solution", &builds.solution, size, &input, None)?)?;
-        for (label, program) in &builds.rivals {
-            enter(label, program, size, &input, Some(&answer))?;
+pub(crate) fn problems(bench: &Bench) -> Result<()> {
+    println!("{HEADING}");
+    for problem in &bench.problems {
+        let (rust_file, version) = bench.rust_file(problem)?;
+        let mut entrants = vec![
+            ("solution".into(), cargo::solution(problem)?),
+            (format!("Rust file, rustc {version} -O"), rust_file),
+        ];
+        if let Some(folder) = &bench.rivals {
+            entrants.extend(rivals(folder, &problem.name)?);
         }
-        enter("`wc -l`", &Program::new("wc").with_arguments(["-l".into()]), size, &input, None)?;
-        if Some(&size) == problem.bench_sizes().last() {
-            enter("solution", &builds.solution, 10 * size, &generate(10 * size)?, None)?;
+        for &size in problem.bench_sizes() {
+            let title = format!("{}, size {size}", problem.name);
+            race(&title, &bench.input(problem, size)?, problem.comparison(), &entrants)?;
         }
-        report(problem, &entrants)?;
     }
     Ok(())
 }
 
-fn report(problem: &Problem, entrants: &[Entrant]) -> Result<()> {
-    let runs: Vec<_> = entrants
-        .iter()
-        .map(|entrant| {
-            || run_silently(entrant.program.command().stdin(File::open(&entrant.input)?))
-        })
-        .collect();
-    let times = fastest_of_each(&runs.iter().map(|run| run as _).collect::<Vec<_>>())?;
-    for (Entrant { label, size, peak_memory, .. }, &time) in entrants.iter().zip(&times) {
-        println!(
-            "| {} | {size} | {label} | {} | {:.2}x | {:.1} MB |",
-            problem.name,
-            milliseconds(time),
-            time.div_duration_f64(times[0]),
-            *peak_memory as f64 / MEGABYTE as f64
-        );
+fn rivals(folder: &Path, name: &str) -> Result<Vec<(String, Program)>> {
+    let entries = folder.read_dir().with_context(|| format!("cannot list {}", folder.display()))?;
+    let mut folders: Vec<_> =
+        entries.flatten().map(|entry| entry.path()).chain([folder.into()]).collect();
+    folders.sort();
+    folders.retain(|folder| folder.join(name).is_file());
+    let label = |folder: &Path| folder.file_name().unwrap_or_default().display().to_string();
+    Ok(folders.iter().map(|folder| (label(folder), Program::new(folder.join(name)))).collect())
+}
+
+/// Both programs are problems of a workspace that `judge init` makes, as a user's would be.
+pub(crate) fn int(bench: &Bench) -> Result<()> {
+    const NUMBERS: u32 = 10_000_000;
+    let root = bench.scratch().join("int");
+    run(judge().arg("init").arg(&root).arg("--core").arg(bench.workspace.root()))?;
+    fs::copy(bench.workspace.root().join("Cargo.lock"), root.join("Cargo.lock"))?;
+    let sources = [include_str!("programs/core.rs"), include_str!("programs/plain.rs")];
+    for (name, source) in ["boj-1", "boj-2"].into_iter().zip(sources) {
+        run(judge().args(["new", name]).current_dir(&root))?;
+        fs::write(root.join("crates").join(name).join("src/main.rs"), source)?;
     }
-    Ok(())
+    let problems = problems_of(&Workspace::load(Some(&root.join("Cargo.toml")))?)?;
+    let entrants = [
+        ("`input.int`".into(), cargo::solution(&problems[0])?),
+        ("`split_ascii_whitespace` and `parse`".into(), cargo::solution(&problems[1])?),
+    ];
+
+    let (input, mut rng) = (root.join("numbers.in"), fastrand::Rng::with_seed(1));
+    let mut file = BufWriter::new(File::create(&input)?);
+    writeln!(file, "{NUMBERS}")?;
+    (0..NUMBERS).try_for_each(|_| write!(file, "{} ", rng.i32(..)))?;
+    file.flush()?;
+    println!("{HEADING}");
+    race(&format!("{NUMBERS} random `i32`s"), &input, Comparison::Exact, &entrants).map(drop)
 }

@@ -2,9 +2,9 @@ use anyhow::{Result, ensure};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-const ROUNDS: usize = 25;
+const ROUNDS: usize = 20;
 /// A slow contender stops early; its time is less noisy anyway.
-const BUDGET: Duration = Duration::from_secs(4);
+const BUDGET: Duration = Duration::from_secs(2);
 
 /// The best wall-clock time of each. They take turns, so that a busy spell hits them all.
 pub(crate) fn fastest_of_each(contenders: &[&dyn Fn() -> Result<()>]) -> Result<Vec<Duration>> {

@@ -1,0 +1,81 @@
+//! The problems to measure, and the programs and inputs that are made of them.
+
+use crate::timing::run;
+use anyhow::{Context, Result};
+use judge_workspace::process::Program;
+use judge_workspace::{Language, Problem, Toolchain, Workspace, cargo};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use tempfile::TempDir;
+
+pub(crate) struct Bench {
+    pub(crate) workspace: Workspace,
+    /// Those with `bench-sizes`.
+    pub(crate) problems: Vec<Problem>,
+    /// Holds other programs, as `PROBLEM` or `LABEL/PROBLEM`.
+    pub(crate) rivals: Option<PathBuf>,
+    scratch: TempDir,
+}
+
+pub(crate) fn judge() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_judge"))
+}
+
+/// The source that `judge bundle` makes, unchecked.
+pub(crate) fn bundle(problem: &Problem, flags: &[&str]) -> Result<Vec<u8>> {
+    let mut judge = judge();
+    judge.args(["bundle", &problem.name, "--no-verify", "--stdout"]).args(flags);
+    run(judge.arg("--manifest-path").arg(&problem.manifest_path))
+}
+
+pub(crate) fn problems_of(workspace: &Workspace) -> Result<Vec<Problem>> {
+    workspace.names().iter().map(|name| workspace.problem(name)).collect()
+}
+
+impl Bench {
+    pub(crate) fn new(rivals: Option<PathBuf>) -> Result<Self> {
+        let workspace = Workspace::load(None)?;
+        let mut problems = problems_of(&workspace)?;
+        problems.retain(|problem| !problem.bench_sizes().is_empty());
+        Ok(Self { scratch: tempfile::tempdir()?, workspace, problems, rivals })
+    }
+
+    pub(crate) fn scratch(&self) -> &Path {
+        self.scratch.path()
+    }
+
+    /// The generator's input of that size, which is made once.
+    pub(crate) fn input(&self, problem: &Problem, size: u64) -> Result<PathBuf> {
+        let path = self.scratch().join(format!("{}-{size}.in", problem.name));
+        if !path.exists() {
+            let generator = cargo::example(problem, "generator")?;
+            run(generator.command().args(["1", &size.to_string()]).stdout(File::create(&path)?))?;
+        }
+        Ok(path)
+    }
+
+    /// The Rust file, compiled as its judge does, and that compiler's version.
+    pub(crate) fn rust_file(&self, problem: &Problem) -> Result<(Program, String)> {
+        let profile = problem.judge.compiler(Language::Rust);
+        let toolchain = profile.version.as_deref().and_then(Toolchain::of_version);
+        let toolchain = toolchain.or_else(Toolchain::local).context("there is no rustc")?;
+        let edition = format!("--edition={}", profile.editions[0]);
+        let source = bundle(problem, &["--lang", "rust"])?;
+        let mut rustc = Command::new(toolchain.rustc());
+        let program = self.compile("main.rs", &source, rustc.args(["-O", &edition]))?;
+        Ok((program, toolchain.version().to_string()))
+    }
+
+    pub(crate) fn compile(
+        &self,
+        file: &str,
+        source: &[u8],
+        compiler: &mut Command,
+    ) -> Result<Program> {
+        let home = tempfile::tempdir_in(self.scratch())?;
+        fs::write(home.path().join(file), source)?;
+        run(compiler.args([file, "-o", "program"]).current_dir(&home))?;
+        Ok(Program::temporary(home, "program"))
+    }
+}
