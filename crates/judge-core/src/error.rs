@@ -37,7 +37,8 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "expected {}", self.expected)
+        formatter.write_str("expected ")?;
+        formatter.write_str(self.expected)
     }
 }
 

@@ -70,7 +70,7 @@ impl Input<'_> {
     fn any_int<T: FromStr>(&mut self) -> Option<T> {
         self.scanner.next_token();
         let token = Some(self.scanner.short_token()).filter(|token| token.len() <= SHORT_TOKEN)?;
-        std::str::from_utf8(token).ok()?.parse().ok()
+        T::from_str(std::str::from_utf8(token).ok()?).ok()
     }
 }
 
