@@ -24,7 +24,6 @@ pub fn numbered_cases<T: Print>(
 
 impl Output<'_> {
     /// Writes the line `#case answer`, for a loop of your own: when the input has no count, say.
-    #[inline]
     pub fn numbered(&mut self, case: impl Print, answer: impl Print) {
         self.append(b"#");
         self.line((case, answer));

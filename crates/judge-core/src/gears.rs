@@ -82,7 +82,6 @@ impl GearTrain {
     }
 
     /// 1, 2, 4 and 8 for each gear, from the left, whose top tooth is S.
-    #[inline]
     pub fn score(self) -> u32 {
         self.0 as u32 & 0b1111
     }

@@ -47,7 +47,6 @@ impl<'a> Output<'a> {
     }
 
     /// Writes `value` and a newline.
-    #[inline]
     pub fn line(&mut self, value: impl Print) {
         value.print(self);
         self.bytes(b"\n");
@@ -87,7 +86,6 @@ impl<'a> Output<'a> {
     }
 
     /// Ends every public call that writes, so that a panic cannot lose what it wrote.
-    #[inline]
     fn keep_safe(&mut self) {
         if KEEPS_OUTPUT_AT_PANIC {
             self.drain(false);

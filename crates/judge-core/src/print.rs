@@ -4,7 +4,6 @@ use crate::{Output, Print};
 
 const EIGHT_DIGITS: u64 = 100_000_000;
 
-#[inline(never)]
 fn print_long(value: u64, output: &mut Output) {
     let mut width = 1;
     if value >= EIGHT_DIGITS {

@@ -79,7 +79,6 @@ impl Input<'_> {
     }
 
     #[cold]
-    #[inline(never)]
     fn any_choice(&mut self, choices: &Choices) -> Option<usize> {
         self.scanner.next_token();
         let found = self.scanner.short_token();

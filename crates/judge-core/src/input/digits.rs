@@ -80,7 +80,6 @@ impl Input<'_> {
     }
 
     #[cold]
-    #[inline(never)]
     fn any_row(
         &mut self,
         width: usize,
@@ -113,7 +112,6 @@ impl Input<'_> {
 }
 
 /// `01234567` as a block: one digit in each byte, the first one lowest.
-#[inline]
 fn packed(text: &[u8]) -> u64 {
     word(&text[..8]) ^ (ONES * u64::from(b'0'))
 }

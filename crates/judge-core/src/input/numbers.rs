@@ -9,7 +9,6 @@ use std::str::FromStr;
 impl Input<'_> {
     /// Reads a primitive integer: an optional sign and digits, at most 64 bytes. A big-integer type is
     /// for [`parse`](Self::parse).
-    #[inline]
     pub fn int<T>(&mut self, expected: &'static str) -> Result<T>
     where
         T: TryFrom<i64> + FromStr + PartialOrd,
@@ -66,7 +65,6 @@ impl Input<'_> {
     }
 
     #[cold]
-    #[inline(never)]
     fn any_int<T: FromStr>(&mut self) -> Option<T> {
         self.scanner.next_token();
         let token = Some(self.scanner.short_token()).filter(|token| token.len() <= SHORT_TOKEN)?;
@@ -106,14 +104,12 @@ fn scan_int(scanner: &Scanner) -> Option<(i64, usize)> {
 }
 
 /// How many bytes, from the lowest on, are 0 to 9.
-#[inline]
 fn leading_digits(digits: u64) -> usize {
     let above_nine = (digits.wrapping_add(ONES * 0x76) | digits) & (ONES * 0x80);
     above_nine.trailing_zeros() as usize / 8
 }
 
 /// Joins one digit per byte, the first one lowest, into 4 pairs, then 2 fours, then the number.
-#[inline]
 fn eight_digits(digits: u64) -> u64 {
     let twos = (digits.wrapping_mul((10 << 8) + 1) >> 8) & 0x00ff_00ff_00ff_00ff;
     let fours = (twos.wrapping_mul((100 << 16) + 1) >> 16) & 0x0000_ffff_0000_ffff;

@@ -30,7 +30,6 @@ const IS_BLANK: [bool; 256] = {
     table
 };
 
-#[inline]
 pub(super) fn is_blank(byte: u8) -> bool {
     IS_BLANK[usize::from(byte)]
 }
@@ -96,7 +95,6 @@ impl<'a> Scanner<'a> {
         self.buffer[self.at..self.end].get(..len)
     }
 
-    #[inline]
     pub(super) fn advance(&mut self, len: usize) {
         self.at += len;
     }
@@ -126,7 +124,6 @@ impl<'a> Scanner<'a> {
     }
 
     /// Takes the current token's next byte.
-    #[inline]
     pub(super) fn token_byte(&mut self) -> Option<u8> {
         if !self.byte(0).is_ascii_graphic() && (self.blank_len() > 0 || self.at == self.end) {
             return None;
