@@ -1,7 +1,6 @@
 //! The sixteen clocks.
 
 use super::switches::{CLOCKS, MOVED};
-use itertools::Itertools;
 use judge_core::{Choices, Input, Result};
 
 /// One hexadecimal digit per clock, clock 0 lowest: the quarter turns that it is short of 12.
@@ -12,8 +11,11 @@ impl Board {
     #[inline(always)]
     pub(crate) fn read(input: &mut Input) -> Result<Self> {
         const HOUR: Choices = Choices::new("an hour (3, 6, 9 or 12)", &["12", "9", "6", "3"]);
-        let mut clocks = (0..CLOCKS).map(|_| input.choice(&HOUR));
-        clocks.fold_ok(Self(0), |board, turns| Self((board.0 | turns as u64).rotate_right(4)))
+        let mut board = 0;
+        for _ in 0..CLOCKS {
+            board = (board | input.choice(&HOUR)? as u64).rotate_right(4);
+        }
+        Ok(Self(board))
     }
 
     pub(crate) fn presses_to_twelve(self, clock: usize) -> u64 {

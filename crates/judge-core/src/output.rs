@@ -1,6 +1,5 @@
 //! Buffered output, and the trait of what it can write.
 
-use crate::platform::KEEPS_OUTPUT_AT_PANIC;
 use std::fmt;
 
 const CAPACITY: usize = 1 << 15;
@@ -43,6 +42,7 @@ impl<'a> Output<'a> {
     /// Writes `value` and nothing else.
     pub fn put(&mut self, value: impl Print) {
         value.print(self);
+        #[cfg(target_arch = "wasm64")]
         self.keep_safe();
     }
 
@@ -72,6 +72,7 @@ impl<'a> Output<'a> {
     #[inline]
     pub fn bytes(&mut self, bytes: &[u8]) {
         self.append(bytes);
+        #[cfg(target_arch = "wasm64")]
         self.keep_safe();
     }
 
@@ -85,11 +86,11 @@ impl<'a> Output<'a> {
         self.was_flushed = true;
     }
 
-    /// Ends every public call that writes, so that a panic cannot lose what it wrote.
+    /// Ends every public call that writes. In a C++ build a panic unwinds nothing, but what std's
+    /// stdout has taken still gets out, and taking it costs no system call.
+    #[cfg(target_arch = "wasm64")]
     fn keep_safe(&mut self) {
-        if KEEPS_OUTPUT_AT_PANIC {
-            self.drain(false);
-        }
+        self.drain(false);
     }
 
     #[inline]

@@ -68,8 +68,8 @@ impl Input<'_> {
         let text = self.scanner.buffered(len).filter(|text| is_blank(text[len - 1]))?;
         let mut at = 0;
         loop {
-            let block = if is_spaced { spaced(&text[2 * at..])? } else { packed(&text[at..]) };
-            row[at..at + 8].copy_from_slice(&within(block, allowed)?.to_le_bytes());
+            let block = if is_spaced { unspaced(&text[2 * at..])? } else { word(&text[at..]) };
+            row[at..at + 8].copy_from_slice(&digits_of(block, allowed)?.to_le_bytes());
             if at == last_block {
                 self.scanner.advance(len);
                 return Some(());
@@ -111,18 +111,12 @@ impl Input<'_> {
     }
 }
 
-/// `01234567` as a block: one digit in each byte, the first one lowest.
-fn packed(text: &[u8]) -> u64 {
-    word(&text[..8]) ^ (ONES * u64::from(b'0'))
-}
-
-/// `0 1 2 3 4 5 6 7` as a block.
+/// Makes `0 1 2 3 4 5 6 7` the word `01234567`.
 #[inline]
-fn spaced(text: &[u8]) -> Option<u64> {
-    let pattern = u64::from_le_bytes(*b"0 0 0 0 ");
-    // The byte after the last digit is not the block's.
-    let (low, high) =
-        (word(&text[..8]) ^ pattern, (word(&text[8..16]) ^ pattern) & (u64::MAX >> 8));
+fn unspaced(text: &[u8]) -> Option<u64> {
+    const SPACES: u64 = u64::from_le_bytes(*b"\0 \0 \0 \0 ");
+    // The byte after the last digit is not looked at.
+    let (low, high) = (word(text) ^ SPACES, (word(&text[8..]) ^ SPACES) & (u64::MAX >> 8));
     let close_up = |four: u64| {
         let pairs = (four | (four >> 8)) & 0x0000_ffff_0000_ffff;
         (pairs | (pairs >> 16)) & 0xffff_ffff
@@ -130,10 +124,12 @@ fn spaced(text: &[u8]) -> Option<u64> {
     ((low | high) & 0xff00_ff00_ff00_ff00 == 0).then(|| close_up(low) | (close_up(high) << 32))
 }
 
-/// `block`, if each of its bytes is an allowed digit. A sum that passes 127 sets its byte's top bit.
+/// The value of each byte of `text`, if all are allowed digits.
 #[inline]
-fn within(block: u64, allowed: &RangeInclusive<u8>) -> Option<u64> {
-    let reaches = |digit: u8| block.wrapping_add(ONES * u64::from(0x80 - digit.min(10)));
-    let outside = block | !reaches(*allowed.start()) | reaches(allowed.end().saturating_add(1));
-    (outside & (ONES * 0x80) == 0).then_some(block)
+fn digits_of(text: u64, allowed: &RangeInclusive<u8>) -> Option<u64> {
+    let digits = text ^ (ONES * u64::from(b'0'));
+    // Sets the top bit of each byte that is `digit` or more.
+    let reach = |digit: u8| digits.wrapping_add(ONES * u64::from(0x80 - digit.min(10)));
+    let outside = digits | !reach(*allowed.start()) | reach(allowed.end().saturating_add(1));
+    (outside & (ONES * 0x80) == 0).then_some(digits)
 }

@@ -61,7 +61,7 @@ impl Input<'_> {
     /// Reads how many things follow: [`int`](Self::int) for a loop's bound, with no type to name.
     #[inline(never)]
     pub fn count(&mut self, expected: &'static str) -> Result<u64> {
-        self.int(expected)
+        self.int_in(.., expected)
     }
 
     #[cold]
@@ -81,21 +81,18 @@ fn scan_int(scanner: &Scanner) -> Option<(i64, usize)> {
     let negative = scanner.byte(0) == b'-';
     // Turns the minus into a leading zero.
     let first = digits(0) ^ (u64::from(negative) * u64::from(b'-' ^ b'0'));
-    let mut len = leading_digits(first);
-    if len == 8 {
-        len += leading_digits(digits(8));
-        if len == 16 {
-            len += leading_digits(digits(16));
-        }
-    }
-    // Whole words are taken from the token's end, and the digits left over from its start.
-    let start = |count: usize| eight_digits(first << (64 - 8 * count));
-    let word = |from_end: usize| eight_digits(digits(len - from_end));
-    let magnitude = match len {
-        1..=8 => start(len),
-        9..=16 => start(len - 8) * EIGHT_DIGITS + word(8),
-        17..=19 => (start(len - 16) * EIGHT_DIGITS + word(16)) * EIGHT_DIGITS + word(8),
-        _ => return None,
+    // Whole words are taken from the token's end, and the `odd` digits left over from its start.
+    let start = |odd: usize| eight_digits(first.wrapping_shl(64 - 8 * odd as u32));
+    let extend = |value: u64, offset: usize| value * EIGHT_DIGITS + eight_digits(digits(offset));
+    let (magnitude, len) = match leading_digits(first) {
+        odd if odd < 8 || is_blank(scanner.byte(8)) => (start(odd), odd),
+        _ => match leading_digits(digits(8)) {
+            odd if odd < 8 || is_blank(scanner.byte(16)) => (extend(start(odd), odd), 8 + odd),
+            _ => match leading_digits(digits(16)) {
+                odd @ 1..=3 => (extend(extend(start(odd), odd), 8 + odd), 16 + odd),
+                _ => return None,
+            },
+        },
     };
     let value = magnitude as i64;
     // Leaves out what overflows, and "-" and "-0", which unsigned types refuse.
@@ -112,6 +109,6 @@ fn leading_digits(digits: u64) -> usize {
 /// Joins one digit per byte, the first one lowest, into 4 pairs, then 2 fours, then the number.
 fn eight_digits(digits: u64) -> u64 {
     let twos = (digits.wrapping_mul((10 << 8) + 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-    let fours = (twos.wrapping_mul((100 << 16) + 1) >> 16) & 0x0000_ffff_0000_ffff;
-    fours.wrapping_mul((10_000 << 32) + 1) >> 32
+    let fours = twos.wrapping_mul((100 << 16) + 1);
+    ((fours >> 16) & 0xffff) * 10_000 + (fours >> 48)
 }

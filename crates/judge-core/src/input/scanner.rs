@@ -79,7 +79,7 @@ impl<'a> Scanner<'a> {
     /// Eight such bytes, the first one lowest.
     #[inline]
     pub(super) fn word(&self, offset: usize) -> u64 {
-        word(&self.ahead()[offset..offset + 8])
+        word(&self.ahead()[offset..])
     }
 
     #[inline]
@@ -192,9 +192,7 @@ impl<'a> Scanner<'a> {
     /// Waits for a byte only if all before it match.
     fn is_next(&mut self, text: &str) -> bool {
         text.bytes().enumerate().all(|(offset, byte)| {
-            if self.at + offset == self.end {
-                self.fill(offset + 1);
-            }
+            self.fill(offset + 1);
             self.byte(offset) == byte
         })
     }
@@ -215,11 +213,10 @@ impl<'a> Scanner<'a> {
     }
 }
 
+/// The first eight of `bytes`, the first one lowest.
 #[inline]
 pub(super) fn word(bytes: &[u8]) -> u64 {
-    let mut word = [0; 8];
-    word.copy_from_slice(bytes);
-    u64::from_le_bytes(word)
+    u64::from_le_bytes(bytes[..8].try_into().unwrap_or_default())
 }
 
 /// Works on words, so that it stays fast in a C++ build, which has no vector instructions.

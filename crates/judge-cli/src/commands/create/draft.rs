@@ -126,6 +126,7 @@ fn as_the_judge_has_it(ProvidedCrate { name, version, features }: &ProvidedCrate
 pub(super) fn one_line(text: &str) -> String {
     let shown = |letter: char| match letter {
         ' '..='~' => letter.to_string(),
+        _ if letter.is_whitespace() && !letter.is_control() => " ".into(),
         _ => letter.escape_debug().to_string(),
     };
     text.chars().map(shown).collect()
