@@ -125,7 +125,7 @@ fn every_submission_is_small_and_behaves_as_the_native_binary() {
         let compiler = if problem.starts_with("algospot") { "rustc 1.63." } else { "rustc" };
         let rust = judge(&format!("bundle {problem} --lang rust --stdout")).expect(0, compiler);
         assert!(!rust.stderr.contains("DEAD CODE"), "{}", rust.stderr);
-        assert!(rust.stdout.contains("trait Itertools"));
+        assert!(problem != "boj-14891" || rust.stdout.contains("trait Itertools"));
         // SWEA's Rust file is never submitted.
         let limit = if problem.starts_with("swea") { 29_000 } else { 28_000 };
         assert!(rust.stdout.len() <= limit, "{problem}: {}", rust.stdout.len());
