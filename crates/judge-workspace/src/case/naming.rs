@@ -27,8 +27,14 @@ pub(super) struct Label {
     pub(super) is_unmistakable: bool,
 }
 
-const LONG_ROLES: [(&str, Role); 3] =
-    [("input", Role::Input), ("output", Role::Answer), ("answer", Role::Answer)];
+const LONG_ROLES: [(&str, Role); 6] = [
+    ("input", Role::Input),
+    ("output", Role::Answer),
+    ("answer", Role::Answer),
+    ("expected", Role::Answer),
+    ("expected_output", Role::Answer),
+    ("expected-output", Role::Answer),
+];
 
 pub(super) fn label(folders: &[String], file: &str) -> Option<Label> {
     let (bare, last_extension) = file.rsplit_once('.').unwrap_or((file, ""));
@@ -57,7 +63,9 @@ pub(super) fn label(folders: &[String], file: &str) -> Option<Label> {
         ),
         (None, Some((_, role))) => (Form::Extension, role, stem.into()),
         (None, None) => {
-            let (key, role) = by_word.filter(|_| is_text || last_extension.is_empty())?;
+            let is_data =
+                is_text || last_extension.is_empty() || long_role(last_extension).is_some();
+            let (key, role) = by_word.filter(|_| is_data)?;
             (Form::Word, role, key)
         }
     };
@@ -79,11 +87,12 @@ fn short_role(word: &str) -> Option<Role> {
     }
 }
 
+fn long_role(word: &str) -> Option<Role> {
+    LONG_ROLES.iter().find(|(long, _)| word.eq_ignore_ascii_case(long)).map(|&(_, role)| role)
+}
+
 fn folder_role(name: &str) -> Option<Role> {
-    let long = LONG_ROLES
-        .iter()
-        .find(|(word, _)| name.to_ascii_lowercase().trim_end_matches('s') == *word);
-    long.map(|&(_, role)| role).or(short_role(name))
+    long_role(name.trim_end_matches(['s', 'S'])).or(short_role(name))
 }
 
 /// `stem` with a placeholder for the word that gives its role. A short word must stand apart.
@@ -97,6 +106,8 @@ fn role_word(stem: &str) -> Option<(String, Role)> {
             !lower[..at].ends_with(is_letter) && !lower[at + word.len()..].starts_with(is_letter);
         stands_apart.then_some((at, word, short_role(word)?))
     });
-    let (at, word, role) = long.max_by_key(|found| found.0).or(short.max_by_key(|found| found.0))?;
+    let last_and_longest = |&(at, word, _): &(usize, &str, Role)| (at + word.len(), word.len());
+    let (at, word, role) =
+        long.max_by_key(last_and_longest).or(short.max_by_key(last_and_longest))?;
     Some((format!("{}\0{}", &stem[..at], &stem[at + word.len()..]), role))
 }
