@@ -44,18 +44,8 @@ impl Comparison {
         if answer == output || matches!(self, Self::None) {
             return Ok(None);
         }
-        let cleaned;
-        let answer = if let Self::Exact = self {
-            answer
-        } else {
-            let text = str::from_utf8(answer)
-                .map_err(|_| BrokenCase("the answer is not UTF-8; save it as UTF-8".into()))?;
-            // What an editor or a web page adds to an answer file, a judge's own never has.
-            let text = text.trim_start_matches('\u{feff}').replace('\u{a0}', " ");
-            cleaned = text.replace("\r\n", "\n").replace('\r', "\n");
-            cleaned.as_bytes()
-        };
-        let (mut expected, mut found) = (self.pieces(answer), self.pieces(output));
+        let answer = self.clean(answer)?;
+        let (mut expected, mut found) = (self.pieces(&answer), self.pieces(output));
         let mut last_line = 0;
         loop {
             let (expected, found) = (expected.next(), found.next());
@@ -80,6 +70,17 @@ impl Comparison {
                     .map(|piece| piece.map_or(0, |piece| piece.offset + common)),
             }));
         }
+    }
+
+    /// Without what an editor or a web page adds to an answer file, which a judge's own never has.
+    pub(crate) fn clean(self, answer: &[u8]) -> Result<Vec<u8>, BrokenCase> {
+        if let Self::Exact = self {
+            return Ok(answer.into());
+        }
+        let text = str::from_utf8(answer)
+            .map_err(|_| BrokenCase("the answer is not UTF-8; save it as UTF-8".into()))?;
+        let text = text.trim_start_matches('\u{feff}').replace('\u{a0}', " ");
+        Ok(text.replace("\r\n", "\n").replace('\r', "\n").into())
     }
 
     fn pieces(self, text: &[u8]) -> Box<dyn Iterator<Item = Piece<'_>> + '_> {

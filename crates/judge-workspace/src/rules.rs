@@ -82,7 +82,7 @@ impl Rules {
     pub fn judge_output(&self, case: &Case, output: &[u8]) -> Result<Verdict> {
         match (&self.checker, self.comparison) {
             (Some(checker), _) => {
-                with_testlib_files(case, output, |files| self.check(checker, files))
+                self.with_testlib_files(case, output, |files| self.check(checker, files))
             }
             (None, Comparison::None) => Ok(Verdict::Accepted),
             (None, comparison) => {
@@ -102,7 +102,7 @@ impl Rules {
     fn converse(&self, program: &Program, interactor: &Program, case: &Case) -> Result<Judged> {
         // It must outlast a solution that uses all of its own time.
         let limits = Limits { time: self.limits.time + LEAST_TOOL_TIME, ..self.tool_limits() };
-        with_testlib_files(case, b"", |files| {
+        self.with_testlib_files(case, b"", |files| {
             let Dialogue { solution, interactor, first_to_fail, last_turns } = process::converse(
                 (program, self.limits),
                 (&interactor.with_files(files)?, limits),
@@ -119,19 +119,21 @@ impl Rules {
             Ok(judged)
         })
     }
-}
 
-/// Provides `INPUT OUTPUT ANSWER`. A case without an answer gets an empty one.
-fn with_testlib_files<T>(
-    case: &Case,
-    output: &[u8],
-    work: impl FnOnce([&Path; 3]) -> Result<T>,
-) -> Result<T> {
-    let folder = tempfile::tempdir()?;
-    let [output_path, answer_path] = ["output", "answer"].map(|name| folder.path().join(name));
-    fs::write(&output_path, output)?;
-    fs::write(&answer_path, if case.has_answer() { case.answer()? } else { Vec::new() })?;
-    work([case.input_path()?, &output_path, &answer_path])
+    /// Provides `INPUT OUTPUT ANSWER`. A case without an answer gets an empty one.
+    fn with_testlib_files<T>(
+        &self,
+        case: &Case,
+        output: &[u8],
+        work: impl FnOnce([&Path; 3]) -> Result<T>,
+    ) -> Result<T> {
+        let answer = if case.has_answer() { case.answer()? } else { Vec::new() };
+        let folder = tempfile::tempdir()?;
+        let [output_path, answer_path] = ["output", "answer"].map(|name| folder.path().join(name));
+        fs::write(&output_path, output)?;
+        fs::write(&answer_path, self.comparison.clean(&answer)?)?;
+        work([case.input_path()?, &output_path, &answer_path])
+    }
 }
 
 /// What the exit status of a checker or interactor means, as in testlib.

@@ -37,6 +37,13 @@ fn a_checker_decides(#[case] command: &str, #[case] status: i32, #[case] text: &
 }
 
 #[test]
+fn a_checker_gets_the_answer_without_an_editors_marks() {
+    let sandbox = with_tool("checker", CHECKER);
+    sandbox.write("judge-data/boj-1/small.out", "\u{feff}3\u{a0}\r\n");
+    sandbox.judge("test --command 'echo 3'").expect(0, "AC ");
+}
+
+#[test]
 fn a_checker_holds_for_bundle_and_stress() {
     let sandbox = with_tool("checker", CHECKER);
     sandbox.write(MAIN, SUM.replace("sum::<i64>()", "sum::<i64>() + 1"));
