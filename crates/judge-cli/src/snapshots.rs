@@ -2,7 +2,7 @@
 
 use crate::terminal::{self, short_path};
 use anyhow::{Result, ensure};
-use judge_workspace::snapshot::{self, Snapshot};
+use judge_workspace::snapshot::{self, Part, Snapshot};
 use judge_workspace::{Case, Judged, Problem, report};
 
 const SHOWN_CHANGES: usize = 3;
@@ -27,6 +27,11 @@ impl<'a> SnapshotCheck<'a> {
         let path = snapshot::path(&self.problem.snapshots_dir, &case.name);
         let change = match Snapshot::read(&path) {
             Ok(Some(stored)) => stored.difference(&judged.run).map(|(part, mismatch)| {
+                let part = match part {
+                    Part::Stdout => "the output",
+                    Part::Stderr => "standard error",
+                    Part::Text => "the snapshot's text",
+                };
                 format!("{part} has changed\n{}", report::difference(&mismatch).trim_end())
             }),
             Ok(None) => self.is_strict.then(|| "it has no snapshot".into()),

@@ -2,8 +2,9 @@
 
 use crate::solution::{Solution, plain};
 use anyhow::{Result, bail, ensure};
-use judge_workspace::snapshot::transcript;
-use judge_workspace::{Case, Problem, Rules, Verdict, report};
+use judge_workspace::process::{Program, Run};
+use judge_workspace::snapshot::{self, Part, Snapshot, transcript};
+use judge_workspace::{Case, Problem, Rules, Verdict, cargo, report};
 use libtest_mimic::{Arguments, Trial};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
@@ -39,23 +40,32 @@ impl Solution {
     }
 
     fn check(self, problem: &Problem, rules: &Rules, case: &Case) -> Result<()> {
-        let judged = rules.judge(&self.program(), case)?;
-        let details = || report::case(case, &judged, 0);
         // First, so that a wrong answer never becomes a snapshot to accept.
-        match &judged.verdict {
-            Verdict::Accepted => {}
-            Verdict::WrongAnswer(mismatch) => {
-                bail!("wrong answer on line {}\n{}", mismatch.line, details())
-            }
-            _ => bail!("the solution fails this case\n{}", details()),
+        let mut run = accepted_run(&self.program(), rules, case)?;
+        let stored = Snapshot::read(&snapshot::path(&problem.snapshots_dir, &case.name))?;
+        // A test build may have debug prints that the one which `judge accept` records has not.
+        if let Some((Part::Stderr, _)) = stored.and_then(|stored| stored.difference(&run)) {
+            run = accepted_run(&cargo::solution(problem)?, rules, case)?;
         }
         ensure!(
-            matches_snapshot(&problem.snapshots_dir, &case.name, &transcript(&judged.run)),
+            matches_snapshot(&problem.snapshots_dir, &case.name, &transcript(&run)),
             "the answer is right, but its snapshot is new or differs; if it looks right, run\n  \
              judge accept {}",
             problem.name
         );
         Ok(())
+    }
+}
+
+fn accepted_run(program: &Program, rules: &Rules, case: &Case) -> Result<Run> {
+    let judged = rules.judge(program, case)?;
+    let details = || report::case(case, &judged, 0);
+    match &judged.verdict {
+        Verdict::Accepted => Ok(judged.run),
+        Verdict::WrongAnswer(mismatch) => {
+            bail!("wrong answer on line {}\n{}", mismatch.line, details())
+        }
+        _ => bail!("the solution fails this case\n{}", details()),
     }
 }
 

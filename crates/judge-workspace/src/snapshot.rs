@@ -30,6 +30,14 @@ pub fn file(run: &Run) -> String {
     HEADER.to_owned() + &transcript(run)
 }
 
+#[derive(Clone, Copy, Debug)]
+pub enum Part {
+    Stdout,
+    Stderr,
+    /// The status, or how the file spells the streams.
+    Text,
+}
+
 pub struct Snapshot {
     /// Other tests keep their snapshots in the same folder.
     pub is_of_a_case: bool,
@@ -54,19 +62,19 @@ impl Snapshot {
     }
 
     /// Which part of `run` first differs, and how.
-    pub fn difference(&self, run: &Run) -> Option<(&'static str, Mismatch)> {
+    pub fn difference(&self, run: &Run) -> Option<(Part, Mismatch)> {
         let found = transcript(run);
         let in_text =
             Comparison::Exact.mismatch(self.transcript.as_bytes(), found.as_bytes()).ok()??;
-        let in_stream = |name, stream, bytes| {
+        let in_stream = |part, stream, bytes| {
             let stored = self.transcript.lines().filter_map(|line| line.strip_prefix(stream));
             let quoted = stored.filter_map(|line| line.strip_prefix(" \"")?.strip_suffix('"'));
             let stored: Vec<_> = quoted.flat_map(unescape).collect();
-            Some((name, Comparison::Exact.mismatch(&stored, bytes).ok()??))
+            Some((part, Comparison::Exact.mismatch(&stored, bytes).ok()??))
         };
-        in_stream("the output", "stdout", &run.stdout)
-            .or_else(|| in_stream("standard error", "stderr", &run.stderr))
-            .or(Some(("the snapshot's text", in_text)))
+        in_stream(Part::Stdout, "stdout", &run.stdout)
+            .or_else(|| in_stream(Part::Stderr, "stderr", &run.stderr))
+            .or(Some((Part::Text, in_text)))
     }
 }
 

@@ -94,8 +94,9 @@ impl Args {
         };
         let rules = self.rules(Some(problem))?;
         say(format_args!("{BOLD}{}{BOLD:#}{}", problem.name, contestant.label()));
-        // The snapshots are of the problem's own solution on its own cases.
-        let has_snapshots = self.snapshots || self.command.is_none() && self.cases.is_none();
+        // The snapshots are of the problem's own solution on its own cases, without debug prints.
+        let has_snapshots =
+            self.snapshots || self.command.is_none() && self.cases.is_none() && !self.debug;
         let mut snapshots = SnapshotCheck::new(problem, self.snapshots);
         let all_passed = scoreboard::run(&contestant, &rules, &cases, |case, judged| {
             if has_snapshots {

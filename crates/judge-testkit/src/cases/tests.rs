@@ -67,6 +67,7 @@ fn the_command_reads_what_insta_writes() {
 #[case("", "echo 4", Some("wrong answer on line 1"))]
 #[case("checker = 'false'", "echo 3", Some("the checker says"))]
 #[case("checker = 'true'", "echo 4", None)]
+#[case::debug_print_of_the_test_build("checker = 'true'", "echo 4; echo here >&2", None)]
 #[case("interactor = \"sh -c 'echo echo 4; read four; [ $four = 4 ]'\"", "", None)]
 fn a_case_is_judged_by_its_problems_rules(
     #[case] settings: &str,
@@ -76,7 +77,7 @@ fn a_case_is_judged_by_its_problems_rules(
     let folder = tempfile::tempdir().unwrap();
     for (path, text) in [
         ("Cargo.toml", &*format!("[package]\nname = 'p'\n[package.metadata.judge]\n{settings}")),
-        ("src/main.rs", ""),
+        ("src/main.rs", "fn main() { println!(\"4\") }"),
         ("judge-data/p/a.in", input),
         ("judge-data/p/a.out", "3"),
         ("tests/snapshots/a.snap", &snapshot::file(&printed("4\n"))),
