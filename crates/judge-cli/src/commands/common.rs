@@ -51,10 +51,16 @@ pub(super) fn some_cases_of(problem: &Problem) -> Result<Vec<Case>> {
     some_cases_in(&problem.cases_dir, problem.needs_answers(), &advice)
 }
 
-/// `name` may also be that of the case's input file.
+/// `name` may also be that of the case's input file, or a path to it.
 pub(super) fn case_named<'a>(cases: &'a [Case], kind: &str, name: &str) -> Result<&'a Case> {
-    let by_file =
-        || cases.iter().find(|case| case.input_path().is_ok_and(|path| path.ends_with(name)));
-    let case = cases.iter().find(|case| case.name == name).or_else(by_file);
+    let with_input = |is_meant: &dyn Fn(&Path) -> bool| {
+        cases.iter().find(|case| case.input_path().is_ok_and(is_meant))
+    };
+    let by_path = || {
+        let real = Path::new(name).canonicalize().ok()?;
+        with_input(&|path| path.canonicalize().is_ok_and(|path| path == real))
+    };
+    let by_name = cases.iter().find(|case| case.name == name);
+    let case = by_name.or_else(by_path).or_else(|| with_input(&|path| path.ends_with(name)));
     Ok(case.ok_or_else(|| unknown(kind, name, cases.iter().map(|case| &*case.name)))?)
 }
