@@ -10,6 +10,5 @@ pub(crate) mod snapshots;
 mod submissions;
 
 pub(crate) use cases::{create_case, replace_case};
-#[allow(unused_imports)]
 pub(crate) use files::create;
 pub(crate) use submissions::{Sources, Submissions};

@@ -7,7 +7,7 @@ use crate::terminal::{self, grouped};
 use anyhow::{Result, bail};
 use itertools::Itertools;
 use judge_workspace::cargo::BuildFolder;
-use judge_workspace::{Compiler, Language};
+use judge_workspace::{Compiler, Language, local_sources};
 
 impl Order<'_> {
     /// The language to pick on the judge's page.
@@ -31,13 +31,19 @@ impl Order<'_> {
         interrupt::give_way();
         let file = format!("{}.{}", self.problem.name, self.language.extension());
         let _step = terminal::step(format_args!("making {file}"));
-        let folder = BuildFolder::new(&self.problem, &file);
-        let mut submission = folder.build(|build_dir| match self.language {
-            Language::Rust => rust::generate(self, build_dir, shake),
-            Language::Cpp => cpp::generate(self, build_dir),
-        })?;
-        submission.read_files.extend(folder.sources());
-        Ok(submission)
+        let folder = match self.language {
+            Language::Rust => BuildFolder::native(&self.problem),
+            Language::Cpp => BuildFolder::wasm(&self.problem),
+        };
+        folder.build(|build_dir| {
+            let mut submission = match self.language {
+                Language::Rust => rust::generate(self, build_dir, shake),
+                Language::Cpp => cpp::generate(self, build_dir),
+            }?;
+            let own = local_sources(self.workspace, &self.problem);
+            submission.read_files.extend(folder.sources(&own));
+            Ok(submission)
+        })
     }
 
     pub(super) fn check_form(&self, Submission { source, .. }: &Submission) -> Result<()> {

@@ -24,6 +24,56 @@ fn an_older_file_moved_into_place_is_built() {
     }
 }
 
+/// Cargo takes a Git dependency for a downloaded one, like a registry's.
+#[test]
+fn a_downloaded_crate_is_built_once_for_all_problems_and_outlasts_an_older_file() {
+    let (sandbox, library) = (Sandbox::sum(""), Sandbox::empty());
+    library.write("Cargo.toml", "[package]\nname = 'library'\nedition = '2021'");
+    library.write("src/lib.rs", "");
+    library.write(
+        "build.rs",
+        r#"fn main() {
+            let log = std::fs::File::options().append(true).open(env!("BUILD_LOG"));
+            std::io::Write::write_all(&mut log.unwrap(), b"built").unwrap()
+        }"#,
+    );
+    for arguments in ["init", "add .", "-c user.name=a -c user.email=a commit --no-gpg-sign -m a"] {
+        Reply::of(&mut library.program("git", arguments)).expect(0, "");
+    }
+    let dependency = format!("[dependencies]\nlibrary.git = 'file://{}'", library.root.display());
+    sandbox.problem("boj-1", &dependency, SUM);
+    sandbox.problem("boj-2", &dependency, SUM);
+    sandbox.write("log", "");
+    let test = || {
+        let mut command = sandbox.command("test");
+        command.env("CARGO_HOME", sandbox.root.join("home"));
+        Reply::of(command.env("BUILD_LOG", sandbox.root.join("log")))
+    };
+    test().expect(0, "AC ");
+    sandbox.write(MAIN, printing("5"));
+    sandbox.backdate(MAIN);
+    test().expect(1, "found:    5");
+    assert_eq!(sandbox.read("log"), "built");
+}
+
+#[test]
+fn an_older_file_that_a_build_script_reads_is_read_again() {
+    let sandbox = Sandbox::sum("");
+    sandbox.write(
+        "crates/boj-1/build.rs",
+        r#"fn main() {
+            println!("cargo:rerun-if-changed=answer");
+            println!("cargo:rustc-env=ANSWER={}", std::fs::read_to_string("answer").unwrap());
+        }"#,
+    );
+    sandbox.write(MAIN, printing("env!(\"ANSWER\")"));
+    for (answer, status, text) in [("3", 0, "AC "), ("4", 1, "found:    4")] {
+        sandbox.write("crates/boj-1/answer", answer);
+        sandbox.backdate("crates/boj-1/answer");
+        sandbox.judge("test").expect(status, text);
+    }
+}
+
 #[test]
 fn workspaces_that_share_a_target_folder_share_no_program() {
     let (right, wrong) = (Sandbox::sum(""), Sandbox::sum(""));
@@ -92,4 +142,13 @@ fn debug_names_an_overflow() {
     sandbox.write("judge-data/boj-1/large.out", "400\n");
     sandbox.judge("test --case large").expect(1, "WA ").expect(1, "0 passed, 1 failed");
     sandbox.judge("test --case large.in --debug").expect(1, "attempt to add with overflow");
+}
+
+#[test]
+fn a_debug_print_is_no_change_of_snapshot() {
+    let sandbox = Sandbox::sum("");
+    sandbox.write(MAIN, printing("if cfg!(debug_assertions) { dbg!(3) } else { 3 }"));
+    sandbox.judge("accept").expect(0, "Wrote");
+    let test = "test --debug --case ./judge-data/boj-1/small.in";
+    assert_eq!(sandbox.judge(test).expect(0, "AC ").stderr, "");
 }

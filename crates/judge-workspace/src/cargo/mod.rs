@@ -75,10 +75,10 @@ fn add_cfg(cargo: &mut Command, cfg: &[String]) {
     }
 }
 
-/// All problems share one folder, so that a library is compiled once. The program is copied out
-/// before the next build may start, because another package's may have the same file name.
+/// The program is copied out before the next build may start, because another package's may have
+/// the same file name.
 fn build(problem: &Problem, cargo: &mut Command, target: &str) -> Result<Program> {
-    BuildFolder::new(problem, "native").build(|folder| {
+    BuildFolder::native(problem).build(|folder| {
         cargo.arg(target).arg("--target-dir").arg(folder).env("CARGO_BUILD_BUILD_DIR", folder);
         let built = cargo.stderr(Stdio::inherit()).output().context("cannot run Cargo")?;
         ensure!(built.status.success(), "{target} does not build; fix the errors above");
