@@ -23,6 +23,18 @@ impl Toolchain {
         Self::installed().find(|toolchain| minor(&toolchain.version) == minor(version))
     }
 
+    /// Exactly `version`, with the source of its standard library.
+    pub fn with_source(version: &str) -> Option<Self> {
+        Self::installed().find(|toolchain| {
+            toolchain.version == version && toolchain.bin.with_file_name("lib/rustlib/src").is_dir()
+        })
+    }
+
+    /// Where a standard library that was built from such a source is kept, for all workspaces.
+    pub fn library_cache() -> Option<PathBuf> {
+        Some(cache()?.join("libraries"))
+    }
+
     /// A stable toolchain, as new as the tools need, that builds for `wasm32-unknown-unknown`.
     pub fn for_wasm() -> Option<Self> {
         let question = ["--print", "target-libdir", "--target", "wasm32-unknown-unknown"];
@@ -51,7 +63,7 @@ impl Toolchain {
     /// The local toolchain, then those from `scripts/setup`, then rustup's.
     fn installed() -> impl Iterator<Item = Self> {
         let folders = [
-            home_folder("XDG_CACHE_HOME", ".cache").map(|cache| cache.join("judge/toolchains")),
+            cache().map(|cache| cache.join("toolchains")),
             home_folder("RUSTUP_HOME", ".rustup").map(|rustup| rustup.join("toolchains")),
         ];
         let others = folders.into_iter().flatten().flat_map(|folder| {
@@ -73,6 +85,10 @@ impl Toolchain {
 
 fn minor(version: &str) -> Option<u32> {
     version.split('.').nth(1)?.parse().ok()
+}
+
+fn cache() -> Option<PathBuf> {
+    Some(home_folder("XDG_CACHE_HOME", ".cache")?.join("judge"))
 }
 
 fn home_folder(variable: &str, default: &str) -> Option<PathBuf> {
