@@ -1,7 +1,7 @@
 //! Everything that can go wrong, and what to do about it.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Why there is no C++ file. Its message is complete, and meant for the solution's author.
 #[derive(Debug, thiserror::Error)]
@@ -15,15 +15,34 @@ pub(crate) enum Reason {
     #[error("cannot {action} {}: {error}", path.display())]
     Io { action: &'static str, path: PathBuf, error: io::Error },
 
-    #[error("the build for wasm32-unknown-unknown failed:\n{0}")]
+    #[error("Cargo failed:\n{0}")]
     Cargo(String),
+
+    #[error(
+        "the crate `{name}` has no support for {target}, from which C++ builds start; do without \
+         it{through}\n{diagnostics}"
+    )]
+    UnsupportedCrate { name: String, target: &'static str, through: String, diagnostics: String },
+
+    #[error(
+        "the solution builds natively, but not for {target}, from which C++ builds start. That has \
+         no `std::os` and no `std::arch`: use `stdin` and `stdout` instead of file descriptors, and \
+         plain loops instead of intrinsics and `target_feature`\n{diagnostics}"
+    )]
+    NativeOnly { target: &'static str, diagnostics: String },
+
+    #[error("a 64-bit C++ build needs Rust {wanted} with `rust-src`; {found}")]
+    OtherToolchain { wanted: &'static str, found: String },
+
+    #[error("`{0}` in the toolchain's `rust-src` has been changed; install the toolchain again")]
+    OtherSource(&'static str),
 
     #[error("the WebAssembly module is malformed or needs an unsupported feature: {0}")]
     Invalid(String),
 
     #[error(
         "the C++ build does not support {0}; use only what stable Rust enables by default for \
-         wasm32-unknown-unknown"
+         WebAssembly"
     )]
     Unsupported(String),
 
@@ -37,13 +56,19 @@ pub(crate) enum Reason {
     NoMain,
 
     #[error(
-        "the solution neither reads nor writes in a C++ build; do its input and output through \
-         judge-core, by calling `judge_core::run` from `main`"
+        "the solution neither reads nor writes by way of wasm32; install the toolchain for 64-bit \
+         builds, or do its input and output through judge-core"
     )]
     NoStreams,
 
     #[error("the solution uses {what}, which cannot work in a C++ build; {advice}")]
     Unavailable { what: &'static str, advice: &'static str },
+
+    #[error(
+        "the solution uses {what}, which a C++ build cannot do by way of wasm32; install the \
+         toolchain for 64-bit builds, or {advice}"
+    )]
+    NeedsWasm64 { what: &'static str, advice: &'static str },
 
     #[error("the C++ file cannot be written without `{0}`; take it off the list of refused words")]
     NeededWord(String),
@@ -53,6 +78,10 @@ impl Reason {
     pub(crate) fn unsupported(feature: impl Into<String>) -> Self {
         Self::Unsupported(feature.into())
     }
+}
+
+pub(crate) fn failed_to(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Reason {
+    move |error| Reason::Io { action, path: path.into(), error }
 }
 
 impl From<wasmparser::Error> for Reason {

@@ -37,9 +37,16 @@ impl Signature {
         (0..).zip(&self.params).map(|(index, &ty)| Variable { place: Place::Local(index), ty })
     }
 
+    /// The body of a function that only passes its arguments on.
+    pub(crate) fn forward_to(&self, callee: Callee) -> Vec<Stmt> {
+        let args = self.parameters().map(Expr::Get).collect();
+        let result = self.results.first().map(|&ty| Variable { place: Place::Slot(0), ty });
+        vec![Stmt::Call { callee, args, result }, Stmt::Return(result.map(Expr::Get))]
+    }
+
     pub(crate) fn extra_results(&self) -> impl Iterator<Item = Variable> {
         let results = self.results.iter().enumerate().skip(1);
-        results.map(|(index, &ty)| Variable { place: Place::ExtraResult(index), ty })
+        results.map(|(index, &ty)| Variable { place: Place::Carrier(index), ty })
     }
 }
 
@@ -65,14 +72,20 @@ pub(crate) enum Place {
     Local(u32),
     /// Holds the operand at this depth of the WebAssembly stack, when it cannot stay an expression.
     Slot(usize),
+    /// A local that no WebAssembly instruction uses.
+    Spare(usize),
     Global(u32),
-    /// A global that carries a function's second or later result.
-    ExtraResult(usize),
+    /// A global that carries a value between functions, such as a second or later result.
+    Carrier(usize),
+    /// The top of Rust's stack, where addresses are pointers.
+    Stack,
 }
 
 impl Variable {
+    pub(crate) const STACK: Self = Self { place: Place::Stack, ty: Type::I64 };
+
     pub(crate) fn is_global(self) -> bool {
-        matches!(self.place, Place::Global(_) | Place::ExtraResult(_))
+        matches!(self.place, Place::Global(_) | Place::Carrier(_) | Place::Stack)
     }
 }
 
@@ -162,6 +175,13 @@ impl Expr {
         Self::Const { ty, bits, link: None }
     }
 
+    /// `self`, an integer, combined with a constant of its type.
+    pub(crate) fn with(self, op: Op, bits: u64) -> Self {
+        let ty = if let Op::Compare(..) = op { Type::I32 } else { self.ty() };
+        let constant = Self::constant(self.ty(), bits);
+        Self::Apply { ty, op, args: vec![self, constant] }
+    }
+
     pub(crate) fn ty(&self) -> Type {
         match *self {
             Self::Const { ty, .. } | Self::Apply { ty, .. } | Self::Get(Variable { ty, .. }) => ty,
@@ -234,7 +254,7 @@ pub(crate) enum Callee {
     Indirect(Dispatch),
     /// A store or another instruction. It may trap or write to memory, but does nothing else.
     Instruction(&'static str),
-    /// Input, output or exit.
+    /// Something that the outside can see, such as output, or that changes more than memory.
     Host(&'static str),
 }
 
@@ -252,6 +272,13 @@ pub(crate) enum Target {
 }
 
 impl Stmt {
+    /// Traps if [`Variable::STACK`] has gone past the stack's end.
+    pub(crate) fn check_stack() -> Self {
+        let op = Op::Load("$is_stack_full", Yield::Natural);
+        let args = vec![Expr::Get(Variable::STACK)];
+        Self::JumpIf(Expr::Apply { ty: Type::I32, op, args }, Target::Trap)
+    }
+
     pub(crate) fn operands(&self) -> &[Expr] {
         match self {
             Self::Set(_, value) | Self::JumpIf(value, _) | Self::Switch(value, _) => {

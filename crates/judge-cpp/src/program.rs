@@ -20,6 +20,18 @@ pub(crate) struct Program {
     pub(crate) globals: BTreeMap<Variable, Expr>,
     pub(crate) memory: Memory,
     pub(crate) data: Data,
+    /// Present where addresses are C++ pointers, instead of places in one growing memory.
+    pub(crate) pointers: Option<Pointers>,
+}
+
+/// What it takes to put the statics in a C++ array.
+pub(crate) struct Pointers {
+    pub(crate) alignment: u64,
+    /// The part of the data that has pointers to data.
+    pub(crate) span: Range<u64>,
+    /// From this address, past the statics, the data has a byte for each of `span`: 1 where a
+    /// pointer starts. So the marks of a repeated array pack as well as the array does.
+    pub(crate) marks: u64,
 }
 
 /// The memory's initial contents, with zeros for whatever is not reached.
@@ -51,6 +63,7 @@ impl Program {
             search.follow_indirect_calls();
         }
         search.copy_data();
+        search.program.pointers = search.mark_pointers();
         Ok(search.program)
     }
 }
@@ -63,7 +76,7 @@ fn define(module: &Module, id: FunctionId) -> Result<Function> {
         return Ok(Function { signature, body });
     };
     for name in module.symbols.iter().flat_map(|symbols| symbols.names(id)) {
-        if let Some(body) = substitutes::for_symbol(name, &signature)? {
+        if let Some(body) = substitutes::for_symbol(name, &signature, module.memory)? {
             return Ok(Function { signature, body });
         }
     }
@@ -123,7 +136,8 @@ impl Search<'_> {
                 Link::Function(id) => drop(self.pointed_at.insert(*id)),
                 Link::Data(addresses) => {
                     if self.objects.insert(addresses.clone()) {
-                        links.extend(symbols.links_in_data(addresses.clone()));
+                        links
+                            .extend(symbols.links_in_data(addresses.clone()).map(|(_, link)| link));
                     }
                 }
             }
@@ -141,6 +155,20 @@ impl Search<'_> {
                 }
             }
         }
+    }
+
+    fn mark_pointers(&mut self) -> Option<Pointers> {
+        let symbols = self.module.symbols.as_ref().filter(|_| self.module.has_pointers())?;
+        let links = self.objects.iter().flat_map(|object| symbols.links_in_data(object.clone()));
+        let places = links.filter(|(_, link)| matches!(link, Link::Data(_))).map(|(at, _)| at);
+        let Data { start, bytes } = &mut self.program.data;
+        let marks = *start + bytes.len() as u64;
+        let places: BTreeSet<_> = places.filter(|at| (*start..marks).contains(at)).collect();
+        let span = places.first().zip(places.last()).map_or(0..0, |(&from, &to)| from..to + 1);
+        let first_mark = bytes.len();
+        bytes.resize(first_mark + (span.end - span.start) as usize, 0);
+        places.iter().for_each(|at| bytes[first_mark + (at - span.start) as usize] = 1);
+        Some(Pointers { alignment: 1 << symbols.alignment_bits, span, marks })
     }
 
     fn copy_data(&mut self) {

@@ -1,25 +1,67 @@
 //! Hands an order to the translator.
 
 use super::order::{Order, Submission};
-use anyhow::{Context, Result};
-use judge_workspace::Toolchain;
+use crate::terminal;
+use anyhow::{Context, Result, anyhow};
+use judge_cpp::{Build, Library, Options, Settings};
+use judge_workspace::{Language, Toolchain};
 use std::path::Path;
 
 /// `build_dir` is for this problem alone, and a Cargo build in it follows the sources' contents.
 pub(super) fn generate(order: &Order, build_dir: &Path) -> Result<Submission> {
-    let toolchain = Toolchain::for_wasm().context(
-        "a C++ build needs Rust's wasm32 target; run `scripts/setup` or \
-         `rustup target add wasm32-unknown-unknown`",
-    )?;
-    let wasm = judge_cpp::build_wasm(&judge_cpp::Build {
-        cargo: &toolchain.cargo(),
-        rustc: &toolchain.rustc(),
-        manifest_path: &order.problem.manifest_path,
-        binary: &order.problem.binary,
-        target_dir: build_dir,
-    })?;
-    let mut options = judge_cpp::Options::default();
-    options.title = order.problem.name.clone();
+    if let Some(toolchain) = Toolchain::with_source(Library::RUST_VERSION) {
+        let source = source(order, build_dir, &toolchain, Some(library(&toolchain)?))?;
+        return Ok(Submission { source, ..Submission::default() });
+    }
+    let version = Library::RUST_VERSION;
+    let install = format!(
+        "run `rustup toolchain install {version} --profile minimal -c rust-src`, or `scripts/setup cpp`"
+    );
+    let toolchain = Toolchain::for_wasm()
+        .with_context(|| format!("a C++ build needs Rust {version} with its source; {install}"))?;
+    let caveat = format!(
+        "this C++ build goes by way of wasm32, where `usize` has 32 bits and std's streams do not \
+         work; for 64 bits, {install}"
+    );
+    let source =
+        source(order, build_dir, &toolchain, None).map_err(|error| anyhow!("{error}\n{caveat}"))?;
+    Ok(Submission { source, warnings: vec![caveat], ..Submission::default() })
+}
+
+fn library(toolchain: &Toolchain) -> Result<Library> {
+    let cache =
+        Toolchain::library_cache().context("there is no home folder; set XDG_CACHE_HOME")?;
+    let announce = || {
+        terminal::note(format_args!(
+            "building Rust's standard library for C++ files, which takes about a minute once, in {}",
+            cache.display()
+        ));
+    };
+    Ok(Library::prepare(&toolchain.cargo(), &toolchain.rustc(), &cache, announce)?)
+}
+
+fn source(
+    order: &Order,
+    target_dir: &Path,
+    toolchain: &Toolchain,
+    library: Option<Library>,
+) -> Result<String, judge_cpp::Error> {
+    let problem = &order.problem;
+    let (cargo, rustc) = (&toolchain.cargo(), &toolchain.rustc());
+    let (manifest_path, binary) = (&*problem.manifest_path, &*problem.binary);
+    let mut settings = Settings::default();
+    settings.library = library;
+    settings.features = problem.features.clone();
+    settings.no_default_features = problem.no_default_features;
+    // The same code as `judge test` runs.
+    settings.cfg = order.judge().compiler(Language::Rust).cfg.clone();
+    let built =
+        judge_cpp::build(&Build { cargo, rustc, manifest_path, binary, target_dir }, &settings)?;
+
+    let mut options = Options::default();
+    options.title = problem.name.clone();
+    options.notices = built.notices;
     options.refused_words = order.compiler().refused_words.clone();
-    Ok(Submission { source: judge_cpp::translate(&wasm, &options)?, ..Submission::default() })
+    options.optimize_pragma = order.compiler().optimize_pragma;
+    judge_cpp::translate(&built.wasm, &options)
 }

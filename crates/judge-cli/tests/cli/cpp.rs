@@ -1,9 +1,11 @@
 //! What the command hands to the translator, and makes of its reply.
 
 use crate::sandbox::{Reply, SUM, Sandbox};
+use judge_workspace::Toolchain;
+use std::os::unix::fs::symlink;
 
 #[test]
-fn without_the_wasm_target_the_other_problems_are_still_written() {
+fn without_the_toolchain_the_other_problems_are_still_written() {
     let sandbox = Sandbox::sum("");
     sandbox.problem("swea-1", "", SUM);
     sandbox.write(
@@ -11,19 +13,52 @@ fn without_the_wasm_target_the_other_problems_are_still_written() {
         sandbox.read("crates/swea-1/Cargo.toml").replace("\"boj\"", "\"swea\""),
     );
     // Hides every toolchain from the search, and leaves Cargo its own compiler.
-    let toolchain = judge_workspace::Toolchain::local().unwrap();
+    let toolchain = Toolchain::local().unwrap();
     let mut command = sandbox.command("bundle --no-verify");
     command.env("PATH", "").env("XDG_CACHE_HOME", &sandbox.root).env("RUSTUP_HOME", &sandbox.root);
     command.env("CARGO", toolchain.cargo()).env("RUSTC", toolchain.rustc());
-    Reply::of(&mut command).expect(1, "rustup target add wasm32-unknown-unknown");
+    Reply::of(&mut command).expect(1, "rustup toolchain install 1.96.0");
     assert!(sandbox.has("target/submit/boj-1.rs"));
     sandbox.judge("bundle swea-1 --lang rust").expect(0, "SWEA does not take Rust");
 }
 
 #[test]
+#[ignore = "needs g++ and the toolchain for C++ builds"]
+fn plain_rust_becomes_a_checked_file_with_the_pragma_if_asked() {
+    let sandbox = Sandbox::sum("features = ['wide']\n[features]\nwide = []\n");
+    sandbox.write(
+        "crates/boj-1/src/main.rs",
+        SUM.replace("fn main", "#[cfg(feature = \"wide\")] fn main").replace("i64", "usize"),
+    );
+    sandbox.write("judge-data/boj-1/wide.in", "9999999999 1\n");
+    sandbox.write("judge-data/boj-1/wide.out", "10000000000\n");
+    let sandbox = sandbox.with_judge("cpp.optimize-pragma = true");
+    sandbox.judge("bundle --lang cpp").expect(0, "2/2");
+    assert!(sandbox.read("target/submit/boj-1.cpp").contains("#pragma GCC optimize"));
+}
+
+#[test]
 #[ignore = "needs the wasm32 target"]
-fn standard_streams_are_refused_in_cpp_even_without_cases() {
+fn with_only_wasm32_the_way_to_64_bits_is_named() {
     let sandbox = Sandbox::sum("");
-    std::fs::remove_dir_all(sandbox.root.join("judge-data")).unwrap();
-    sandbox.judge("bundle --lang cpp").expect(1, "judge-core");
+    // A toolchain that is found without its source.
+    let toolchain = Toolchain::for_wasm().unwrap();
+    let bin = sandbox.root.join("cache/judge/toolchains/narrow/bin");
+    std::fs::create_dir_all(&bin).unwrap();
+    symlink(toolchain.rustc(), bin.join("rustc")).unwrap();
+    symlink(toolchain.cargo(), bin.join("cargo")).unwrap();
+    let bundle = || {
+        let mut command = sandbox.command("bundle --lang cpp --no-verify");
+        command
+            .env("PATH", "")
+            .env("XDG_CACHE_HOME", sandbox.root.join("cache"))
+            .env("RUSTUP_HOME", &sandbox.root);
+        Reply::of(command.env("CARGO", toolchain.cargo()).env("RUSTC", toolchain.rustc()))
+    };
+    bundle().expect(1, "judge-core's").expect(1, "rustup toolchain install 1.96.0");
+
+    let exits = r#"#[link(wasm_import_module = "judge")] extern "C" { fn exit(status: i32); }
+        fn main() { unsafe { exit(0) } }"#;
+    sandbox.write("crates/boj-1/src/main.rs", exits);
+    bundle().expect(0, "`usize` has 32 bits").expect(0, "rustup toolchain install 1.96.0");
 }

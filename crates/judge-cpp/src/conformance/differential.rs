@@ -16,12 +16,14 @@ const CALLS_PER_FUNCTION: usize = 20;
 #[case::sanitized(SANITIZED, 4..8)]
 #[ignore = "needs g++"]
 fn random_modules_agree_with_wasmi(#[case] flags: &str, #[case] seeds: std::ops::Range<u64>) {
-    seeds.for_each(|seed| compare(seed, flags));
+    seeds
+        .zip(["i32", "i64"].iter().cycle())
+        .for_each(|(seed, address)| compare(seed, address, flags));
 }
 
-fn compare(seed: u64, flags: &str) {
+fn compare(seed: u64, address: &str, flags: &str) {
     let mut rng = Rng::with_seed(seed);
-    let text = generator::module(&mut rng);
+    let text = generator::module(&mut rng, address);
     let buffer = ParseBuffer::new(&text).unwrap();
     let wasm = parser::parse::<wast::Wat>(&buffer).unwrap().encode().unwrap();
     let module = Module::parse(&wasm).unwrap();

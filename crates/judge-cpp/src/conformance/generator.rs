@@ -11,9 +11,12 @@ const TYPES: [&str; 4] = ["i32", "i64", "f32", "f64"];
 const DEPTH: u32 = 5;
 
 /// Exports `f0`, `f1`, ... of type `(i32, i64) -> (i64, i32)`, and `state`, which hashes the rest.
-pub(super) fn module(rng: &mut Rng) -> String {
+/// `address` is the type of the memory's addresses.
+pub(super) fn module(rng: &mut Rng, address: &str) -> String {
     let data = (0..300).map(|_| format!("\\{:02x}", rng.u8(..) * u8::from(rng.bool()))).join("");
-    let functions = (0..FUNCTIONS).map(|index| Generator { rng, index }.function()).join("\n");
+    let widen = if address == "i64" { "i64.extend_i32_u" } else { "" };
+    let functions =
+        (0..FUNCTIONS).map(|index| Generator { rng, index, widen }.function()).join("\n");
     let globals = TYPES.map(|ty| format!("(global ${ty} (mut {ty}) ({ty}.const 7))")).join(" ");
     let tamers = ["f32", "f64"].map(|ty| {
         format!(
@@ -24,12 +27,12 @@ pub(super) fn module(rng: &mut Rng) -> String {
     format!(
         r#"(module
           (type $pair (func (param i32 i64) (result i64 i32)))
-          (memory 1) (data (i32.const 5) "{data}") {globals}
+          (memory {address} 1) (data ({address}.const 5) "{data}") {globals}
           (table funcref (elem $f0 $f1))
           (func (export "state") (param i32 i64) (result i64 i32)
             (local.set 0 (i32.const 600))
             (loop
-              (local.set 1 (i64.add (i64.mul (local.get 1) (i64.const 31)) (i64.load (local.get 0))))
+              (local.set 1 (i64.add (i64.mul (local.get 1) (i64.const 31)) (i64.load (block (result {address}) local.get 0 {widen}))))
               (br_if 0 (local.tee 0 (i32.sub (local.get 0) (i32.const 1)))))
             (i64.xor (local.get 1) (global.get $i64)) (global.get $i32))
           {} {functions})"#,
@@ -49,6 +52,8 @@ pub(super) fn interesting_bits(rng: &mut Rng) -> u64 {
 struct Generator<'a> {
     rng: &'a mut Rng,
     index: usize,
+    /// Turns an `i32` into an address.
+    widen: &'static str,
 }
 
 impl Generator<'_> {
@@ -189,7 +194,13 @@ impl Generator<'_> {
     }
 
     fn address(&mut self, depth: u32) -> String {
-        format!("{} i32.const {} i32.and", self.value("i32", depth), self.pick("7 255"))
+        let (value, mask) = (self.value("i32", depth), self.pick("7 255"));
+        match self.widen {
+            "" => format!("{value} i32.const {mask} i32.and"),
+            // The upper half matters until the end.
+            _ if self.rng.bool() => format!("{value} i32.const {mask} i32.and {}", self.widen),
+            _ => format!("{} i64.const 56 i64.shr_u", self.value("i64", depth)),
+        }
     }
 
     /// Code that leaves the stack as it is.
@@ -199,8 +210,11 @@ impl Generator<'_> {
             0 | 1 => format!("{} local.set ${ty}_{}", self.value(ty, depth), self.rng.u8(..2)),
             2 => format!("{} global.set ${ty}", self.value(ty, depth)),
             3 => {
-                let operands = (0..3).map(|_| self.address(depth / 2)).join(" ");
-                format!("{operands} memory.{}", self.pick("copy fill"))
+                let [to, from, len] = [(); 3].map(|()| self.address(depth / 2));
+                match self.rng.bool() {
+                    true => format!("{to} {from} {len} memory.copy"),
+                    false => format!("{to} {} {len} memory.fill", self.value("i32", depth / 2)),
+                }
             }
             4 if depth > 0 => {
                 let [first, second] = [(); 2].map(|()| self.statement(depth - 1));

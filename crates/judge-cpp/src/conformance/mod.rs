@@ -14,7 +14,7 @@ use compiler::Executable;
 use itertools::Itertools;
 
 /// Lets the driver go on after a trap.
-const EXIT_THROWS: &str = "#include <stdlib.h>\n#include <cmath>\n#define exit(s) throw s\n";
+const EXIT_THROWS: &str = "#include <stdlib.h>\n#include <cmath>\n#define _Exit(s) throw s\n";
 
 /// Values are given as their bits.
 struct Call {
@@ -74,7 +74,7 @@ fn print_call(id: FunctionId, signature: &Signature) -> String {
         return call + ";";
     }
     let results = signature.results.iter().enumerate().map(|(index, &ty)| {
-        let value = if index == 0 { call.clone() } else { cpp::extra_result_name(index, ty) };
+        let value = if index == 0 { call.clone() } else { cpp::carrier_name(index, ty) };
         format!("print({});", convert(ty, "to", value))
     });
     results.collect()

@@ -77,8 +77,13 @@ pub(super) fn type_name(ty: Type) -> &'static str {
     }
 }
 
-pub(crate) fn extra_result_name(index: usize, ty: Type) -> String {
-    format!("$result{index}_{ty:?}")
+/// The type of a parameter or local, which stays out of memory even without optimisation.
+pub(super) fn local_type_name(ty: Type) -> String {
+    type_name(ty).replace('$', "$local_")
+}
+
+pub(crate) fn carrier_name(index: usize, ty: Type) -> String {
+    format!("$carrier{index}_{ty:?}")
 }
 
 /// The names of a function's variables.
@@ -89,8 +94,9 @@ impl Scope {
     pub(super) fn name(&self, variable: Variable) -> String {
         match variable.place {
             Place::Global(index) => format!("$global{index}"),
-            Place::ExtraResult(index) => extra_result_name(index, variable.ty),
-            Place::Local(_) | Place::Slot(_) => self.0[&variable].clone(),
+            Place::Carrier(index) => carrier_name(index, variable.ty),
+            Place::Stack => "$stack".into(),
+            Place::Local(_) | Place::Slot(_) | Place::Spare(_) => self.0[&variable].clone(),
         }
     }
 
@@ -147,7 +153,7 @@ impl Scope {
             Op::Widen => Code { yields: Yield::Natural, ..self.code(&args[0]).unsigned(Type::I32) },
             Op::Select => self.select(ty, &args[0], &args[1], &args[2]),
             Op::Address => {
-                let base = self.code(&args[0]).unsigned(Type::I32).at(Precedence::Product);
+                let base = self.code(&args[0]).unsigned(args[0].ty()).at(Precedence::Product);
                 let text = match (base.as_str(), self.value(&args[1])) {
                     ("0", offset) => offset,
                     (_, offset) if offset == "0" => base,

@@ -1,11 +1,12 @@
 //! Writes functions. All variables are declared at the top, so a `goto` may enter any block.
 
 use super::compact::short_names;
-use super::expression::{Scope, type_name};
+use super::expression::{Scope, local_type_name, type_name};
 use super::words::RefusedWords;
 use crate::ir::{
     Callee, Dispatch, Expr, Function, FunctionId, Signature, Stmt, Target, label_positions,
 };
+use crate::liveness::Liveness;
 use itertools::Itertools;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
@@ -31,7 +32,7 @@ pub(super) fn dispatcher(dispatch: &Dispatch, callees: &BTreeMap<u64, FunctionId
         format!("case {index}: return {}({});", function_name(id), names.join(", "))
     });
     format!(
-        "{} {}({} $u32 i) {{ switch (i) {{ {} }} $trap(); }}",
+        "{} {}({} $u64 i) {{ switch (i) {{ {} }} $trap(); }}",
         return_type(&dispatch.signature),
         dispatcher_name(dispatch),
         params.format(" "),
@@ -46,16 +47,20 @@ pub(super) fn definition(id: FunctionId, function: &Function, refused: &RefusedW
     let scope = Scope(short_names(variables, 'a', refused));
     let params = signature.parameters().collect_vec();
     let locals = scope.0.keys().filter(|local| !params.contains(local));
+    let read_before_set = Liveness::before_each(body)(0);
     let declarations = (locals.sorted_by_key(|local| (local.ty, *local)))
         .chunk_by(|local| local.ty)
         .into_iter()
         .map(|(ty, locals)| {
-            let names = locals.map(|&local| format!("{} = 0", scope.name(local)));
-            format!("{} {};", type_name(ty), names.format(", "))
+            let names = locals.map(|&local| {
+                let zero = if read_before_set.contains(&local) { " = 0" } else { "" };
+                scope.name(local) + zero
+            });
+            format!("{} {};", local_type_name(ty), names.format(", "))
         })
         .join("\n");
     let params =
-        params.iter().map(|&param| format!("{} {}", type_name(param.ty), scope.name(param)));
+        params.iter().map(|&param| format!("{} {}", local_type_name(param.ty), scope.name(param)));
     format!(
         "{} {}({}) {{\n{declarations}\n{}}}",
         return_type(signature),

@@ -11,13 +11,13 @@ mod tokens;
 mod words;
 
 #[cfg(test)]
-pub(crate) use expression::extra_result_name;
+pub(crate) use expression::carrier_name;
 pub(crate) use function::function_name;
 
-use crate::Options;
 use crate::error::Result;
 use crate::ir::{Callee, FunctionId, Stmt};
-use crate::program::Program;
+use crate::options::Options;
+use crate::program::{Pointers, Program};
 use expression::{Scope, type_name};
 use itertools::Itertools;
 use std::collections::BTreeSet;
@@ -28,8 +28,9 @@ const MAX_TITLE_LEN: usize = 100;
 /// The whole file. `main` must call `$initialize` before any of the program's functions.
 pub(crate) fn file(program: &Program, main: &str, options: &Options) -> Result<String> {
     let refused = RefusedWords::new(&options.refused_words);
-    let code = runtime::around(&definitions(program, &refused), main, program.memory);
-    let file = header(&options.title, &refused) + &compact::compact(&code, &refused);
+    let code = runtime::around(&definitions(program, &refused), main, program);
+    let pragma = if options.optimize_pragma { "#pragma GCC optimize(\"O2\")\n" } else { "" };
+    let file = header(options, &refused) + pragma + &compact::compact(&code, &refused);
     refused.check(&file)?;
     Ok(file)
 }
@@ -37,16 +38,16 @@ pub(crate) fn file(program: &Program, main: &str, options: &Options) -> Result<S
 /// A C++ `main` that runs the module's, with no arguments.
 pub(crate) fn main_function(program: &Program, main: FunctionId) -> String {
     let signature = &program.functions[&main].signature;
-    let status = if signature.results.is_empty() { "" } else { "return" };
+    let status = if signature.results.is_empty() { ", 0" } else { "" };
     let args = signature.params.iter().map(|_| 0).join(", ");
-    format!("int main() {{ $initialize(); {status} {}({args}); }}", function_name(main))
+    format!("int main() {{ $initialize(); $exit(({}({args}){status})); }}", function_name(main))
 }
 
-fn header(title: &str, refused: &RefusedWords) -> String {
-    let title = title.trim().chars().take(MAX_TITLE_LEN).collect::<String>();
+fn header(options: &Options, refused: &RefusedWords) -> String {
+    let title = options.title.trim().chars().take(MAX_TITLE_LEN).collect::<String>();
     let lines = [&title, "Generated from Rust. Do not edit: change the Rust source instead."];
     let mut header = String::new();
-    for line in lines.into_iter().filter(|line| !line.is_empty()) {
+    for line in lines.into_iter().chain(options.notices.lines()).filter(|line| !line.is_empty()) {
         header += "// ";
         for character in line.chars() {
             // A backslash, which `??/` also spells, would join the next line to the comment.
@@ -73,8 +74,14 @@ fn definitions(program: &Program, refused: &RefusedWords) -> String {
     let functions = (program.functions.iter())
         .map(|(&id, definition)| function::definition(id, definition, refused));
     let data = data::initializer(&program.data, refused);
+    let pointers = program.pointers.iter().filter(|pointers| !pointers.span.is_empty());
+    let pointers: String = pointers
+        .map(|Pointers { span, marks, .. }| {
+            format!("$relocate({}, {marks}, {});", span.start, span.end - span.start)
+        })
+        .collect();
     let start = program.start.map_or(String::new(), |id| format!("{}();", function_name(id)));
-    let initialize = format!("void $initialize() {{ $allocate(); {data} {start} }}");
+    let initialize = format!("void $initialize() {{ $allocate(); {data} {pointers} {start} }}");
     globals.chain(prototypes).chain(dispatchers).chain(functions).chain([initialize]).join("\n")
 }
 

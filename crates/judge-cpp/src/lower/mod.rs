@@ -68,6 +68,7 @@ impl Lowering<'_> {
         use Operator::*;
         let Self { module, stack, control, locals } = self;
         let local = |index| Variable { place: Place::Local(index), ty: locals[index as usize] };
+        let address_type = module.memory.address_type();
         match *operator {
             Nop => {}
             Unreachable => control.trap(stack),
@@ -109,9 +110,12 @@ impl Lowering<'_> {
             }
             GlobalGet { global_index } => stack.push(Expr::Get(global(module, global_index)?)),
             GlobalSet { global_index } => self.set_global(global_index)?,
-            _ => match (wasm::constant(operator), operators::meaning(operator)) {
+            MemorySize { .. } | MemoryGrow { .. } if module.has_pointers() => {
+                return Err(Reason::Unsupported(operators::describe(operator)));
+            }
+            _ => match (wasm::constant(operator), operators::meaning(operator, address_type)) {
                 (Some(Expr::Const { ty, bits, .. }), _) => {
-                    stack.push(Expr::Const { ty, bits, link })
+                    stack.push(linked_constant(module, ty, bits, link));
                 }
                 (_, Some(meaning)) => self.compute(meaning, link),
                 _ => return Err(Reason::Unsupported(operators::describe(operator))),
@@ -121,7 +125,7 @@ impl Lowering<'_> {
     }
 
     fn compute(&mut self, meaning: Meaning, link: Option<Link>) {
-        let stack = &mut self.stack;
+        let Self { module, stack, .. } = self;
         match meaning {
             Meaning::Pure(ty, op, count) => {
                 let args = stack.pop_many(count);
@@ -144,12 +148,12 @@ impl Lowering<'_> {
                 stack.call(Callee::Instruction(name), args, result.as_slice());
             }
             Meaning::Load(ty, name, yields, at) => {
-                let args = vec![address(stack.pop(), at, link)];
+                let args = vec![address(module, stack.pop(), at, link)];
                 stack.push(Expr::Apply { ty, op: Op::Load(name, yields), args });
             }
             Meaning::Store(name, at) => {
                 let value = stack.pop();
-                let args = vec![address(stack.pop(), at, link), value];
+                let args = vec![address(module, stack.pop(), at, link), value];
                 stack.call(Callee::Instruction(name), args, &[]);
             }
         }
@@ -161,10 +165,13 @@ impl Lowering<'_> {
             if args[1].integer().is_some_and(|size| size > 0));
         self.stack.set(variable, value);
         let stack_pointer = self.module.symbols.as_ref().and_then(|symbols| symbols.stack_pointer);
-        if stack_pointer == Some(index)
-            && !frees_a_frame
-            && let &Expr::Const { ty: Type::I32, bits: top @ RED_ZONE_BYTES.., .. } =
-                self.module.global(index)?
+        if stack_pointer != Some(index) || frees_a_frame {
+            return Ok(());
+        }
+        if variable == Variable::STACK {
+            self.stack.emit(Stmt::check_stack());
+        } else if let &Expr::Const { bits: top @ RED_ZONE_BYTES.., .. } =
+            self.module.global(index)?
         {
             self.stack.emit(Stmt::JumpIf(overflows(variable, top), Target::Trap));
         }
@@ -174,23 +181,29 @@ impl Lowering<'_> {
 
 /// The stack runs down from `top` to address 0, where the pointer wraps around.
 fn overflows(stack_pointer: Variable, top: u64) -> Expr {
-    let with = |op, left, right| Expr::Apply {
-        ty: Type::I32,
-        op,
-        args: vec![left, Expr::constant(Type::I32, right)],
-    };
-    let sub = Op::Binary(Binary::Sub, Sign::Unsigned);
-    let room = with(sub, Expr::Get(stack_pointer), RED_ZONE_BYTES);
-    with(Op::Compare(Relation::Gt, Sign::Unsigned), room, top - RED_ZONE_BYTES)
+    let room =
+        Expr::Get(stack_pointer).with(Op::Binary(Binary::Sub, Sign::Unsigned), RED_ZONE_BYTES);
+    room.with(Op::Compare(Relation::Gt, Sign::Unsigned), top - RED_ZONE_BYTES)
 }
 
-fn address(base: Expr, at: MemArg, link: Option<Link>) -> Expr {
-    let offset = Expr::Const { ty: Type::I64, bits: at.offset, link };
+/// Where addresses are pointers, that of a static counts from the array that holds them all.
+fn linked_constant(module: &Module, ty: Type, bits: u64, link: Option<Link>) -> Expr {
+    let is_relative = module.has_pointers() && matches!(link, Some(Link::Data(_)));
+    let constant = Expr::Const { ty, bits, link };
+    let op = Op::Runtime("$static", Yield::Exact);
+    if is_relative { Expr::Apply { ty, op, args: vec![constant] } } else { constant }
+}
+
+fn address(module: &Module, base: Expr, at: MemArg, link: Option<Link>) -> Expr {
+    let offset = linked_constant(module, Type::I64, at.offset, link);
     Expr::Apply { ty: Type::I64, op: Op::Address, args: vec![base, offset] }
 }
 
 fn global(module: &Module, index: u32) -> Result<Variable> {
-    Ok(Variable { place: Place::Global(index), ty: module.global(index)?.ty() })
+    let ty = module.global(index)?.ty();
+    let is_stack = module.symbols.as_ref().is_some_and(|it| it.stack_pointer == Some(index));
+    let place = if is_stack && module.has_pointers() { Place::Stack } else { Place::Global(index) };
+    Ok(Variable { place, ty })
 }
 
 fn block_signature(module: &Module, ty: BlockType) -> Result<Signature> {

@@ -20,8 +20,9 @@ pub(super) enum Meaning {
     Store(&'static str, MemArg),
 }
 
-pub(super) fn meaning(operator: &Operator) -> Option<Meaning> {
-    integer(operator).or(float(operator)).or(conversion(operator)).or(memory(operator))
+/// `address` is the type of the memory's addresses.
+pub(super) fn meaning(operator: &Operator, address: Type) -> Option<Meaning> {
+    integer(operator).or(float(operator)).or(conversion(operator)).or(memory(operator, address))
 }
 
 fn integer(operator: &Operator) -> Option<Meaning> {
@@ -168,7 +169,7 @@ fn conversion(operator: &Operator) -> Option<Meaning> {
     })
 }
 
-fn memory(operator: &Operator) -> Option<Meaning> {
+fn memory(operator: &Operator, address: Type) -> Option<Meaning> {
     use Meaning::{Effect, Load, Store};
     use Operator::*;
     use Yield::{Exact, Natural, Signed};
@@ -195,8 +196,8 @@ fn memory(operator: &Operator) -> Option<Meaning> {
         F32Store { memarg } => Store("$store_f32", memarg),
         F64Store { memarg } => Store("$store_f64", memarg),
 
-        MemorySize { .. } => Meaning::Pure(I32, Op::Load("$memory_size", Exact), 0),
-        MemoryGrow { .. } => Effect(Some(I32), "$memory_grow", 1),
+        MemorySize { .. } => Meaning::Pure(address, Op::Load("$memory_size", Exact), 0),
+        MemoryGrow { .. } => Effect(Some(address), "$memory_grow", 1),
         MemoryCopy { .. } => Effect(None, "$memory_copy", 3),
         MemoryFill { .. } => Effect(None, "$memory_fill", 3),
         _ => return None,

@@ -68,13 +68,13 @@ impl Stack {
         self.emit(Stmt::Call { callee, args, result });
         self.operands.extend(result.map(Expr::Get));
         for (index, &ty) in results.iter().enumerate().skip(1) {
-            self.push(Expr::Get(Variable { place: Place::ExtraResult(index), ty }));
+            self.push(Expr::Get(Variable { place: Place::Carrier(index), ty }));
         }
     }
 
     pub(super) fn return_with(&mut self, results: Vec<Expr>) {
         for (index, value) in results.iter().enumerate().skip(1) {
-            let variable = Variable { place: Place::ExtraResult(index), ty: value.ty() };
+            let variable = Variable { place: Place::Carrier(index), ty: value.ty() };
             self.emit(Stmt::Set(variable, value.clone()));
         }
         self.emit(Stmt::Return(results.into_iter().next()));

@@ -1,9 +1,9 @@
 //! Shrinks functions, above all by cutting the code that only prepares a panic.
 
+mod assignments;
 mod jumps;
-mod liveness;
 
-use crate::ir::{Callee, Function, FunctionId, Stmt, Target};
+use crate::ir::{Callee, Expr, Function, FunctionId, Stmt, Target};
 use std::collections::{HashMap, HashSet};
 
 /// Simplifies functions together, since a call to one that only traps is a trap itself.
@@ -22,7 +22,9 @@ pub(crate) fn all<'a>(functions: impl Iterator<Item = (FunctionId, &'a mut Funct
             match function.body[..] {
                 [Stmt::Jump(Target::Trap)] => trivial.insert(*id, Trivial::Traps),
                 [Stmt::Return(None)] => trivial.insert(*id, Trivial::DoesNothing),
-                _ => None,
+                _ => {
+                    forwarded_to(function).and_then(|to| trivial.insert(*id, Trivial::Forwards(to)))
+                }
             };
         }
         if trivial.len() == known {
@@ -34,28 +36,44 @@ pub(crate) fn all<'a>(functions: impl Iterator<Item = (FunctionId, &'a mut Funct
 enum Trivial {
     Traps,
     DoesNothing,
+    Forwards(Callee),
+}
+
+/// The part of the runtime to which a function only passes its arguments.
+fn forwarded_to(Function { signature, body }: &Function) -> Option<Callee> {
+    let [Stmt::Call { callee, args, result }, Stmt::Return(value)] = &body[..] else { return None };
+    let is_plain = matches!(callee, Callee::Host(_) | Callee::Instruction(_))
+        && signature.parameters().map(Expr::Get).eq(args.iter().cloned())
+        && result.is_none_or(|result| !result.is_global())
+        && result.map(Expr::Get) == *value;
+    is_plain.then(|| callee.clone())
 }
 
 /// Says whether there were any.
 fn inline_trivial_calls(body: &mut Vec<Stmt>, trivial: &HashMap<FunctionId, Trivial>) -> bool {
     let mut found = false;
     body.retain_mut(|statement| {
-        let Stmt::Call { callee: Callee::Function(id), .. } = statement else { return true };
+        let Stmt::Call { callee, .. } = statement else { return true };
+        let Callee::Function(id) = callee else { return true };
         let Some(kind) = trivial.get(id) else { return true };
         found = true;
-        *statement = Stmt::Jump(Target::Trap);
-        matches!(kind, Trivial::Traps)
+        match kind {
+            Trivial::Traps => *statement = Stmt::Jump(Target::Trap),
+            Trivial::Forwards(to) => *callee = to.clone(),
+            Trivial::DoesNothing => return false,
+        }
+        true
     });
     found
 }
 
-fn simplify(body: &mut Vec<Stmt>) {
+pub(crate) fn simplify(body: &mut Vec<Stmt>) {
     loop {
         let len = body.len();
         trap_early(body);
         jumps::shorten(body);
         jumps::drop_unreachable(body);
-        liveness::drop_needless_assignments(body);
+        assignments::drop_needless(body);
         if body.len() == len {
             return;
         }

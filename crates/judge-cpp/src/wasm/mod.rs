@@ -1,7 +1,9 @@
 //! Validates a module and reads its sections.
 
+mod segment;
 mod symbols;
 
+pub(crate) use segment::Segment;
 pub(crate) use symbols::Symbols;
 
 use crate::error::{Reason, Result};
@@ -17,8 +19,10 @@ const PAGE_BYTES: u64 = 1 << 16;
 const MAX_PAGES: u64 = 1 << 16;
 
 /// What may be declared. Instructions are refused later, and only if the program reaches them.
-const FEATURES: WasmFeatures =
-    WasmFeatures::WASM2.union(WasmFeatures::FUNCTION_REFERENCES).difference(WasmFeatures::SIMD);
+const FEATURES: WasmFeatures = WasmFeatures::WASM2
+    .union(WasmFeatures::FUNCTION_REFERENCES)
+    .union(WasmFeatures::MEMORY64)
+    .difference(WasmFeatures::SIMD);
 
 #[derive(Default)]
 pub(crate) struct Module<'a> {
@@ -48,18 +52,12 @@ pub(crate) struct Table {
 pub(crate) struct Memory {
     pub(crate) pages: u64,
     pub(crate) max_pages: u64,
+    pub(crate) is_64_bit: bool,
 }
 
-pub(crate) struct Segment<'a> {
-    pub(crate) address: u64,
-    pub(crate) bytes: &'a [u8],
-    /// Where the bytes are in the module.
-    position: u64,
-}
-
-impl Segment<'_> {
-    pub(crate) fn end(&self) -> u64 {
-        self.address + self.bytes.len() as u64
+impl Memory {
+    pub(crate) fn address_type(self) -> Type {
+        if self.is_64_bit { Type::I64 } else { Type::I32 }
     }
 }
 
@@ -76,15 +74,21 @@ impl<'a> Module<'a> {
             linker.note(&payload);
             module.read(payload)?;
         }
-        module.symbols = linker.resolve(&module)?;
+        module.symbols = linker.resolve(&module.segments)?;
         Ok(module)
+    }
+
+    /// Whether an address can be a C++ pointer: it is wide enough, and the linker has marked every
+    /// address of a static.
+    pub(crate) fn has_pointers(&self) -> bool {
+        self.memory.is_64_bit && self.symbols.is_some()
     }
 
     pub(crate) fn main(&self) -> Result<FunctionId> {
         let main = *self.exports.get("main").ok_or(Reason::NoMain)?;
         let Signature { params, results } = self.signature(main)?;
         let is_like_c =
-            results.len() <= 1 && params.iter().chain(&results).all(|&t| t == Type::I32);
+            results.len() <= 1 && params.iter().chain(&results).all(|ty| !ty.is_float());
         if is_like_c { Ok(main) } else { Err(Reason::NoMain) }
     }
 
@@ -136,8 +140,12 @@ impl<'a> Module<'a> {
             Payload::MemorySection(memories) => {
                 for memory in memories {
                     let memory = memory?;
-                    let max_pages = memory.maximum.unwrap_or(MAX_PAGES);
-                    self.memory = Memory { pages: memory.initial, max_pages };
+                    let (pages, is_64_bit) = (memory.initial, memory.memory64);
+                    if pages > MAX_PAGES {
+                        return Err(Reason::unsupported("more than 4 GiB of statics"));
+                    }
+                    let max_pages = memory.maximum.unwrap_or(MAX_PAGES).min(MAX_PAGES);
+                    self.memory = Memory { pages, max_pages, is_64_bit };
                 }
             }
             Payload::GlobalSection(globals) => {
@@ -238,7 +246,9 @@ fn first_operator<'a>(expr: &ConstExpr<'a>) -> Result<Operator<'a>> {
 /// Where a segment of `len` items starts, in a table or memory that has `room`.
 fn placement(offset: &ConstExpr, len: usize, room: u64) -> Result<u64> {
     match constant(&first_operator(offset)?) {
-        Some(Expr::Const { bits: start, .. }) if start + len as u64 <= room => Ok(start),
+        Some(Expr::Const { bits: start, .. }) if start.saturating_add(len as u64) <= room => {
+            Ok(start)
+        }
         _ => Err(Reason::Invalid("a segment does not fit its table or memory".into())),
     }
 }

@@ -1,6 +1,6 @@
 //! Reads what the linker knows: the names of functions, and which numbers are pointers.
 
-use super::{Module, Segment};
+use super::segment::Segment;
 use crate::error::{Reason, Result};
 use crate::ir::{FunctionId, Link};
 use std::collections::{BTreeMap, HashMap};
@@ -19,6 +19,8 @@ pub(crate) struct Symbols {
     data_links: BTreeMap<u64, Link>,
     /// The global that holds the top of Rust's stack.
     pub(crate) stack_pointer: Option<u32>,
+    /// The most that any static asks for, as a power of two.
+    pub(crate) alignment_bits: u32,
 }
 
 impl Symbols {
@@ -31,9 +33,12 @@ impl Symbols {
         self.code_links.range(positions).next().map(|(_, link)| link.clone())
     }
 
-    /// What the data at these addresses points at.
-    pub(crate) fn links_in_data(&self, addresses: Range<u64>) -> impl Iterator<Item = &Link> {
-        self.data_links.range(addresses).map(|(_, link)| link)
+    /// The pointers at these addresses: where each is, and what it points at.
+    pub(crate) fn links_in_data(
+        &self,
+        addresses: Range<u64>,
+    ) -> impl Iterator<Item = (u64, &Link)> {
+        self.data_links.range(addresses).map(|(&address, link)| (address, link))
     }
 }
 
@@ -57,13 +62,13 @@ impl<'a> LinkerSections<'a> {
         }
     }
 
-    pub(super) fn resolve(&self, module: &Module) -> Result<Option<Symbols>> {
-        let table = self.symbol_table()?;
+    pub(super) fn resolve(&self, segments: &[Segment]) -> Result<Option<Symbols>> {
+        let (table, alignment_bits) = self.linking()?;
         // A module with no relocations was linked without them: a call alone would need one.
         if table.is_empty() || self.section("reloc.CODE").is_none() {
             return Ok(None);
         }
-        let mut symbols = Symbols::default();
+        let mut symbols = Symbols { alignment_bits, ..Symbols::default() };
         for symbol in &table {
             match *symbol {
                 SymbolInfo::Func { index, name: Some(name), .. } => {
@@ -77,14 +82,14 @@ impl<'a> LinkerSections<'a> {
             }
         }
         for entry in self.relocations("reloc.CODE")? {
-            if let Some(link) = link(&entry, &table, &module.segments)? {
+            if let Some(link) = link(&entry, &table, segments)? {
                 symbols.code_links.insert(self.code_start + u64::from(entry.offset), link);
             }
         }
         for entry in self.relocations("reloc.DATA")? {
-            if let Some(link) = link(&entry, &table, &module.segments)? {
+            if let Some(link) = link(&entry, &table, segments)? {
                 let position = self.data_start + u64::from(entry.offset);
-                let segment = module.segments.iter().rfind(|segment| segment.position <= position);
+                let segment = segments.iter().rfind(|segment| segment.position <= position);
                 let segment = segment.ok_or_else(malformed)?;
                 symbols.data_links.insert(segment.address + (position - segment.position), link);
             }
@@ -96,15 +101,26 @@ impl<'a> LinkerSections<'a> {
         self.custom.iter().find(|section| section.name() == name).map(|section| section.as_known())
     }
 
-    fn symbol_table(&self) -> Result<Vec<SymbolInfo<'a>>> {
-        if let Some(KnownCustom::Linking(linking)) = self.section("linking") {
-            for subsection in linking {
-                if let Linking::SymbolTable(table) = subsection? {
-                    return Ok(table.into_iter().collect::<wasmparser::Result<_>>()?);
+    /// The symbols, and the largest alignment of a segment.
+    fn linking(&self) -> Result<(Vec<SymbolInfo<'a>>, u32)> {
+        let (mut symbols, mut alignment_bits) = (Vec::new(), 0);
+        let Some(KnownCustom::Linking(linking)) = self.section("linking") else {
+            return Ok((symbols, alignment_bits));
+        };
+        for subsection in linking {
+            match subsection? {
+                Linking::SymbolTable(table) => {
+                    symbols = table.into_iter().collect::<wasmparser::Result<_>>()?;
                 }
+                Linking::SegmentInfo(segments) => {
+                    for segment in segments {
+                        alignment_bits = alignment_bits.max(segment?.alignment);
+                    }
+                }
+                _ => {}
             }
         }
-        Ok(Vec::new())
+        if alignment_bits < u32::BITS { Ok((symbols, alignment_bits)) } else { Err(malformed()) }
     }
 
     fn relocations(&self, name: &str) -> Result<Vec<RelocationEntry>> {
@@ -120,11 +136,10 @@ impl<'a> LinkerSections<'a> {
 
 fn link(entry: &RelocationEntry, table: &[SymbolInfo], data: &[Segment]) -> Result<Option<Link>> {
     use RelocationType::*;
-    if !matches!(
-        entry.ty,
-        TableIndexSleb | TableIndexI32 | MemoryAddrLeb | MemoryAddrSleb | MemoryAddrI32
-    ) {
-        return Ok(None);
+    match entry.ty {
+        TableIndexSleb | TableIndexI32 | MemoryAddrLeb | MemoryAddrSleb | MemoryAddrI32 => {}
+        TableIndexSleb64 | TableIndexI64 | MemoryAddrLeb64 | MemoryAddrSleb64 | MemoryAddrI64 => {}
+        _ => return Ok(None),
     }
     Ok(match *table.get(entry.index as usize).ok_or_else(malformed)? {
         SymbolInfo::Func { index, .. } => Some(Link::Function(index)),

@@ -1,7 +1,9 @@
-//! What `build_wasm` promises.
+//! What the builds promise.
 
-use crate::build;
-use judge_cpp::{Build, build_wasm};
+use crate::fixtures::Route::{self, Wasm32, Wasm64};
+use crate::fixtures::pinned_toolchain;
+use judge_cpp::{Build, Library, build_wasm};
+use rstest::rstest;
 use std::fs;
 use std::path::Path;
 use tempfile::TempDir;
@@ -19,7 +21,7 @@ fn checkout(main: &str) -> TempDir {
             "kit/build.rs",
             r#"fn main() {
                 let file = std::env::var("OUT_DIR").unwrap() + "/made.rs";
-                std::fs::write(file, "pub fn sixth(n: u8) -> u8 { 6 / n }").unwrap();
+                std::fs::write(file, "pub fn sixth(n: u8) -> (u8, &'static str) { (6 / n, std::hint::black_box(file!())) }").unwrap();
             }"#
             .into(),
         ),
@@ -33,26 +35,71 @@ fn checkout(main: &str) -> TempDir {
     root
 }
 
-fn build_app(root: &Path) -> Result<Vec<u8>, judge_cpp::Error> {
-    build(&root.join("app/Cargo.toml"), "app", &root.join("out"))
+fn build_app(route: Route, root: &Path) -> Result<Vec<u8>, judge_cpp::Error> {
+    Ok(route.build(&root.join("app/Cargo.toml"), "app", &root.join("out"))?.wasm)
 }
 
-#[test]
-#[ignore = "needs the wasm32 target"]
-fn two_checkouts_give_the_same_bytes() {
-    let main = "fn main() { assert_eq!(kit::sixth(std::hint::black_box(2)), 3) }";
-    let [first, second] = [(); 2].map(|()| build_app(checkout(main).path()).unwrap());
+#[rstest]
+#[ignore = "needs the toolchains for C++ builds"]
+fn two_checkouts_give_the_same_bytes(#[values(Wasm32, Wasm64)] route: Route) {
+    let main = "fn main() { assert_eq!(kit::sixth(std::hint::black_box(2)).0, 3) }";
+    let [first, second] = [(); 2].map(|()| build_app(route, checkout(main).path()).unwrap());
     let text = String::from_utf8_lossy(&first);
     assert!(text.contains("made.rs") && !text.contains("a checkout"));
     assert!(first == second);
 }
 
+#[rstest]
+#[case::too_wide(Wasm32, "let _: usize = 1 << 40;", "will overflow", true)]
+#[case::mistake(Wasm64, "let _: u8 = true;", "mismatched types", false)]
+#[cfg_attr(unix, case::os(Wasm64, "use std::os::unix::io::FromRawFd;", "unix", true))]
+#[cfg_attr(target_arch = "x86_64", case::arch(Wasm64, "use std::arch::x86_64::*;", "x86_64", true))]
+#[ignore = "needs the toolchains for C++ builds"]
+fn a_compile_error_blames_the_target_only_if_it_is_at_fault(
+    #[case] route: Route,
+    #[case] code: &str,
+    #[case] diagnostic: &str,
+    #[case] is_the_target: bool,
+) {
+    let root = checkout(&format!("fn main() {{ {code} }}"));
+    let message = build_app(route, root.path()).unwrap_err().to_string();
+    assert!(message.contains(diagnostic) && message.contains("main.rs:1"), "{message}");
+    assert_eq!(message.contains("builds natively, but"), is_the_target, "{message}");
+}
+
 #[test]
-#[ignore = "needs the wasm32 target"]
-fn a_compile_error_carries_the_diagnostics() {
-    let root = checkout("fn main() { let _: usize = 1 << 40; }");
-    let message = build_app(root.path()).unwrap_err().to_string();
-    assert!(message.contains("will overflow") && message.contains("main.rs:1"), "{message}");
+#[ignore = "needs the toolchain for C++ builds"]
+fn a_crate_without_support_is_named_with_what_brings_it() {
+    let root = checkout("fn main() {}");
+    let write = |name: &str, text: &str| {
+        fs::create_dir_all(root.path().join(name).parent().unwrap()).unwrap();
+        fs::write(root.path().join(name), text).unwrap();
+    };
+    write(
+        "Cargo.toml",
+        "[workspace]\nmembers = ['app']\nexclude = ['kit', 'dice']\nresolver = '2'",
+    );
+    write("kit/Cargo.toml", "[package]\nname = 'kit'\n[dependencies]\ndice.path = '../dice'");
+    write("dice/Cargo.toml", "[package]\nname = 'dice'");
+    write("dice/src/lib.rs", "#[cfg(target_family = \"wasm\")] compile_error!(\"no entropy\");");
+    let message = build_app(Wasm64, root.path()).unwrap_err().to_string();
+    for part in ["the crate `dice` has no support", "comes with `kit`", "no entropy"] {
+        assert!(message.contains(part), "{message}");
+    }
+}
+
+#[test]
+#[ignore = "needs Rust 1.63 and the toolchain for C++ builds"]
+fn only_the_pinned_toolchain_builds_the_library() {
+    let (old, cache) =
+        (judge_workspace::Toolchain::of_version("1.63").unwrap(), tempfile::tempdir().unwrap());
+    let error = Library::prepare(&pinned_toolchain().cargo(), &old.rustc(), cache.path(), || {});
+    assert!(
+        error
+            .unwrap_err()
+            .to_string()
+            .contains("needs Rust 1.96.0 with `rust-src`; this one is 1.63")
+    );
 }
 
 #[test]

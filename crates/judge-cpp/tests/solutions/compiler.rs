@@ -14,14 +14,18 @@ pub(crate) struct Executable(TempDir);
 
 impl Executable {
     pub(crate) fn compile(source: &str, flags: &str) -> Self {
+        Self::try_compile(source, flags).unwrap_or_else(|complaint| panic!("{complaint}"))
+    }
+
+    pub(crate) fn try_compile(source: &str, flags: &str) -> Result<Self, String> {
         let executable = Self(tempfile::tempdir().unwrap());
         let file = executable.0.path().join("main.cpp");
         fs::write(&file, source).unwrap();
         let mut compiler = Command::new(env::var_os("CXX").unwrap_or("g++".into()));
         compiler.arg(file).args(flags.split(' ')).arg("-o").arg(executable.path());
         let output = compiler.output().expect("a C++ compiler is installed");
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        executable
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        if output.status.success() { Ok(executable) } else { Err(complaint.into()) }
     }
 
     pub(crate) fn path(&self) -> PathBuf {

@@ -1,7 +1,7 @@
 //! What `translate` makes of small, odd and broken modules.
 
 use crate::compiler::{self, Executable, STRICT};
-use crate::{REFUSED_WORDS, options};
+use crate::fixtures::{REFUSED_WORDS, options};
 use judge_cpp::translate;
 use rstest::rstest;
 use wast::parser::{self, ParseBuffer};
@@ -25,7 +25,7 @@ fn printer(bytes: &[u8]) -> Vec<u8> {
 #[case::simd(r#"(func (export "main") (drop (v128.const i64x2 0 0)))"#, "SIMD")]
 #[case::tail_call(r#"(func (export "main") (return_call 0))"#, "tail call")]
 #[case::threads("(memory 1 1 shared)", "threads")]
-#[case::memory64("(memory i64 1)", "memory64")]
+#[case::huge_memory("(memory i64 65537)", "4 GiB")]
 #[case::exceptions("(tag)", "exceptions")]
 #[case::two_memories("(memory 1) (memory 1)", "multiple memories")]
 #[case::references(r#"(func (export "main") (local externref))"#, "reference values")]
@@ -66,6 +66,41 @@ fn the_title_stays_a_comment(#[case] title: &str, #[case] first_line: &str) {
     let lines: Vec<_> = file.lines().collect();
     assert_eq!(lines[0], first_line);
     assert!(lines[1].starts_with("// Generated from Rust"));
+}
+
+#[test]
+fn notices_stay_comments() {
+    let mut options = options("", &REFUSED_WORDS);
+    options.notices = "© a system \\\nint b;".into();
+    let file = translate(&printer(b""), &options).unwrap();
+    assert!(file.contains("\n// _ a syste_ _\n// int b;\n#include"), "{file}");
+}
+
+#[test]
+fn the_pragma_is_there_only_when_asked_for() {
+    let mut options = options("", &[]);
+    assert!(!translate(&printer(b""), &options).unwrap().contains("pragma"));
+    options.optimize_pragma = true;
+    let file = translate(&printer(b""), &options).unwrap();
+    assert!(file.contains("\n#pragma GCC optimize(\"O2\")\n#include"), "{file}");
+}
+
+#[rstest]
+#[case::printer("printer", printer(b"Hello"))]
+#[case::loop_and_table(
+    "loop-and-table",
+    encode(
+        r#"(memory i64 1) (table funcref (elem $double))
+        (func $double (param i64) (result i64) (i64.shl (local.get 0) (i64.const 1)))
+        (func (export "main") (result i32) (local i64)
+          (loop
+            (i64.store offset=8 (local.get 0) (call_indirect (param i64) (result i64) (local.get 0) (i32.const 0)))
+            (br_if 0 (i64.lt_u (local.tee 0 (i64.add (local.get 0) (i64.const 8))) (i64.const 80))))
+          (i32.load8_s (i64.const 16)))"#
+    )
+)]
+fn the_text_is_locked(#[case] name: &str, #[case] wasm: Vec<u8>) {
+    insta::assert_snapshot!(name, translate(&wasm, &options(name, &REFUSED_WORDS)).unwrap());
 }
 
 #[test]

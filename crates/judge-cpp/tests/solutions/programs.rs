@@ -1,45 +1,17 @@
-//! Compares Rust programs with their translations.
+//! Compares programs on judge-core with their translations, by both routes.
 
 use crate::compiler::{Executable, SANITIZED, STRICT, run};
-use crate::{REFUSED_WORDS, build, options, toolchain};
-use judge_cpp::{Error, translate};
+use crate::fixtures::Route::{self, Wasm32, Wasm64};
+use crate::fixtures::{assert_alike, assert_fit_for_a_judge, native, options};
+use judge_cpp::translate;
 use rstest::rstest;
-use std::env::consts::EXE_EXTENSION;
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::sync::LazyLock;
 
-const MANIFEST: &str = "tests/fixtures/programs/Cargo.toml";
-const TARGET_DIR: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/judge-cpp");
 const SMALLEST_SOURCE_LIMIT: usize = 102_400;
 
-fn native(name: &str) -> PathBuf {
-    static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
-        let (toolchain, target_dir) = (toolchain(), Path::new(TARGET_DIR).join("native"));
-        let mut cargo = Command::new(toolchain.cargo());
-        cargo.args(["build", "--quiet", "--manifest-path", MANIFEST, "--target-dir"]);
-        assert!(cargo.arg(&target_dir).env("RUSTC", toolchain.rustc()).status().unwrap().success());
-        target_dir.join("debug")
-    });
-    FOLDER.join(name).with_extension(EXE_EXTENSION)
-}
-
-fn wasm(name: &str) -> Vec<u8> {
-    build(MANIFEST.as_ref(), name, TARGET_DIR.as_ref()).unwrap()
-}
-
-fn cpp(name: &str) -> Result<String, Error> {
-    translate(&wasm(name), &options(name, &REFUSED_WORDS))
-}
-
-fn assert_alike(name: &str, executable: &Executable, input: &str) {
-    assert_eq!(run(&executable.path(), input), run(&native(name), input), "{name} on {input:?}");
-}
-
 /// For a program that writes to std's standard error, which Rust before 1.96 may leave silent.
-fn assert_alike_with_eprintln(name: &str, executable: &Executable, input: &str) {
+fn assert_alike_with_eprintln(route: Route, name: &str, executable: &Executable, input: &str) {
     let (actual, mut expected) = (run(&executable.path(), input), run(&native(name), input));
-    let minor: u32 = toolchain().version().split('.').nth(1).unwrap().parse().unwrap();
+    let minor: u32 = route.toolchain().version().split('.').nth(1).unwrap().parse().unwrap();
     if minor < 96 && actual.stderr.is_empty() {
         expected.stderr.clear();
     }
@@ -47,16 +19,18 @@ fn assert_alike_with_eprintln(name: &str, executable: &Executable, input: &str) 
 }
 
 #[rstest]
-#[ignore = "needs g++ and the wasm32 target"]
+#[case::optimised(Wasm64, STRICT)]
+#[case::sanitized(Wasm64, SANITIZED)]
+#[case::narrow(Wasm32, "-O0 -pedantic-errors --std=c++0x")]
+#[ignore = "needs g++ and the toolchains for C++ builds"]
 fn behaves_like_the_native_program(
+    #[case] route: Route,
+    #[case] flags: &str,
     #[values("collections", "dijkstra", "floats", "heap", "statics", "trees", "wide_integers")]
     name: &str,
-    #[values(STRICT, SANITIZED)] flags: &str,
 ) {
-    let file = cpp(name).unwrap();
-    assert!(file.len() <= SMALLEST_SOURCE_LIMIT, "{} bytes", file.len());
-    assert!(file.is_ascii() && file.lines().all(|line| line.len() <= 120));
-    assert!(!REFUSED_WORDS.iter().any(|word| file.contains(word)));
+    let file = route.cpp(name).unwrap();
+    assert_fit_for_a_judge(&file, SMALLEST_SOURCE_LIMIT);
     let executable = Executable::compile(&file, flags);
     for input in ["5 1", "300 2\n", "20000 3", "7 4 left over", "", "9\n\n4x", "-1 한"] {
         assert_alike(name, &executable, input);
@@ -66,62 +40,70 @@ fn behaves_like_the_native_program(
 #[rstest]
 #[case::own(STRICT)]
 #[case::portable("-O1 -U__SIZEOF_INT128__")]
-#[ignore = "needs g++ and the wasm32 target"]
+#[ignore = "needs g++ and the toolchains for C++ builds"]
 fn wide_integers_are_right_with_either_arithmetic(#[case] flags: &str) {
-    let executable = Executable::compile(&cpp("wide_integers").unwrap(), flags);
+    let executable = Wasm64.compile("wide_integers", flags);
     for seed in 0..40 {
         assert_alike("wide_integers", &executable, &format!("{} {seed}", seed % 5));
     }
 }
 
 #[test]
-#[ignore = "needs g++ and the wasm32 target"]
+#[ignore = "needs g++ and the toolchains for C++ builds"]
 fn floats_are_not_fused_on_a_machine_that_can() {
     let flags = if cfg!(target_arch = "x86_64") { "-O2 -march=native" } else { "-O2" };
-    assert_alike("floats", &Executable::compile(&cpp("floats").unwrap(), flags), "1000 5");
+    assert_alike("floats", &Wasm64.compile("floats", flags), "1000 5");
 }
 
-#[test]
-#[ignore = "needs g++ and the wasm32 target"]
-fn the_maths_library_rounds_as_it_does_natively() {
-    let executable = Executable::compile(&cpp("maths").unwrap(), STRICT);
+#[rstest]
+#[ignore = "needs g++ and the toolchains for C++ builds"]
+fn the_maths_library_rounds_as_it_does_natively(#[values(Wasm32, Wasm64)] route: Route) {
+    let executable = route.compile("maths", STRICT);
     assert!(run(&executable.path(), "5000 1").stdout.starts_with(b"0\n"), "a cube's root is off");
     assert_alike("maths", &executable, "5000 1");
 }
 
 #[rstest]
-#[ignore = "needs g++ and the wasm32 target"]
-fn main_may_return(#[values("returns_error", "returns_status")] name: &str) {
-    assert_alike_with_eprintln(name, &Executable::compile(&cpp(name).unwrap(), STRICT), "");
+#[ignore = "needs g++ and the toolchains for C++ builds"]
+fn main_may_return(
+    #[values(Wasm32, Wasm64)] route: Route,
+    #[values("returns_error", "returns_status")] name: &str,
+) {
+    assert_alike_with_eprintln(route, name, &route.compile(name, "-O0"), "");
 }
 
 #[rstest]
-#[ignore = "needs g++ and the wasm32 target"]
-fn ends_like_the_native_program(#[values(STRICT, SANITIZED)] flags: &str) {
-    let executable = Executable::compile(&cpp("endings").unwrap(), flags);
+#[case::optimised(Wasm64, STRICT)]
+#[case::sanitized(Wasm64, SANITIZED)]
+#[case::narrow(Wasm32, SANITIZED)]
+#[ignore = "needs g++ and the toolchains for C++ builds"]
+fn ends_like_the_native_program(#[case] route: Route, #[case] flags: &str) {
+    let executable = route.compile("endings", flags);
     for input in ["exit 0", "exit 42", "index 2", "recurse 500", "allocate 3"] {
         assert_alike("endings", &executable, input);
     }
-    assert_alike_with_eprintln("endings", &executable, "debug 5");
+    assert_alike_with_eprintln(route, "endings", &executable, "debug 5");
     for input in ["index 3", "divide 0", "slice 1", "panic 1", "spill 20000"] {
         let (actual, expected) = (run(&executable.path(), input), run(&native("endings"), input));
-        assert_eq!((actual.status, actual.stdout), (expected.status, expected.stdout), "{input}");
+        assert_eq!(actual.status, expected.status, "{input}");
+        assert!(expected.stdout.starts_with(&actual.stdout), "{input}");
+        // On wasm32, what is still in the core's buffer is lost.
+        let most_lost = if route == Wasm32 { 1 << 16 } else { 0 };
+        assert!(expected.stdout.len() - actual.stdout.len() <= most_lost, "{input}");
         assert!(actual.stderr.starts_with(b"panicked"), "{input}");
     }
     let overflow = run(&executable.path(), "recurse 17000");
     assert_eq!((overflow.status.code(), overflow.stdout), (Some(101), Vec::new()));
 }
 
-#[test]
+#[rstest]
 #[cfg(target_os = "linux")]
-#[ignore = "needs g++ and the wasm32 target"]
-fn runs_under_tight_limits() {
-    let executable = Executable::compile(&cpp("endings").unwrap(), "-O0 -static");
+#[ignore = "needs g++ and the toolchains for C++ builds"]
+fn runs_under_tight_limits(#[values(Wasm32, Wasm64)] route: Route) {
+    let executable = route.compile("endings", "-O0 -static");
     let status = |input| {
-        let mut shell = Command::new("sh");
-        shell.args(["-c", r#"ulimit -v 65536 && ulimit -s 1024 && exec "$0""#]);
-        shell.arg(executable.path()).stdin(crate::compiler::file_of(input));
-        shell.output().unwrap().status.code()
+        let limits = "ulimit -v 65536 && ulimit -s 1024";
+        crate::fixtures::run_limited(&executable.path(), input, limits).status.code()
     };
     for input in ["allocate 40", "grow 32", "grow_aligned 32", "churn 30", "recurse 10000"] {
         assert_eq!(status(input), Some(0), "{input}");
@@ -129,13 +111,13 @@ fn runs_under_tight_limits() {
     assert_eq!(status("allocate 64"), Some(101));
 }
 
-#[test]
+#[rstest]
 #[cfg(target_os = "linux")]
-#[ignore = "needs g++ and the wasm32 target"]
-fn zeroed_rows_cost_nothing_until_they_are_written() {
-    use std::{fs, io::Read, process::Stdio};
+#[ignore = "needs g++ and the toolchains for C++ builds"]
+fn zeroed_rows_cost_nothing_until_they_are_written(#[values(Wasm32, Wasm64)] route: Route) {
+    use std::{fs, io::Read, process::Command, process::Stdio};
 
-    let executable = Executable::compile(&cpp("endings").unwrap(), "-O0");
+    let executable = route.compile("endings", "-O0");
     let mut command = Command::new(executable.path());
     command.stdin(crate::compiler::file_of("sparse 250")).stdout(Stdio::piped());
     let mut child = command.spawn().unwrap();
@@ -146,12 +128,12 @@ fn zeroed_rows_cost_nothing_until_they_are_written() {
     assert!(peak.parse::<u32>().unwrap() < 30_000, "{peak} KB for 100 MB of rows");
 }
 
-#[test]
-#[ignore = "needs the wasm32 target"]
-fn formatting_for_a_panic_is_cut() {
-    let len = cpp("panics_verbosely").unwrap().len();
-    // Formatting a float takes more than this by itself.
-    assert!(len < 20_000, "{len} bytes");
+#[rstest]
+#[ignore = "needs the toolchains for C++ builds"]
+fn formatting_for_a_panic_is_cut(#[values(Wasm32, Wasm64)] route: Route) {
+    let file = route.cpp("panics_verbosely").unwrap();
+    // A float is formatted by the C library, or else by more code than this.
+    assert!(file.len() < 20_000 && !file.contains("snprintf"), "{} bytes", file.len());
 }
 
 #[rstest]
@@ -164,16 +146,16 @@ fn formatting_for_a_panic_is_cut() {
 #[case("uses_process_id", "`std::process::id`")]
 #[case("uses_hook", "`std::panic::set_hook`")]
 #[case("silent", "through judge-core")]
-#[ignore = "needs the wasm32 target"]
-fn what_cannot_work_is_refused(#[case] name: &str, #[case] cause: &str) {
-    let message = cpp(name).unwrap_err().to_string();
+#[ignore = "needs the toolchains for C++ builds"]
+fn wasm32_refuses_what_it_cannot_do(#[case] name: &str, #[case] cause: &str) {
+    let message = Wasm32.cpp(name).unwrap_err().to_string();
     assert!(message.contains(cause), "{message}");
 }
 
-#[test]
-#[ignore = "needs the wasm32 target"]
-fn a_damaged_module_never_causes_a_panic() {
-    let (wasm, mut rng) = (wasm("returns_status"), fastrand::Rng::with_seed(1));
+#[rstest]
+#[ignore = "needs the toolchains for C++ builds"]
+fn a_damaged_module_never_causes_a_panic(#[values(Wasm32, Wasm64)] route: Route) {
+    let (wasm, mut rng) = (route.wasm("returns_status"), fastrand::Rng::with_seed(1));
     let refusals = (0..200).filter(|_| {
         let mut damaged = wasm.clone();
         damaged[rng.usize(..wasm.len())] = rng.u8(..);

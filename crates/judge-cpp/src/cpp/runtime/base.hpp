@@ -1,4 +1,4 @@
-// Types, and the one way to fail.
+// Types, and the ways to end.
 
 typedef unsigned char $u8;
 typedef unsigned short $u16;
@@ -8,13 +8,62 @@ typedef signed char $i8;
 typedef short $i16;
 typedef int $i32;
 typedef long long $i64;
-typedef float $f32;
-typedef double $f64;
+
+// x87 keeps extra bits between operations. Storing each result would still round twice.
+#if __FLT_EVAL_METHOD__ == 2 || __FLT_EVAL_METHOD__ < 0
+#error "x87 arithmetic does not round as Rust does: choose a 64-bit compiler"
+#else
+#define $exactly_rounded
+#endif
+
+typedef $exactly_rounded float $f32;
+typedef $exactly_rounded double $f64;
+
+// A judge may compile without optimisation, where g++ still heeds these two. C++17 has no
+// `register`.
+#define $inline inline __attribute__((always_inline))
+
+#if __cplusplus < 201703
+#define $register register
+#else
+#define $register
+#endif
+
+#define $local_u32 $register $u32
+#define $local_u64 $register $u64
+#define $local_f32 $register $f32
+#define $local_f64 $register $f64
+
+char $output[1 << 16];
+$u32 $output_len;
+
+void $send(const void* p, $u64 n) {
+    if (fwrite(p, 1, n, stdout) < n || fflush(stdout)) {
+        fputs("error: cannot write the output\n", stderr);
+        _Exit(1);
+    }
+}
+
+void $flush() {
+    if ($output_len) $send($output, $output_len);
+    $output_len = 0;
+}
+
+// Unlike `exit`, it runs no leak check: Rust programs may leak on purpose.
+[[noreturn]] void $exit(int s) {
+    $flush();
+    _Exit(s);
+}
+
+[[noreturn]] void $stop(const char* m, int s) {
+    $flush();
+    fputs(m, stderr);
+    $exit(s);
+}
 
 // 101 is the status of a Rust program that panics.
 [[noreturn]] void $trap() {
-    fputs("panicked, or ran out of memory or stack\n", stderr);
-    exit(101);
+    $stop("panicked, or ran out of memory or stack\n", 101);
 }
 
 #define $trap_if(c) if (c) $trap();

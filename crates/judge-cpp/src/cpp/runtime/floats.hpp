@@ -1,13 +1,14 @@
 // The float instructions that no C++ operator or library function matches.
 
 // Keeps a product from being fused with a sum, which would round once instead of twice.
-template <class t> t $rounded(t a) {
 #if defined __FP_FAST_FMA || defined __FP_FAST_FMAF
-    volatile
-#endif
-    t r = a;
+template <class t> t $rounded(t a) {
+    volatile t r = a;
     return r;
 }
+#else
+#define $rounded
+#endif
 
 template <class t> t $negate(t a) {
     return -a;

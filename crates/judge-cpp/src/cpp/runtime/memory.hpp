@@ -1,15 +1,4 @@
-// The module's memory. Its limits are filled in as text.
-
-// Nothing takes its address, so the compiler knows that a store leaves it alone.
-$u8* $memory;
-
-$u32 $pages = INITIAL_PAGES;
-
-// Untouched pages cost nothing. The spare byte keeps an empty memory from being null.
-void $allocate() {
-    $memory = ($u8*)calloc($pages * 65536ull + 1, 1);
-    $trap_if(!$memory)
-}
+// Filling, reading and writing memory, however it is addressed.
 
 // A digit from '0' is six bits of data. One from 'p' is an octal digit of a distance to skip.
 void $unpack(const char* p) {
@@ -38,60 +27,33 @@ template <class t> t $get(const void* p) {
     return v;
 }
 
-template <class t> void $put(void* p, t v) {
-    memcpy(p, &v, sizeof v);
-}
+// Unlike a call of `memcpy`, these cost nothing without optimisation.
+#define $loose __attribute__((may_alias, aligned(1)))
 
-// `a` is `base + offset`. With no brackets, the sum is a pointer's and needs no wrapping.
-#define $load_u8(a) (*($memory + a))
-#define $load_i8(a) $i8(*($memory + a))
-#define $load_u16(a) $get<$u16>($memory + a)
-#define $load_i16(a) $get<$i16>($memory + a)
-#define $load_u32(a) $get<$u32>($memory + a)
-#define $load_i32(a) $get<$i32>($memory + a)
-#define $load_u64(a) $get<$u64>($memory + a)
-#define $load_f32(a) $get<$f32>($memory + a)
-#define $load_f64(a) $get<$f64>($memory + a)
-#define $store_u8(a, v) *($memory + a) = $u8(v)
-#define $store_u16(a, v) $put<$u16>($memory + a, v)
-#define $store_u32(a, v) $put<$u32>($memory + a, v)
-#define $store_u64(a, v) $put<$u64>($memory + a, v)
-#define $store_f32(a, v) $put<$f32>($memory + a, v)
-#define $store_f64(a, v) $put<$f64>($memory + a, v)
-#define $memory_size() $pages
+typedef $u16 $loose $loose_u16;
+typedef $u32 $loose $loose_u32;
+typedef $u64 $loose $loose_u64;
+typedef $f32 $loose $loose_f32;
+typedef $f64 $loose $loose_f64;
 
-// Writes only where it must, so that a page that is never used never becomes resident.
-void $clear($u8* p, $u64 n) {
-    for ($u64 k; n; p += k, n -= k) {
-        k = n < 4096 ? n : 4096;
-        if (*p || memcmp(p, p + 1, k - 1)) memset(p, 0, k);
-    }
-}
+#define $load_u8(a) (*$at(a))
+#define $load_u16(a) (*($loose_u16*)$at(a))
+#define $load_u32(a) (*($loose_u32*)$at(a))
+#define $load_u64(a) (*($loose_u64*)$at(a))
+#define $load_f32(a) (*($loose_f32*)$at(a))
+#define $load_f64(a) (*($loose_f64*)$at(a))
+#define $load_i8(a) $i8($load_u8(a))
+#define $load_i16(a) $i16($load_u16(a))
+#define $load_i32(a) $i32($load_u32(a))
+#define $store_u8(a, v) $load_u8(a) = $u8(v)
+#define $store_u16(a, v) $load_u16(a) = $u16(v)
+#define $store_u32(a, v) $load_u32(a) = $u32(v)
+#define $store_u64(a, v) $load_u64(a) = v
+#define $store_f32(a, v) $load_f32(a) = v
+#define $store_f64(a, v) $load_f64(a) = v
 
-// Reserving ahead would count against a limit on address space, and large blocks move cheaply.
-bool $add_pages($u32 n) {
-    void* p = n > MAX_PAGES - $pages ? 0 : realloc($memory, ($pages + n) * 65536ull + 1);
-    if (p) $memory = ($u8*)p, $pages += n;
-    return p;
-}
+#define $memory_copy(d, s, n) memmove($at(ADDRESS(d)), $at(ADDRESS(s)), ADDRESS(n))
 
-$u32 $memory_grow($u32 n) {
-    $u32 p = $pages;
-    if (!$add_pages(n)) return -1;
-    $clear($memory + p * 65536ull, n * 65536ull);
-    return p;
-}
-
-void $memory_copy($u32 d, $u32 s, $u32 n) {
-    memmove($memory + d, $memory + s, n);
-}
-
-// A zeroed block of a few pages may be one of thousands that are hardly used.
-void $memory_fill($u32 d, $u32 v, $u32 n) {
-    if (v || n < 1 << 14) memset($memory + d, v, n);
-    else $clear($memory + d, n);
-}
-
-$u32 $memory_compare($u32 a, $u32 b, $u32 n) {
-    return memcmp($memory + a, $memory + b, n);
+$inline $u32 $memory_compare($register ADDRESS a, $register ADDRESS b, $register ADDRESS n) {
+    return memcmp($at(a), $at(b), n);
 }

@@ -1,6 +1,6 @@
 // 128-bit integers, which arrive as halves and leave through memory.
 
-void $multiply128($u32 p, $u64 a, $u64 b, $u64 c, $u64 d) {
+$inline void $multiply128($register ADDRESS p, $local_u64 a, $local_u64 b, $local_u64 c, $local_u64 d) {
 #ifdef __SIZEOF_INT128__
     $u64 h = __uint128_t(a) * c >> 64;
 #else
@@ -17,7 +17,7 @@ void $negate128($u64& a, $u64& b) {
 }
 
 // `s` asks for signed operands, and `r` for the remainder. Rust has ruled out a zero divisor.
-template <bool s, bool r> void $divide128($u32 p, $u64 a, $u64 b, $u64 c, $u64 d) {
+template <bool s, bool r> void $divide128(ADDRESS p, $u64 a, $u64 b, $u64 c, $u64 d) {
     bool n = s && b >> 63, m = s && d >> 63;
     if (n) $negate128(a, b);
     if (m) $negate128(c, d);

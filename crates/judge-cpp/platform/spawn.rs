@@ -1,0 +1,92 @@
+//! A thread runs to its end when it is spawned, with a stack and thread-locals of its own.
+
+use super::scoped::ScopeData;
+use super::{Thread, ThreadId};
+use crate::marker::PhantomData;
+use crate::sync::Arc;
+use crate::sys::{AsInner, IntoInner, thread as imp, thread_local};
+use crate::{host, io};
+
+const DEFAULT_STACK_BYTES: usize = 2 << 20;
+
+/// A call can take more room here than natively, and pages that are never used cost nothing.
+const STACK_FACTOR: usize = 2;
+
+pub(crate) struct ThreadInit;
+
+pub(super) struct JoinInner<'scope, T> {
+    result: Box<T>,
+    thread: Thread,
+    scope: PhantomData<&'scope ()>,
+}
+
+// SAFETY: a shared handle gives no access to the result.
+unsafe impl<T: Send> Sync for JoinInner<'_, T> {}
+
+pub(super) unsafe fn spawn_unchecked<'scope, F: FnOnce() -> T, T>(
+    name: Option<String>,
+    stack_bytes: Option<usize>,
+    _skips_hooks: bool,
+    _scope: Option<Arc<ScopeData>>,
+    work: F,
+) -> io::Result<JoinInner<'scope, T>> {
+    let thread = Thread::new(ThreadId::new(), name);
+    let (memory, len) = allocate_stack(stack_bytes.unwrap_or(0).max(DEFAULT_STACK_BYTES));
+    let mut stack = [memory.add(len).map_addr(|top| top & !15), memory];
+    host::swap_stack(&mut stack);
+    let result = run(thread.clone(), work);
+    host::swap_stack(&mut stack);
+    host::free(memory);
+    Ok(JoinInner { result, thread, scope: PhantomData })
+}
+
+/// People ask for far more than they use, so less will do where the address space is limited.
+fn allocate_stack(asked: usize) -> (*mut u8, usize) {
+    let mut len = asked.saturating_mul(STACK_FACTOR);
+    loop {
+        assert!(len >= DEFAULT_STACK_BYTES);
+        let memory = host::alloc(len);
+        if !memory.is_null() {
+            return (memory, len);
+        }
+        len /= 2;
+    }
+}
+
+/// Inlined, its frame would be on the parent's stack.
+#[inline(never)]
+fn run<T>(thread: Thread, work: impl FnOnce() -> T) -> Box<T> {
+    let parent = thread_local::begin_thread();
+    let _ = super::current::set_current(thread);
+    let result = Box::new(work());
+    thread_local::run_destructors();
+    super::drop_current();
+    thread_local::end_thread(parent);
+    result
+}
+
+impl<T> JoinInner<'_, T> {
+    pub(super) fn is_finished(&self) -> bool {
+        true
+    }
+
+    pub(super) fn thread(&self) -> &Thread {
+        &self.thread
+    }
+
+    pub(super) fn join(self) -> super::Result<T> {
+        Ok(*self.result)
+    }
+}
+
+impl<T> AsInner<imp::Thread> for JoinInner<'_, T> {
+    fn as_inner(&self) -> &imp::Thread {
+        &imp::Thread
+    }
+}
+
+impl<T> IntoInner<imp::Thread> for JoinInner<'_, T> {
+    fn into_inner(self) -> imp::Thread {
+        imp::Thread
+    }
+}

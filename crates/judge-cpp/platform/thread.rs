@@ -1,0 +1,34 @@
+//! What `std::thread` asks of the system, apart from spawning.
+
+use crate::num::NonZero;
+use crate::time::Duration;
+use crate::{host, io};
+
+pub struct Thread;
+
+pub const DEFAULT_MIN_STACK_SIZE: usize = 0;
+
+pub fn available_parallelism() -> io::Result<NonZero<usize>> {
+    Ok(NonZero::<usize>::MIN)
+}
+
+pub fn current_os_id() -> Option<u64> {
+    None
+}
+
+pub fn set_name(_: &crate::ffi::CStr) {}
+
+pub fn yield_now() {}
+
+/// Watches the clock, since C++ can sleep only through `<thread>`, which not every judge has.
+pub fn sleep(duration: Duration) {
+    host::flush();
+    let start = host::steady_nanos();
+    while u128::from(host::steady_nanos() - start) < duration.as_nanos() {}
+}
+
+/// A wait with a limit. Natively a spawned thread's parent might end it early, so running into the
+/// limit could give another answer.
+pub fn time_out(limit: Duration) {
+    if crate::sys::thread_local::is_spawned() { host::wait_forever() } else { sleep(limit) }
+}

@@ -1,0 +1,131 @@
+//! Builds Rust's standard library for wasm64, with the C++ file as its system.
+
+use super::{cargo, edits};
+use crate::Error;
+use crate::error::{Reason, Result, failed_to};
+use std::fs::{self, File};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub(super) const TARGET: &str = "wasm64-unknown-unknown";
+
+/// A panic is a trap on the spot, so no message is formatted. Every crate must agree on this.
+pub(super) const PANIC_FLAGS: [&str; 2] = ["-Zunstable-options", "-Cpanic=immediate-abort"];
+
+const FLAGS: [&str; 3] = [
+    "-Zforce-unstable-if-unmarked",
+    // The edits leave dead code behind.
+    "--cap-lints=warn",
+    // Stops at bitcode, as each program is optimised together with the library.
+    "-Clinker-plugin-lto",
+];
+
+/// A standard library whose streams, threads and clocks work in the C++ file.
+#[derive(Clone, Debug)]
+pub struct Library {
+    pub(super) sysroot: PathBuf,
+}
+
+impl Library {
+    /// The one Rust that can build and use it. It needs its `rust-src` component.
+    pub const RUST_VERSION: &str = "1.96.0";
+
+    /// Finds the library in the folder `cache`, or else calls `announce` and builds it there, which
+    /// takes about a minute. Of several callers at once, one builds and the others wait.
+    ///
+    /// # Errors
+    ///
+    /// If the toolchain is another one, `cache` cannot be written, or Cargo fails.
+    pub fn prepare(
+        cargo: &Path,
+        rustc: &Path,
+        cache: &Path,
+        announce: impl FnOnce(),
+    ) -> std::result::Result<Self, Error> {
+        let version = cargo::ask(Command::new(rustc).args(["--version", "--verbose"]))?;
+        let found = version.split(' ').nth(1).unwrap_or_default();
+        if found != Self::RUST_VERSION {
+            return Err(other_toolchain(format!("this one is {found}")).into());
+        }
+        let recipe = (&version, edits::EDITS, FLAGS, PANIC_FLAGS, cargo::RELEASE_FLAGS);
+        let name = BuildHasherDefault::<DefaultHasher>::new().hash_one(recipe);
+        let cache = cargo::absolute(cache)?;
+        let sysroot = cache.join(format!("{name:016x}"));
+        if !sysroot.is_dir() {
+            announce();
+            let _turn = wait_for_turn(&cache).map_err(failed_to("write to", &cache))?;
+            if !sysroot.is_dir() {
+                build(cargo, rustc, &cache.join("building"), &sysroot)?;
+            }
+        }
+        Ok(Self { sysroot })
+    }
+}
+
+fn other_toolchain(found: String) -> Reason {
+    Reason::OtherToolchain { wanted: Library::RUST_VERSION, found }
+}
+
+/// The turn ends with the file, or with the process.
+fn wait_for_turn(cache: &Path) -> io::Result<File> {
+    fs::create_dir_all(cache)?;
+    let file = File::create(cache.join("lock"))?;
+    file.lock().map(|()| file)
+}
+
+/// `sysroot` appears whole or not at all.
+fn build(cargo: &Path, rustc: &Path, scratch: &Path, sysroot: &Path) -> Result<()> {
+    let toolchain = cargo::ask(Command::new(rustc).args(["--print", "sysroot"]))?;
+    let original = Path::new(toolchain.trim_end()).join("lib/rustlib/src/rust/library");
+    if !original.is_dir() {
+        return Err(other_toolchain("this one lacks that component".into()));
+    }
+    if scratch.exists() {
+        fs::remove_dir_all(scratch).map_err(failed_to("remove", scratch))?;
+    }
+    let (source, staged) = (scratch.join("library"), scratch.join("sysroot"));
+    copy_folder(&original, &source).map_err(failed_to("write to", &source))?;
+    edits::apply(&source)?;
+
+    let mut command = cargo::command(cargo, rustc, "build", &source.join("Cargo.toml"))?;
+    command.args([
+        "--locked",
+        "--package=std",
+        "--features=compiler-builtins-mem",
+        "--target",
+        TARGET,
+    ]);
+    command.env("RUSTC_BOOTSTRAP", "1").env("CARGO_PROFILE_RELEASE_LTO", "false");
+    let flags: Vec<_> = FLAGS
+        .into_iter()
+        .chain(PANIC_FLAGS)
+        .chain(cargo::RELEASE_FLAGS)
+        .map(String::from)
+        .collect();
+    let artifacts = cargo::compile(&mut command, &scratch.join("target"), &flags)?
+        .map_err(|failure| Reason::Cargo(failure.diagnostics))?;
+
+    let libraries = staged.join("lib/rustlib").join(TARGET).join("lib");
+    fs::create_dir_all(&libraries).map_err(failed_to("write to", &libraries))?;
+    let built = artifacts.iter().filter(|artifact| cargo::is_for(TARGET, artifact));
+    for file in built.flat_map(|artifact| &artifact.filenames) {
+        if let (Some("rlib"), Some(name)) = (file.extension(), file.file_name()) {
+            fs::copy(file, libraries.join(name)).map_err(failed_to("write to", &libraries))?;
+        }
+    }
+    fs::rename(&staged, sysroot).map_err(failed_to("write to", sysroot))?;
+    fs::remove_dir_all(scratch).map_err(failed_to("remove", scratch))
+}
+
+/// The copies can be written even where the toolchain is read-only.
+fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in from.read_dir()? {
+        let entry = entry?;
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        if from.is_dir() { copy_folder(&from, &to)? } else { fs::write(to, fs::read(from)?)? }
+    }
+    Ok(())
+}

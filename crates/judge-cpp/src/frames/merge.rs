@@ -1,0 +1,263 @@
+//! Merges functions that call each other into one that only jumps.
+//!
+//! They share their variables. A call pushes those that are still needed, with a number for the
+//! place to return to, and goes to the callee's start. A return goes to the place that the number
+//! on top names, which pops the rest.
+
+use crate::ir::Binary::{Add, Sub};
+use crate::ir::Sign::Unsigned;
+use crate::ir::{
+    Callee, Expr, Function, FunctionId, Label, Op, Place, Relation, Signature, Stmt, Target, Type,
+    Variable, Yield,
+};
+use crate::liveness::Liveness;
+use crate::program::Program;
+use crate::simplify;
+use itertools::Itertools;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+/// Rust's frames, which lie between ours, need it.
+const STACK_ALIGNMENT: u64 = 16;
+
+/// Adds the function `id`, which does the work of all in `cycle`. Those that are `entrances`, as
+/// other code calls them, stay and call it. The rest go.
+pub(super) fn into_one(
+    program: &mut Program,
+    id: FunctionId,
+    cycle: &BTreeSet<FunctionId>,
+    entrances: &BTreeSet<FunctionId>,
+) {
+    let members: BTreeMap<_, _> =
+        program.functions.iter().filter(|(id, _)| cycle.contains(id)).collect();
+    let starts = cycle.iter().copied().zip(0..).collect();
+    let (returning, labels) = (cycle.len(), cycle.len() + 1);
+    let mut merger =
+        Merger { program, starts, returning, labels, places: Vec::new(), body: Vec::new() };
+    merger.enter(entrances.iter().map(|id| (*id, &members[id].signature)));
+    members.iter().for_each(|(&&id, member)| merger.add(id, member));
+    let body = merger.finish();
+
+    program.functions.retain(|id, _| entrances.contains(id) || !cycle.contains(id));
+    for (number, entrance) in (0..).zip(entrances) {
+        let function = program.functions.get_mut(entrance).expect("it was retained");
+        function.body = call_merged(id, number, &function.signature);
+    }
+    let signature = Signature { params: vec![Type::I32], results: Vec::new() };
+    program.functions.insert(id, Function { signature, body });
+}
+
+fn call_merged(merged: FunctionId, entrance: u64, signature: &Signature) -> Vec<Stmt> {
+    let hand_over = (signature.parameters().enumerate())
+        .map(|(index, param)| Stmt::Set(carrier(index, param.ty), Expr::Get(param)));
+    let args = vec![Expr::constant(Type::I32, entrance)];
+    let call = Stmt::Call { callee: Callee::Function(merged), args, result: None };
+    let result = signature.results.first().map(|&ty| Expr::Get(carrier(0, ty)));
+    hand_over.chain([call, Stmt::Return(result)]).collect()
+}
+
+struct Merger<'a> {
+    program: &'a Program,
+    starts: BTreeMap<FunctionId, Label>,
+    /// Where every return goes first.
+    returning: Label,
+    labels: Label,
+    /// The places to return to, by their numbers.
+    places: Vec<Target>,
+    body: Vec<Stmt>,
+}
+
+impl Merger<'_> {
+    /// Calls the member whose number is the merged function's argument, and then returns.
+    fn enter<'s>(&mut self, entrances: impl Iterator<Item = (FunctionId, &'s Signature)>) {
+        let entrances = entrances.map(|entrance| (self.new_label(), entrance)).collect_vec();
+        let targets = entrances.iter().map(|&(label, _)| Target::Label(label)).collect();
+        let number = Variable { place: Place::Local(0), ty: Type::I32 };
+        self.body.push(Stmt::Switch(Expr::Get(number), targets));
+        for (label, (id, signature)) in entrances {
+            self.body.push(Stmt::Label(label));
+            let types = signature.params.iter().enumerate();
+            let args = types.map(|(index, &ty)| Expr::Get(carrier(index, ty))).collect_vec();
+            let result = signature.results.first().map(|&ty| carrier(0, ty));
+            self.call(&args, result, &[], vec![Stmt::Jump(Target::Label(self.starts[&id]))]);
+            self.body.push(Stmt::Return(None));
+        }
+    }
+
+    fn add(&mut self, id: FunctionId, Function { signature, body }: &Function) {
+        let live_before = Liveness::before_each(body);
+        self.body.push(Stmt::Label(self.starts[&id]));
+        let unset = live_before(0).into_iter().filter(|it| !signature.parameters().contains(it));
+        self.body.extend(unset.map(|local| Stmt::Set(local, Expr::constant(local.ty, 0))));
+        let mut labels = HashMap::new();
+        for (at, statement) in body.iter().enumerate() {
+            let mut statement = statement.clone();
+            let mut rename = |label: &mut Label| {
+                *label = *labels.entry(*label).or_insert_with(|| self.new_label());
+            };
+            if let Stmt::Label(label) = &mut statement {
+                rename(label);
+            }
+            for target in statement.targets_mut() {
+                if let Target::Label(label) = target {
+                    rename(label);
+                }
+            }
+            match statement {
+                Stmt::Return(value) => {
+                    self.body.extend(value.map(|value| Stmt::Set(returned(value.ty()), value)));
+                    self.body.push(Stmt::Jump(Target::Label(self.returning)));
+                }
+                Stmt::Call { callee, args, result } => {
+                    let mut kept = live_before(at + 1);
+                    kept.retain(|&variable| Some(variable) != result);
+                    self.add_call(callee, args, result, &kept);
+                }
+                other => self.body.push(other),
+            }
+        }
+    }
+
+    fn add_call(
+        &mut self,
+        callee: Callee,
+        mut args: Vec<Expr>,
+        result: Option<Variable>,
+        kept: &[Variable],
+    ) {
+        let start = |id| self.starts.get(id).copied().map(Target::Label);
+        let members: Vec<_> = match &callee {
+            Callee::Function(id) if self.starts.contains_key(id) => {
+                return self.call(
+                    &args,
+                    result,
+                    kept,
+                    start(id).map(Stmt::Jump).into_iter().collect(),
+                );
+            }
+            Callee::Indirect(dispatch) => (self.program.dispatches[dispatch].iter())
+                .filter_map(|(&index, id)| Some((index, start(id)?)))
+                .collect(),
+            _ => Vec::new(),
+        };
+        let Some((&(_, last), others)) = members.split_last() else {
+            return self.body.push(Stmt::Call { callee, args, result });
+        };
+        // Only some entries of the table are members; the others get a real call.
+        let entry = args.pop().expect("an indirect call has an index");
+        let index = spare(args.len() + 1, entry.ty());
+        let jump_if = |value, target| {
+            Stmt::JumpIf(Expr::Get(index).with(Op::Compare(Relation::Eq, Unsigned), value), target)
+        };
+        let (inside, after) = (self.new_label(), self.new_label());
+        self.body.push(Stmt::Set(index, entry));
+        self.body.extend(members.iter().map(|&(value, _)| jump_if(value, Target::Label(inside))));
+        let with_index = args.iter().cloned().chain([Expr::Get(index)]).collect();
+        self.body.push(Stmt::Call { callee, args: with_index, result });
+        self.body.extend([Stmt::Jump(Target::Label(after)), Stmt::Label(inside)]);
+        let jumps = others.iter().map(|&(value, start)| jump_if(value, start));
+        self.call(&args, result, kept, jumps.chain([Stmt::Jump(last)]).collect());
+        self.body.push(Stmt::Label(after));
+    }
+
+    fn call(
+        &mut self,
+        args: &[Expr],
+        result: Option<Variable>,
+        kept: &[Variable],
+        jumps: Vec<Stmt>,
+    ) {
+        // An argument waits in a spare variable if the push or another parameter would disturb it.
+        let (mut direct, mut waiting) = (Vec::new(), Vec::new());
+        for (index, arg) in args.iter().enumerate() {
+            let param = Variable { place: Place::Local(index as u32), ty: arg.ty() };
+            if args[index + 1..].iter().any(|later| later.reads(param))
+                || arg.reads(Variable::STACK)
+            {
+                let spare = spare(index + 1, param.ty);
+                self.body.push(Stmt::Set(spare, arg.clone()));
+                waiting.push(Stmt::Set(param, Expr::Get(spare)));
+            } else {
+                direct.push(Stmt::Set(param, arg.clone()));
+            }
+        }
+
+        let (slots, size) = lay_out(kept);
+        let move_stack = |op| {
+            Stmt::Set(
+                Variable::STACK,
+                Expr::Get(Variable::STACK).with(Op::Binary(op, Unsigned), size),
+            )
+        };
+        let (place, number) = (self.new_label(), self.places.len() as u64);
+        self.places.push(Target::Label(place));
+        self.body.extend([move_stack(Sub), Stmt::check_stack()]);
+        self.body.push(store(0, Expr::constant(Type::I32, number)));
+        self.body.extend(slots.iter().map(|&(at, variable)| store(at, Expr::Get(variable))));
+        self.body.extend(direct.into_iter().chain(waiting).chain(jumps));
+
+        self.body.push(Stmt::Label(place));
+        self.body.extend(slots.iter().map(|&(at, it)| Stmt::Set(it, load(at, it.ty))));
+        self.body.push(move_stack(Add));
+        self.body.extend(result.map(|result| Stmt::Set(result, Expr::Get(returned(result.ty)))));
+    }
+
+    fn finish(mut self) -> Vec<Stmt> {
+        self.body.push(Stmt::Label(self.returning));
+        self.body.push(Stmt::Switch(load(0, Type::I32), self.places));
+        simplify::simplify(&mut self.body);
+        self.body
+    }
+
+    fn new_label(&mut self) -> Label {
+        self.labels += 1;
+        self.labels
+    }
+}
+
+/// Where each variable goes, behind the number of the place to return to, and the frame's size.
+fn lay_out(variables: &[Variable]) -> (Vec<(u64, Variable)>, u64) {
+    let mut end = 4_u64;
+    let narrow_first = variables.iter().sorted_by_key(|variable| variable.ty.bits());
+    let slots = narrow_first.map(|&variable| {
+        let size = u64::from(variable.ty.bits() / 8);
+        end = end.next_multiple_of(size) + size;
+        (end - size, variable)
+    });
+    (slots.collect(), end.next_multiple_of(STACK_ALIGNMENT))
+}
+
+fn carrier(index: usize, ty: Type) -> Variable {
+    Variable { place: Place::Carrier(index), ty }
+}
+
+fn spare(index: usize, ty: Type) -> Variable {
+    Variable { place: Place::Spare(index), ty }
+}
+
+/// Holds a result on its way to the caller.
+fn returned(ty: Type) -> Variable {
+    spare(0, ty)
+}
+
+fn in_frame(offset: u64) -> Expr {
+    Expr::Get(Variable::STACK).with(Op::Address, offset)
+}
+
+/// The runtime's load and store for a type.
+fn accessors(ty: Type) -> (&'static str, &'static str) {
+    match ty {
+        Type::I32 => ("$load_u32", "$store_u32"),
+        Type::I64 => ("$load_u64", "$store_u64"),
+        Type::F32 => ("$load_f32", "$store_f32"),
+        Type::F64 => ("$load_f64", "$store_f64"),
+    }
+}
+
+fn load(offset: u64, ty: Type) -> Expr {
+    Expr::Apply { ty, op: Op::Load(accessors(ty).0, Yield::Exact), args: vec![in_frame(offset)] }
+}
+
+fn store(offset: u64, value: Expr) -> Stmt {
+    let callee = Callee::Instruction(accessors(value.ty()).1);
+    Stmt::Call { callee, args: vec![in_frame(offset), value], result: None }
+}

@@ -1,0 +1,24 @@
+//! The functions that are not translated, but cut, replaced by C++ or refused.
+
+mod builtins;
+mod imports;
+mod std32;
+
+pub(crate) use imports::{SWAP_STACK, for_import};
+
+use crate::error::Result;
+use crate::ir::{Callee, Signature, Stmt};
+use crate::wasm::Memory;
+
+/// The body to use instead of the one that a function with this demangled name has.
+pub(crate) fn for_symbol(
+    name: &str,
+    signature: &Signature,
+    memory: Memory,
+) -> Result<Option<Vec<Stmt>>> {
+    match builtins::function(name, signature, memory.address_type()) {
+        Some(function) => Ok(Some(signature.forward_to(Callee::Instruction(function)))),
+        None if memory.is_64_bit => Ok(None),
+        None => std32::body(name, signature),
+    }
+}

@@ -1,0 +1,103 @@
+//! Builds the test programs, natively and as C++.
+
+use crate::compiler::{Executable, file_of, run};
+use judge_cpp::{Build, Built, Error, Library, Options, Settings, translate};
+use judge_workspace::Toolchain;
+use std::env::consts::EXE_EXTENSION;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::sync::LazyLock;
+
+pub(crate) const REFUSED_WORDS: [&str; 7] =
+    ["asm", "system", "fopen", "freopen", "mmap", "syscall", "pragma"];
+pub(crate) const TARGET_DIR: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/judge-cpp");
+const PROGRAMS: &str = "tests/fixtures/programs/Cargo.toml";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Route {
+    Wasm32,
+    Wasm64,
+}
+
+pub(crate) fn options(title: &str, refused_words: &[&str]) -> Options {
+    let mut options = Options::default();
+    options.title = title.into();
+    options.refused_words = refused_words.iter().map(|&word| word.into()).collect();
+    options
+}
+
+pub(crate) fn pinned_toolchain() -> Toolchain {
+    Toolchain::with_source(Library::RUST_VERSION).expect("`scripts/setup cpp` has been run")
+}
+
+impl Route {
+    pub(crate) fn toolchain(self) -> Toolchain {
+        match self {
+            Self::Wasm32 => Toolchain::for_wasm().expect("`scripts/setup wasm32` has been run"),
+            Self::Wasm64 => pinned_toolchain(),
+        }
+    }
+
+    pub(crate) fn build(
+        self,
+        manifest_path: &Path,
+        binary: &str,
+        target_dir: &Path,
+    ) -> Result<Built, Error> {
+        let toolchain = self.toolchain();
+        let (cargo, rustc) = (&toolchain.cargo(), &toolchain.rustc());
+        let cache = Toolchain::library_cache().unwrap();
+        let mut settings = Settings::default();
+        settings.library =
+            (self == Self::Wasm64).then(|| Library::prepare(cargo, rustc, &cache, || {}).unwrap());
+        judge_cpp::build(&Build { cargo, rustc, manifest_path, binary, target_dir }, &settings)
+    }
+
+    /// One of the binaries in `tests/fixtures/programs`.
+    pub(crate) fn wasm(self, name: &str) -> Vec<u8> {
+        let target_dir = Path::new(TARGET_DIR).join(format!("{self:?}"));
+        self.build(PROGRAMS.as_ref(), name, &target_dir).unwrap().wasm
+    }
+
+    pub(crate) fn cpp(self, name: &str) -> Result<String, Error> {
+        translate(&self.wasm(name), &options(name, &REFUSED_WORDS))
+    }
+
+    pub(crate) fn compile(self, name: &str, flags: &str) -> Executable {
+        Executable::compile(&self.cpp(name).unwrap(), flags)
+    }
+}
+
+pub(crate) fn native(name: &str) -> PathBuf {
+    static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
+        let (toolchain, target_dir) = (pinned_toolchain(), Path::new(TARGET_DIR).join("native"));
+        let mut cargo = Command::new(toolchain.cargo());
+        cargo
+            .args(["build", "--quiet", "--manifest-path", PROGRAMS, "--target-dir"])
+            .arg(&target_dir);
+        cargo.env("RUSTC", toolchain.rustc()).env("CARGO_PROFILE_DEV_DEBUG", "false");
+        assert!(cargo.status().unwrap().success());
+        target_dir.join("debug")
+    });
+    FOLDER.join(name).with_extension(EXE_EXTENSION)
+}
+
+/// `limits` is a shell command, such as `ulimit -s 1024`.
+#[cfg(unix)]
+pub(crate) fn run_limited(program: &Path, input: &str, limits: &str) -> Output {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!(r#"{limits} && exec "$0""#)]).arg(program);
+    shell.stdin(file_of(input)).output().unwrap()
+}
+
+#[track_caller]
+pub(crate) fn assert_alike(name: &str, executable: &Executable, input: &str) {
+    assert_eq!(run(&executable.path(), input), run(&native(name), input), "{name} on {input:?}");
+}
+
+#[track_caller]
+pub(crate) fn assert_fit_for_a_judge(file: &str, most_bytes: usize) {
+    assert!(file.len() <= most_bytes, "{} bytes", file.len());
+    assert!(file.is_ascii() && file.lines().all(|line| line.len() <= 120));
+    assert!(!REFUSED_WORDS.iter().any(|word| file.contains(word)));
+}

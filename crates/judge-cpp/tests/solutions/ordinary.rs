@@ -1,0 +1,127 @@
+//! Programs that know nothing of judge-core: std's streams, threads, clocks and floats.
+#![cfg(unix)]
+
+use crate::compiler::{Executable, SANITIZED, STRICT, run};
+use crate::fixtures::Route::Wasm64;
+use crate::fixtures::{
+    REFUSED_WORDS, TARGET_DIR, assert_alike, assert_fit_for_a_judge, native, options, run_limited,
+};
+use judge_cpp::translate;
+use rstest::rstest;
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::{fs, str};
+
+const SWEA_STACK: &str = "ulimit -s 1024";
+
+#[rstest]
+#[case("a-plus-b", 25_000)]
+#[case("clock", 25_000)]
+#[case("exit-in-search", 25_000)]
+#[case("floats", 50_000)]
+#[case("growing-vectors", 25_000)]
+#[case("proconio-fastout", 40_000)]
+#[case("speed-grid", 25_000)]
+#[case("speed-hash", 25_000)]
+#[case("speed-search", 25_000)]
+#[case("speed-sort", 25_000)]
+#[case("thread-for-stack", 25_000)]
+#[case("wide-usize", 25_000)]
+#[ignore = "needs g++ and the toolchain for C++ builds"]
+fn prints_its_answer_on_a_small_stack(#[case] name: &str, #[case] most_bytes: usize) {
+    let package = Path::new("tests/fixtures/ordinary");
+    let built = Wasm64
+        .build(&package.join("Cargo.toml"), name, &Path::new(TARGET_DIR).join("Wasm64"))
+        .unwrap();
+    let mut options = options(name, &REFUSED_WORDS);
+    options.notices = built.notices;
+    let file = translate(&built.wasm, &options).unwrap();
+    assert_fit_for_a_judge(&file, most_bytes);
+    assert!(file.contains("\n// Rust standard library") && file.contains("\n// proconio 0.5"));
+    let [input, answer] = ["in", "out"]
+        .map(|kind| fs::read_to_string(package.join(format!("cases/{name}.{kind}"))).unwrap());
+    for flags in ["-O0 -std=c++14", "-O2 -std=gnu++17"] {
+        let output = run_limited(&Executable::compile(&file, flags).path(), &input, SWEA_STACK);
+        assert_eq!(
+            (output.status.code(), str::from_utf8(&output.stdout)),
+            (Some(0), Ok(&*answer)),
+            "{flags}"
+        );
+    }
+}
+
+#[rstest]
+#[ignore = "needs g++ and the toolchain for C++ builds"]
+fn threads_behave_as_natively(
+    #[values("-O2 -pedantic-errors --std=c++0x", SANITIZED)] flags: &str,
+) {
+    let executable = Wasm64.compile("threads", flags);
+    let cpp = |input| run_limited(&executable.path(), input, SWEA_STACK);
+    for input in ["locals", "exit", "sharing", "clocks", "shallow", "deep"] {
+        assert_eq!(cpp(input), run(&native("threads"), input), "{input}");
+    }
+    let waits =
+        ["receive", "time out", "lock", "write", "barrier"].map(|input| (input, "can never end"));
+    for (input, complaint) in waits.into_iter().chain([("too deep", "out of memory or stack")]) {
+        let output = cpp(input);
+        assert_eq!(output.status.code(), Some(101), "{input}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains(complaint), "{input}");
+    }
+}
+
+#[test]
+#[ignore = "needs g++ and the toolchain for C++ builds"]
+fn the_c_library_prints_and_parses_floats_as_rust_does() {
+    let executable = Wasm64.compile("decimal", SANITIZED);
+    let [cpp, rust] = [executable.path(), native("decimal")].map(|program| run(&program, "5000"));
+    assert!(cpp.status.success(), "{}", String::from_utf8_lossy(&cpp.stderr));
+    let [cpp, rust] = [&cpp, &rust].map(|output| str::from_utf8(&output.stdout).unwrap());
+    cpp.lines().zip(rust.lines()).for_each(|(cpp, rust)| assert_eq!(cpp, rust));
+    assert_eq!(cpp.len(), rust.len());
+}
+
+#[rstest]
+#[ignore = "needs g++ and the toolchain for C++ builds"]
+fn streams_work_from_a_file_and_in_a_dialogue(#[values(STRICT, SANITIZED)] flags: &str) {
+    let executable = Wasm64.compile("streams", flags);
+    let long = "한\0".repeat(40_000);
+    for input in ["é\r\na\nb\nabcdefg;rest", "", &format!("{long}\n{long}\n\nabcde{long};{long}")]
+    {
+        assert_alike("streams", &executable, input);
+    }
+
+    // A program that waits for more than a line is ended, and then answers nothing.
+    let mut command = Command::new("timeout");
+    command.arg("60").arg(executable.path()).stderr(Stdio::null());
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    for (question, answer) in [("é", "bytes 3 chars 2 4 0"), ("a", "heard a"), ("b", "heard b")] {
+        writeln!(child.stdin.as_ref().unwrap(), "{question}").unwrap();
+        assert_eq!(answers.next().unwrap().unwrap(), answer);
+    }
+    assert_eq!(child.wait().unwrap().code(), Some(1), "the input ends too soon");
+}
+
+#[rstest]
+#[case("uses_file", "`std::fs`")]
+#[case("uses_c", "`env.getchar`")]
+#[case("uses_command", "`std::process::Command`")]
+#[case("uses_process_id", "`std::process::id`")]
+#[case("uses_hook", "`std::panic::set_hook`")]
+#[case("uses_catch", "`std::panic::catch_unwind`")]
+#[ignore = "needs the toolchain for C++ builds"]
+fn what_cannot_work_is_refused(#[case] name: &str, #[case] cause: &str) {
+    let message = Wasm64.cpp(name).unwrap_err().to_string();
+    assert!(message.contains(cause), "{message}");
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+#[ignore = "needs g++ and the toolchain for C++ builds"]
+fn x87_is_refused_only_where_there_are_floats() {
+    let flags = "-mfpmath=387 -fsyntax-only";
+    let complaint = Executable::try_compile(&Wasm64.cpp("floats").unwrap(), flags).err().unwrap();
+    assert!(complaint.contains("does not round as Rust does"), "{complaint}");
+    Wasm64.compile("returns_status", flags);
+}
