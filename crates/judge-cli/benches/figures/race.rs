@@ -4,7 +4,7 @@ use crate::timing::{fastest_of_each, milliseconds, run_silently};
 use anyhow::{Result, ensure};
 use judge_workspace::Comparison;
 use judge_workspace::process::{Limits, MEGABYTE, Program};
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::Path;
 use std::time::Duration;
 
@@ -26,14 +26,20 @@ pub(crate) fn race(
     comparison: Comparison,
     entrants: &[(String, Program)],
 ) -> Result<Vec<Option<Figure>>> {
-    let (mut answer, mut finishers) = (None, Vec::new());
+    // On disk, because a small program's peak shows as no less than what this process holds.
+    let answer = tempfile::NamedTempFile::new()?;
+    let mut finishers = Vec::new();
     for (place, (label, program)) in entrants.iter().enumerate() {
         let run = program.run(input, Limits::only_time(PATIENCE))?;
-        ensure!(place > 0 || run.ended_well(), "{label} fails on {title}");
-        let answer = answer.get_or_insert_with(|| run.stdout.clone());
+        if place == 0 {
+            ensure!(run.ended_well(), "{label} fails on {title}");
+            fs::write(&answer, &run.stdout)?;
+        }
         if run.exceeded.is_some() {
             println!("| {title} | {label} | over {PATIENCE:?} | | |");
-        } else if !run.status.success() || comparison.mismatch(answer, &run.stdout)?.is_some() {
+        } else if !run.status.success()
+            || comparison.mismatch(&fs::read(&answer)?, &run.stdout)?.is_some()
+        {
             println!("| {title} | {label} | wrong answer | | |");
         } else {
             finishers.push((place, run.peak_memory.unwrap_or(0)));
