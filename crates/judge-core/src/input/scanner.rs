@@ -190,6 +190,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Waits for a byte only if all before it match.
+    #[inline(never)]
     fn is_next(&mut self, text: &str) -> bool {
         text.bytes().enumerate().all(|(offset, byte)| {
             self.fill(offset + 1);
@@ -221,7 +222,8 @@ pub(super) fn word(bytes: &[u8]) -> u64 {
 
 /// Works on words, so that it stays fast in a C++ build, which has no vector instructions.
 fn count_newlines(bytes: &[u8]) -> u64 {
-    let mut blocks = bytes.chunks_exact(128);
+    // The most words whose sum fits a byte, and too many for the compiler to unroll.
+    let mut blocks = bytes.chunks_exact(248);
     let mut count = 0;
     for block in &mut blocks {
         let mut others = 0;
@@ -229,7 +231,7 @@ fn count_newlines(bytes: &[u8]) -> u64 {
             let difference = word(bytes) ^ (ONES * u64::from(b'\n'));
             others += ((((difference & (ONES * 0x7f)) + ONES * 0x7f) | difference) >> 7) & ONES;
         }
-        count += 128 - (others.wrapping_mul(ONES) >> 56);
+        count += 248 - (others.wrapping_mul(ONES) >> 56);
     }
     count + blocks.remainder().iter().filter(|&&byte| byte == b'\n').count() as u64
 }
