@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 const ROUNDS: usize = 20;
 /// A slow contender stops early; its time is less noisy anyway.
-const BUDGET: Duration = Duration::from_secs(2);
+const BUDGET: Duration = Duration::from_millis(1500);
 
 /// The best wall-clock time of each. They take turns, so that a busy spell hits them all.
 pub(crate) fn fastest_of_each(contenders: &[&dyn Fn() -> Result<()>]) -> Result<Vec<Duration>> {
