@@ -87,7 +87,10 @@ impl<'a> BuildFolder<'a> {
     fn outdate(&self, change: SystemTime) -> io::Result<()> {
         let backdate =
             |file: &PathBuf| File::options().write(true).open(file)?.set_modified(UNIX_EPOCH);
-        if change > UNIX_EPOCH && files_in(&self.path).iter().try_for_each(backdate).is_ok() {
+        let mut files = files_in(&self.path);
+        // These tell when the last build was. With them last, an interrupted attempt is repeated.
+        files.sort_by_key(|file| is_dep_info(file));
+        if change > UNIX_EPOCH && files.iter().try_for_each(backdate).is_ok() {
             return Ok(());
         }
         fs::remove_dir_all(&self.path)?;
@@ -114,8 +117,7 @@ impl<'a> BuildFolder<'a> {
                 written: modified(&file),
             })
         };
-        let is_list = |file: &PathBuf| file.extension().is_some_and(|extension| extension == "d");
-        files_in(&self.path).into_iter().filter(is_list).filter_map(read).collect()
+        files_in(&self.path).into_iter().filter(|file| is_dep_info(file)).filter_map(read).collect()
     }
 }
 
@@ -133,6 +135,10 @@ fn add_digests(digests: &mut Digests, lists: Vec<SourceList>) {
     for source in lists.into_iter().flat_map(|list| list.sources) {
         digests.entry(source).or_insert_with_key(|path| digest::of_file(path));
     }
+}
+
+fn is_dep_info(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension == "d")
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {
