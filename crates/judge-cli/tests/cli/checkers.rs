@@ -125,3 +125,32 @@ fn an_example_is_the_interactor_for_bundle_and_stress() {
     sandbox.judge("stress --runs 3").expect(0, "3 runs pass");
     sandbox.judge("stress --command 'echo 3'").expect(1, "solution:   3").expect(1, "Saved");
 }
+
+/// One test, because each C++ build takes seconds.
+#[test]
+#[ignore = "needs the C++ toolchain and g++"]
+fn a_cpp_file_is_judged_by_the_same_rules_and_follows_its_own_sources() {
+    let sandbox = with_tool("interactor", INTERACTOR).with_judge("language = 'cpp'");
+    let adding = |extra: &str| {
+        let one_line = "std::io::stdin().lines().next().unwrap()";
+        SUM.replace("std::io::read_to_string(std::io::stdin())", one_line)
+            .replace("sum::<i64>()", &format!("sum::<i64>() + {extra}"))
+    };
+    sandbox.write(MAIN, adding("0"));
+    sandbox.write("crates/boj-1/examples/generator.rs", GENERATOR);
+    sandbox.judge("stress --runs 3").expect(0, "3 runs pass").expect(0, "(bundled, g++");
+
+    sandbox.write(MAIN, adding("1"));
+    sandbox.backdate(MAIN);
+    sandbox.judge("test --bundled").expect(1, "wrong sum").expect(1, "solution:   4");
+
+    sandbox.problem("boj-2", "checker = 'sh tool.sh'", &adding("include!(\"../extra\")"));
+    sandbox.write("crates/boj-2/tool.sh", CHECKER);
+    sandbox.write("crates/boj-2/extra", "5");
+    sandbox.judge("bundle boj-2").expect(0, "1/1");
+    for (edited, left) in [(MAIN, "boj-2.cpp"), ("crates/boj-2/extra", "")] {
+        sandbox.append(edited, " ");
+        sandbox.judge("test boj-1 --command 'echo 3'").expect(0, "AC ");
+        assert_eq!(sandbox.listing("target/submit"), left);
+    }
+}
