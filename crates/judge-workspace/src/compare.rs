@@ -1,10 +1,11 @@
 //! Compares a program's output with the answer.
 
 use crate::case::BrokenCase;
-use serde::Deserialize;
+use serde::de::{self, Deserialize, Deserializer};
+use serde_json::Value;
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, serde::Deserialize)]
+#[serde(remote = "Self", rename_all = "lowercase")]
 pub enum Comparison {
     /// Every byte counts.
     Exact,
@@ -16,6 +17,17 @@ pub enum Comparison {
     Tolerance(f64),
     /// Any output will do.
     None,
+}
+
+/// A bare number is a tolerance. Any other form is read as derived.
+impl<'de> Deserialize<'de> for Comparison {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let setting = Value::deserialize(deserializer)?;
+        match setting.as_f64() {
+            Some(tolerance) => Ok(Self::Tolerance(tolerance)),
+            None => Self::deserialize(setting).map_err(de::Error::custom),
+        }
+    }
 }
 
 /// Where the output first goes wrong. A side that has already ended has no line.
@@ -153,6 +165,16 @@ mod tests {
     ) {
         let mismatch = comparison.mismatch(answer.as_bytes(), output.as_bytes()).unwrap();
         assert_eq!(mismatch.map(|mismatch| mismatch.line), line);
+    }
+
+    #[rstest]
+    #[case("1e-6", "Ok(Tolerance(1e-6))")]
+    #[case(r#"{"tolerance": 1e-6}"#, "Ok(Tolerance(1e-6))")]
+    #[case(r#""tokens""#, "Ok(Tokens)")]
+    #[case(r#""token""#, "expected one of `exact`")]
+    fn a_setting_is_a_name_or_a_tolerance(#[case] setting: &str, #[case] outcome: &str) {
+        let read = format!("{:?}", serde_json::from_str::<Comparison>(setting));
+        assert!(read.contains(outcome), "{read}");
     }
 
     #[test]
