@@ -3,17 +3,18 @@
 use crate::compiler::{Executable, file_of, run};
 use judge_cpp::{Build, Built, Error, Library, Options, Settings, translate};
 use judge_workspace::Toolchain;
+use std::collections::HashMap;
 use std::env::consts::EXE_EXTENSION;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 pub(crate) const REFUSED_WORDS: [&str; 7] =
     ["asm", "system", "fopen", "freopen", "mmap", "syscall", "pragma"];
 pub(crate) const TARGET_DIR: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/judge-cpp");
 const PROGRAMS: &str = "tests/fixtures/programs/Cargo.toml";
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Route {
     Wasm32,
     Wasm64,
@@ -27,7 +28,9 @@ pub(crate) fn options(title: &str, refused_words: &[&str]) -> Options {
 }
 
 pub(crate) fn pinned_toolchain() -> Toolchain {
-    Toolchain::with_source(Library::RUST_VERSION).expect("`scripts/setup cpp` has been run")
+    static FOUND: LazyLock<Option<Toolchain>> =
+        LazyLock::new(|| Toolchain::with_source(Library::RUST_VERSION));
+    FOUND.clone().expect("`scripts/setup cpp` has been run")
 }
 
 impl Route {
@@ -59,8 +62,14 @@ impl Route {
         self.build(PROGRAMS.as_ref(), name, &target_dir).unwrap().wasm
     }
 
-    pub(crate) fn cpp(self, name: &str) -> Result<String, Error> {
-        translate(&self.wasm(name), &options(name, &REFUSED_WORDS))
+    /// Its translation or its refusal, made once for all tests.
+    pub(crate) fn cpp(self, name: &str) -> Result<String, String> {
+        type Made = Arc<OnceLock<Result<String, String>>>;
+        static MADE: LazyLock<Mutex<HashMap<(Route, String), Made>>> =
+            LazyLock::new(Mutex::default);
+        let made = MADE.lock().unwrap().entry((self, name.into())).or_default().clone();
+        let make = || translate(&self.wasm(name), &options(name, &REFUSED_WORDS));
+        made.get_or_init(|| make().map_err(|error| error.to_string())).clone()
     }
 
     pub(crate) fn compile(self, name: &str, flags: &str) -> Executable {

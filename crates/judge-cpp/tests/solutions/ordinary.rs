@@ -112,7 +112,7 @@ fn streams_work_from_a_file_and_in_a_dialogue(#[values(STRICT, SANITIZED)] flags
 #[case("uses_catch", "`std::panic::catch_unwind`")]
 #[ignore = "needs the toolchain for C++ builds"]
 fn what_cannot_work_is_refused(#[case] name: &str, #[case] cause: &str) {
-    let message = Wasm64.cpp(name).unwrap_err().to_string();
+    let message = Wasm64.cpp(name).unwrap_err();
     assert!(message.contains(cause), "{message}");
 }
 

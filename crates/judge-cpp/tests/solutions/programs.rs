@@ -148,7 +148,7 @@ fn formatting_for_a_panic_is_cut(#[values(Wasm32, Wasm64)] route: Route) {
 #[case("silent", "through judge-core")]
 #[ignore = "needs the toolchains for C++ builds"]
 fn wasm32_refuses_what_it_cannot_do(#[case] name: &str, #[case] cause: &str) {
-    let message = Wasm32.cpp(name).unwrap_err().to_string();
+    let message = Wasm32.cpp(name).unwrap_err();
     assert!(message.contains(cause), "{message}");
 }
 
