@@ -109,6 +109,6 @@ fn leading_digits(digits: u64) -> usize {
 /// Joins one digit per byte, the first one lowest, into 4 pairs, then 2 fours, then the number.
 fn eight_digits(digits: u64) -> u64 {
     let twos = (digits.wrapping_mul((10 << 8) + 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-    let fours = twos.wrapping_mul((100 << 16) + 1);
-    ((fours >> 16) & 0xffff) * 10_000 + (fours >> 48)
+    let fours = (twos.wrapping_mul((100 << 16) + 1) >> 16) & 0x0000_ffff_0000_ffff;
+    fours.wrapping_mul((10_000 << 32) + 1) >> 32
 }
