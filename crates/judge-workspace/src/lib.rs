@@ -24,6 +24,6 @@ pub use problem::Problem;
 pub use rules::Rules;
 pub use sources::local_sources;
 pub use suggest::{UsageError, unknown};
-pub use toolchain::Toolchain;
+pub use toolchain::{Toolchain, cache_folder};
 pub use verdict::{Judged, Verdict};
 pub use workspace::Workspace;

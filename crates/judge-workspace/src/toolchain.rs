@@ -1,5 +1,6 @@
 //! Finds the Rust toolchains that are already on this machine. Never installs one.
 
+use anyhow::{Context, Result};
 use std::env::{self, consts::EXE_SUFFIX};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -30,11 +31,6 @@ impl Toolchain {
         })
     }
 
-    /// Where a standard library that was built from such a source is kept, for all workspaces.
-    pub fn library_cache() -> Option<PathBuf> {
-        Some(cache()?.join("libraries"))
-    }
-
     /// A stable toolchain, as new as the tools need, that builds for `wasm32-unknown-unknown`.
     pub fn for_wasm() -> Option<Self> {
         let question = ["--print", "target-libdir", "--target", "wasm32-unknown-unknown"];
@@ -63,7 +59,7 @@ impl Toolchain {
     /// The local toolchain, then those from `scripts/setup`, then rustup's.
     fn installed() -> impl Iterator<Item = Self> {
         let folders = [
-            cache().map(|cache| cache.join("toolchains")),
+            cache_folder("toolchains").ok(),
             home_folder("RUSTUP_HOME", ".rustup").map(|rustup| rustup.join("toolchains")),
         ];
         let others = folders.into_iter().flatten().flat_map(|folder| {
@@ -87,8 +83,10 @@ fn minor(version: &str) -> Option<u32> {
     version.split('.').nth(1)?.parse().ok()
 }
 
-fn cache() -> Option<PathBuf> {
-    Some(home_folder("XDG_CACHE_HOME", ".cache")?.join("judge"))
+/// The folder `name` in the user's cache, which all workspaces share.
+pub fn cache_folder(name: &str) -> Result<PathBuf> {
+    let cache = home_folder("XDG_CACHE_HOME", ".cache");
+    Ok(cache.context("there is no home folder; set XDG_CACHE_HOME")?.join("judge").join(name))
 }
 
 fn home_folder(variable: &str, default: &str) -> Option<PathBuf> {

@@ -28,6 +28,9 @@ pub(super) struct Args {
     /// Fail if a case's snapshot is missing or has changed
     #[arg(long, conflicts_with = "no_verify")]
     snapshots: bool,
+    /// For scripts/bundle: only print the extra toolchains that this would use, one a line
+    #[arg(long, hide = true)]
+    pub(super) print_toolchains: bool,
 }
 
 const HEADING: [&str; 7] = ["problem", "judge", "language", "bytes", "compiler", "cases", "file"];
@@ -42,6 +45,11 @@ impl Args {
         let problems = workspace.select(&self.problems)?;
         if self.stdout && problems.len() > 1 {
             return Err(usage("--stdout prints one file; name one problem"));
+        }
+        if self.print_toolchains {
+            let toolchains = problems.iter().filter_map(|name| self.toolchain(workspace, name));
+            toolchains.unique().for_each(terminal::say);
+            return Ok(true);
         }
         let submissions = Submissions::new(workspace.target_dir());
         let out_dir = std::path::absolute(self.out_dir.clone().unwrap_or(submissions.folder()))?;
@@ -71,6 +79,15 @@ impl Args {
         }
         caveats.into_iter().flatten().unique().for_each(terminal::note);
         Ok(rows.len() == problems.len())
+    }
+
+    fn toolchain(&self, workspace: &Workspace, problem: &str) -> Option<String> {
+        let order = Order::new(workspace, problem, &self.choices, &self.features).ok()?;
+        match (order.language, &order.compiler().version) {
+            (Language::Cpp, _) => Some("cpp".into()),
+            (Language::Rust, Some(version)) if !self.no_verify => Some(format!("rust {version}")),
+            (Language::Rust, _) => None,
+        }
     }
 
     fn bundle(&self, order: &Order, submissions: &Submissions, out_dir: &Path) -> Result<Summary> {

@@ -57,6 +57,8 @@ impl Cli {
         let manifest_path = self.manifest_path.as_deref();
         let workspace = || Workspace::load(manifest_path);
         let passed = match self.command {
+            // Taking out an old file would go unseen.
+            Command::Bundle(args) if args.print_toolchains => args.run(&workspace()?),
             Command::Bundle(args) => {
                 keeping_files_fresh(manifest_path, |workspace| args.run(&workspace?))
             }

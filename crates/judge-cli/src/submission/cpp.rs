@@ -4,10 +4,10 @@ use super::order::{Order, Submission};
 use crate::terminal;
 use anyhow::{Context, Result, anyhow};
 use judge_cpp::{Build, Library, Options, Settings};
-use judge_workspace::{Language, Toolchain};
+use judge_workspace::{Language, Toolchain, cache_folder};
 use std::path::Path;
 
-/// `build_dir` is for this problem alone, and a Cargo build in it follows the sources' contents.
+/// A Cargo build in `build_dir` follows the sources' contents.
 pub(super) fn generate(order: &Order, build_dir: &Path) -> Result<Submission> {
     if let Some(toolchain) = Toolchain::with_source(Library::RUST_VERSION) {
         let source = source(order, build_dir, &toolchain, Some(library(&toolchain)?))?;
@@ -29,8 +29,7 @@ pub(super) fn generate(order: &Order, build_dir: &Path) -> Result<Submission> {
 }
 
 fn library(toolchain: &Toolchain) -> Result<Library> {
-    let cache =
-        Toolchain::library_cache().context("there is no home folder; set XDG_CACHE_HOME")?;
+    let cache = cache_folder("libraries")?;
     let announce = || {
         terminal::note(format_args!(
             "building Rust's standard library for C++ files, which takes about a minute once, in {}",

@@ -2,9 +2,9 @@
 
 use super::order::{ExternalCrate, Order, Submission};
 use anyhow::{Context, Result, ensure};
-use judge_workspace::{Toolchain, cargo};
+use judge_workspace::{Toolchain, cache_folder, cargo};
 use serde_json::{Map, json};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Output};
 use std::{env, fs};
 
@@ -16,7 +16,7 @@ pub(super) fn compile(
     toolchain: &Toolchain,
     binary: &Path,
 ) -> Result<Output> {
-    let package = cache()?.join("judge/provided-crates").join(toolchain.version());
+    let package = cache_folder("provided-crates")?.join(toolchain.version());
     let _turn =
         cargo::lock(&package).with_context(|| format!("cannot write {}", package.display()))?;
     fs::write(package.join("Cargo.toml"), manifest(submission, toolchain)?)?;
@@ -66,10 +66,4 @@ fn manifest(submission: &Submission, toolchain: &Toolchain) -> Result<String> {
         "dependencies": submission.external_crates.iter().map(dependency).collect::<Map<_, _>>(),
         "workspace": {},
     }))?)
-}
-
-fn cache() -> Result<PathBuf> {
-    let chosen = env::var_os("XDG_CACHE_HOME").filter(|value| !value.is_empty()).map(PathBuf::from);
-    let cache = chosen.or_else(|| Some(env::home_dir()?.join(".cache")));
-    cache.context("there is no home folder to build the judge's crates in; set XDG_CACHE_HOME")
 }

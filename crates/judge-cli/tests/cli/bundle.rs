@@ -132,3 +132,15 @@ fn a_file_that_is_slow_only_with_guessed_flags_is_written_with_both_times() {
     sandbox.write("fast", "#!/bin/sh\nsleep 600");
     sandbox.judge("bundle").expect(1, "the judge's is slower");
 }
+
+#[rstest]
+#[case::local_rust("", "")]
+#[case::old_rust("--judge algospot", "rust 1.63\n")]
+#[case::old_rust_unchecked("--judge algospot --no-verify", "")]
+#[case::cpp("--judge swea", "cpp\n")]
+fn the_script_learns_which_toolchains_to_fetch(#[case] flags: &str, #[case] toolchains: &str) {
+    let sandbox = Sandbox::sum("");
+    let reply = sandbox.judge(&format!("bundle --print-toolchains {flags}")).expect(0, "");
+    assert_eq!(reply.stdout, toolchains);
+    assert!(!sandbox.has("target/submit"));
+}

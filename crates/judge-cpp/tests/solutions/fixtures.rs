@@ -49,7 +49,7 @@ impl Route {
     ) -> Result<Built, Error> {
         let toolchain = self.toolchain();
         let (cargo, rustc) = (&toolchain.cargo(), &toolchain.rustc());
-        let cache = Toolchain::library_cache().unwrap();
+        let cache = judge_workspace::cache_folder("libraries").unwrap();
         let mut settings = Settings::default();
         settings.library =
             (self == Self::Wasm64).then(|| Library::prepare(cargo, rustc, &cache, || {}).unwrap());
