@@ -16,8 +16,16 @@ use crate::tokens::{
 };
 
 /// The words that make a template mean different things to different callers.
-const CALLER_DEPENDENT: [&str; 7] =
-    ["cfg", "cfg_attr", "env", "option_env", "include", "include_str", "include_bytes"];
+const CALLER_DEPENDENT: [&str; 8] = [
+    "cfg",
+    "cfg_attr",
+    "cfg_select",
+    "env",
+    "option_env",
+    "include",
+    "include_str",
+    "include_bytes",
+];
 
 pub(crate) fn settle(
     parts: &mut [Part],
@@ -231,7 +239,9 @@ impl Settler<'_> {
         }
         let settle_for = |site| {
             let context = Context { caller: Some(site), position: Position::Code, ..context };
-            macros::map_templates(rules.clone(), |template| self.stream(template, context))
+            macros::map_templates(rules.clone(), |template| {
+                self.stream(macros::select(template, &self.unit(context).cfg), context)
+            })
         };
         let sites = self.callers.of(definition, context.krate).into_iter();
         let mut sites = sites.unique_by(|site| (site.krate, site.span.file()));

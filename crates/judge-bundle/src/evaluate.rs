@@ -64,6 +64,7 @@ impl Evaluator<'_> {
 
     fn read<T>(&self, arguments: TokenStream, read: fn(&Path) -> std::io::Result<T>) -> Result<T> {
         let path = self.path(arguments)?;
+        self.sources.note(&path);
         read(&path).map_err(|error| {
             self.fault(format!("cannot read {}: {error}", self.sources.shorten(&path).display()))
         })

@@ -26,13 +26,17 @@ mod cargo;
 
 mod load;
 
-mod tidy;
-
 mod names;
+
+mod expand;
+
+mod tidy;
 
 mod shake;
 
 mod builtins;
+
+mod portability;
 
 mod link;
 
@@ -41,31 +45,85 @@ mod edition;
 #[cfg(test)]
 mod testing;
 
-use std::collections::HashSet;
 use std::path::Path;
 use std::{panic, thread};
 
+use itertools::Itertools;
+
 use self::cargo::Graph;
+use self::edition::Printed;
 use self::macros::Callers;
-pub use self::model::{Bundle, Edition, Error, Options};
-use self::model::{Program, Result, Sources, nesting};
-use self::names::{Names, NodeId};
+pub use self::model::{Bundle, Edition, Error, Options, ProvidedCrate, System};
+use self::model::{Result, Sources, nesting};
+use self::names::Names;
 use self::print::Printer;
 
 /// Bundles the binary target `binary` of the package whose `Cargo.toml` is at `manifest_path`.
 ///
-/// Runs Cargo to resolve the dependencies, and rustc where code of one edition needs type
-/// information to move to another. The result has not been compiled: that is the caller's check.
+/// Runs Cargo to resolve the dependencies, and rustc to expand procedural macros and to learn what
+/// another edition would change. Compiling and running the result is the caller's check.
 ///
 /// # Errors
 ///
-/// If Cargo rejects the package, a source file is missing or malformed, the program needs a
-/// procedural macro, or its meaning cannot be kept in any edition on offer.
+/// If Cargo rejects the package, a source file is missing or malformed, a procedural macro cannot
+/// be expanded, or the program's meaning cannot be kept in any edition on offer.
 pub fn bundle(manifest_path: &Path, binary: &str, options: &Options) -> Result<Bundle, Error> {
-    // A thread of its own has room for the deepest syntax accepted, and frees on exit the
-    // thread-local table in which proc-macro2 keeps every file that it has read.
+    on_large_stack(|| run(&cargo::resolve(manifest_path, binary, options)?, options))
+}
+
+fn run(graph: &Graph, options: &Options) -> Result<Bundle, Error> {
+    let mut sources = Sources::new(&graph.workspace_root);
+    stages(graph, &mut sources, options)
+        .map_err(|fault| fault.locate(|span, message| sources.at(span, message)))
+}
+
+fn stages(graph: &Graph, sources: &mut Sources, options: &Options) -> Result<Bundle> {
+    let mut program = load::load(graph, sources)?;
+    expand::expand(&mut program, &graph.build, sources)?;
+    tidy::tidy(&mut program, !options.minify);
+    let mut names = Names::of(&program);
+    let live = shake::shake(&mut program, &mut names, options.shake)?;
+    // Some macros' arguments have become code.
+    tidy::tidy(&mut program, !options.minify);
+
+    let printer = Printer { sources, header: &program.header, minify: options.minify };
+    let mut in_edition = |edition| {
+        let mut program = program.clone();
+        edition::adapt_trees(&mut program, edition);
+        let mut parts = program.parts();
+        let callers = Callers::in_parts(&parts);
+        builtins::settle(&mut parts, &program, sources, &callers)?;
+        let unportable = portability::warnings(&parts, options.system);
+        link::link(&mut parts, &program, &mut names, &live, &callers, edition)?;
+        let Printed { source, warnings, is_doubtful } =
+            edition::adapt_and_print(parts, edition, &program, &printer, &graph.build)?;
+
+        let warnings =
+            unportable.into_iter().chain(warnings).map(|(span, it)| sources.at(span, &it));
+        let external =
+            program.provided().filter_map(|it| Some((it.name.clone(), it.provided.clone()?)));
+        let (warnings, external_crates) = (warnings.unique().collect(), external.collect());
+        Ok((
+            Bundle { source, edition, external_crates, warnings, files: sources.paths() },
+            is_doubtful,
+        ))
+    };
+    let (mut doubtful, mut refusal) = (None, None);
+    for edition in edition::by_preference(&program, options) {
+        match in_edition(edition) {
+            Ok((bundle, false)) => return Ok(bundle),
+            Ok((bundle, true)) => doubtful = doubtful.or(Some(bundle)),
+            Err(fault) => refusal = refusal.or(Some(fault)),
+        }
+    }
+    let nothing_offered = || Error::new("no edition is on offer; name at least one").into();
+    doubtful.ok_or_else(|| refusal.unwrap_or_else(nothing_offered))
+}
+
+/// A thread of its own has room for the deepest syntax accepted, and frees on exit the
+/// thread-local table in which proc-macro2 keeps every file that it has read.
+fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
     thread::scope(|scope| {
-        let work = || run(&cargo::resolve(manifest_path, binary)?, options);
         thread::Builder::new()
             .stack_size(nesting::STACK_BYTES)
             .spawn_scoped(scope, work)
@@ -73,46 +131,4 @@ pub fn bundle(manifest_path: &Path, binary: &str, options: &Options) -> Result<B
             .join()
             .unwrap_or_else(|payload| panic::resume_unwind(payload))
     })
-}
-
-fn run(graph: &Graph, options: &Options) -> Result<Bundle, Error> {
-    if options.editions.is_empty() {
-        return Err(Error::new("no edition is on offer; name at least one"));
-    }
-    let mut sources = Sources::new(&graph.workspace_root);
-    let program = load::load(graph, &mut sources);
-    program
-        .and_then(|program| build(program, &sources, options))
-        .map_err(|it| it.locate(|span| sources.place(span)))
-}
-
-fn build(mut program: Program, sources: &Sources, options: &Options) -> Result<Bundle> {
-    tidy::tidy(&mut program, !options.minify);
-    let mut names = Names::of(&program);
-    let live = shake::shake(&mut program, &mut names, options.shake)?;
-
-    let printer = Printer { sources, header: &program.header, minify: options.minify };
-    let mut refusal = None;
-    for edition in edition::by_preference(&program, &options.editions) {
-        match emit(program.clone(), &mut names, &live, &printer, edition) {
-            Ok(source) => return Ok(Bundle { source, edition }),
-            Err(fault) => refusal = refusal.or(Some(fault)),
-        }
-    }
-    Err(refusal.expect("an edition was tried"))
-}
-
-fn emit(
-    mut program: Program,
-    names: &mut Names,
-    live: &HashSet<NodeId>,
-    printer: &Printer,
-    edition: Edition,
-) -> Result<String> {
-    edition::adapt_trees(&mut program, edition)?;
-    let mut parts = program.parts();
-    let callers = Callers::in_parts(&parts);
-    builtins::settle(&mut parts, &program, printer.sources, &callers)?;
-    link::link(&mut parts, &program, names, live, &callers, edition)?;
-    edition::adapt_and_print(parts, edition, printer)
 }

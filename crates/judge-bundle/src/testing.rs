@@ -1,8 +1,9 @@
 //! Runs the passes on crates given as text, without Cargo.
 
 use std::fs;
+use std::process::Command;
 
-use crate::cargo::Graph;
+use crate::cargo::{Build, Graph};
 use crate::model::{Bundle, Cfg, Edition, Error, Options, Unit};
 
 /// A binary `app` over a library `kit`, in which the feature `on` is on.
@@ -21,7 +22,7 @@ impl<'a> Sample<'a> {
 
     /// All of `kit`, moved from one edition to another.
     pub(crate) fn moved(kit: &'a str, from: Edition, to: Edition) -> Self {
-        let options = Options { editions: vec![to], shake: false, minify: false };
+        let options = Options { editions: vec![to], shake: false, ..Options::default() };
         Self { app: "use kit as _; fn main() {}", kit, edition: from, options }
     }
 
@@ -40,14 +41,21 @@ impl<'a> Sample<'a> {
                 environment: Default::default(),
                 dependencies: (name == "app").then(|| ("kit".into(), 1)).into_iter().collect(),
                 is_proc_macro: false,
-                scripted: None,
+                package_id: cargo_metadata::PackageId { repr: name.into() },
+                has_build_script: false,
+                has_own_lint_levels: false,
+                provided: None,
                 credit: None,
             }
         };
+        let options = &self.options;
         let units = vec![unit("app", self.app), unit("kit", self.kit)];
-        let graph =
-            Graph { workspace_root: folder.path().into(), units, selection: Default::default() };
-        crate::run(&graph, &self.options)
+        let graph = Graph {
+            workspace_root: folder.path().into(),
+            units,
+            build: Build::without_cargo(folder.path()),
+        };
+        crate::on_large_stack(move || crate::run(&graph, options))
     }
 
     /// Asserts that the bundle contains `code`, white space aside.
@@ -62,6 +70,21 @@ impl<'a> Sample<'a> {
         let message = self.bundle().unwrap_err().to_string();
         assert!(message.starts_with(start), "{message}");
     }
+}
+
+/// What `source` prints, or why rustc rejects it.
+pub(crate) fn printed(source: &str, edition: Edition) -> Result<String, String> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("main.rs"), source).unwrap();
+    let mut rustc = Command::new("rustc");
+    rustc.args(["--edition", &edition.to_string(), "main.rs", "-o", "main.exe"]);
+    let built = rustc.current_dir(&folder).output().unwrap();
+    if !built.status.success() {
+        return Err(format!("{}\n{source}", String::from_utf8_lossy(&built.stderr)));
+    }
+    let ran = Command::new(folder.path().join("main.exe")).output().unwrap();
+    assert!(ran.status.success(), "{}\n{source}", String::from_utf8_lossy(&ran.stderr));
+    Ok(String::from_utf8(ran.stdout).unwrap())
 }
 
 pub(crate) fn squeeze(code: &str) -> String {

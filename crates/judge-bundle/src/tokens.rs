@@ -141,6 +141,15 @@ pub(crate) fn respan(tokens: TokenStream, span: Span) -> TokenStream {
     tokens.into_iter().map(place).collect()
 }
 
+/// `tokens` without the invisible brackets that keep a macro's fragments whole.
+pub(crate) fn unseal(tokens: TokenStream) -> TokenStream {
+    let open = |token| match token {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::None => unseal(group.stream()),
+        other => descend(&other, unseal).into(),
+    };
+    tokens.into_iter().map(open).collect()
+}
+
 /// Calls `visit` with every token, at any depth, as its siblings and its index among them.
 pub(crate) fn walk(tokens: TokenStream, visit: &mut impl FnMut(&[TokenTree], usize)) {
     let tokens = trees(tokens);
@@ -270,10 +279,26 @@ fn continues_path(tokens: &[TokenTree], at: usize) -> bool {
     let is_arrow = ["->", "=>"].iter().any(|arrow| tokens.is_op(at.wrapping_sub(2), arrow));
     let could_be_type = (tokens.is_op(before, ">") && !is_arrow)
         || (tokens.ident(before).is_some() && tokens.is_op(at.wrapping_sub(2), "$"));
-    if could_be_type {
-        // Only the space tells `impl<T> ::a::B` from `<T>::a::B` without parsing.
+    if could_be_type && !ends_impl_parameters(tokens, before) {
+        // Only the space tells `a > ::b::C` from `<T>::b::C` without parsing.
         let (end, start) = (tokens[before].span().end(), tokens[at].span().start());
         return end.line != start.line || end.column >= start.column;
     }
     tokens.delimited(before, Delimiter::None).is_some()
+}
+
+/// Whether the `>` of `impl<..>` is at `at`.
+fn ends_impl_parameters(tokens: &[TokenTree], at: usize) -> bool {
+    opening_angle(tokens, at).is_some_and(|open| tokens.is_word(open.wrapping_sub(1), "impl"))
+}
+
+/// The index of the `<` that the `>` at `at` closes.
+pub(crate) fn opening_angle(tokens: &[TokenTree], at: usize) -> Option<usize> {
+    let mut depth = 0;
+    let open = (0..=at).rev().find(|&at| {
+        depth += i32::from(tokens.is_op(at, ">") && !tokens.is_op(at.wrapping_sub(1), "->"));
+        depth -= i32::from(tokens.is_op(at, "<"));
+        depth <= 0
+    });
+    open.filter(|&open| tokens.is_op(open, "<"))
 }

@@ -2,7 +2,7 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 
 use crate::model::Error;
 
@@ -15,14 +15,16 @@ pub(crate) struct Selection {
     pub(super) manifest_path: PathBuf,
     pub(super) package: String,
     pub(super) binary: String,
-    pub(super) required_features: Vec<String>,
+    pub(super) features: Vec<String>,
+    pub(super) no_default_features: bool,
 }
 
 impl Selection {
     pub(super) fn command(&self, subcommand: &str) -> Command {
         let mut command = cargo(subcommand, &self.manifest_path);
         command.args(["--package", &self.package]);
-        command.args(self.required_features.iter().flat_map(|feature| ["--features", feature]));
+        command.args(self.features.iter().map(|feature| format!("--features={feature}")));
+        command.args(self.no_default_features.then_some("--no-default-features"));
         command
     }
 }
@@ -35,12 +37,19 @@ pub(super) fn cargo(subcommand: &str, manifest_path: &Path) -> Command {
     command
 }
 
+pub(super) fn run(command: &mut Command) -> Result<Output, Error> {
+    command.output().map_err(|error| Error::new(format!("cannot run cargo: {error}")))
+}
+
+pub(super) fn rejection(output: &Output) -> Error {
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    Error::new(format!("Cargo rejects the package:\n{}", complaint.trim_end()))
+}
+
 pub(super) fn output(command: &mut Command) -> Result<String, Error> {
-    let output =
-        command.output().map_err(|error| Error::new(format!("cannot run cargo: {error}")))?;
+    let output = run(command)?;
     if !output.status.success() {
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        return Err(Error::new(format!("Cargo rejects the package:\n{}", complaint.trim_end())));
+        return Err(rejection(&output));
     }
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

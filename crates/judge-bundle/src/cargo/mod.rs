@@ -1,28 +1,33 @@
 //! Asks Cargo which crates make up a binary, and how each is configured.
 
-mod build_script;
+mod build;
 mod command;
+mod provided;
 mod tree;
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target, TargetKind};
 use itertools::Itertools;
 
-pub(crate) use self::build_script::BuildScripts;
+pub(crate) use self::build::Build;
 use self::command::{JUDGE_PLATFORM, Selection, cargo, output};
-use crate::model::{BINARY, Cfg, Credit, Environment, Error, Unit};
+use crate::model::{BINARY, Cfg, Credit, Environment, Error, Options, Platforms, Unit};
 
-#[derive(Clone)]
 pub(crate) struct Graph {
     pub(crate) workspace_root: PathBuf,
     /// The binary, then its libraries.
     pub(crate) units: Vec<Unit>,
-    pub(crate) selection: Selection,
+    pub(crate) build: Build,
 }
 
-pub(crate) fn resolve(manifest_path: &Path, binary: &str) -> Result<Graph, Error> {
+pub(crate) fn resolve(
+    manifest_path: &Path,
+    binary: &str,
+    options: &Options,
+) -> Result<Graph, Error> {
     let manifest_path = &std::path::absolute(manifest_path)
         .ok()
         .filter(|path| path.is_file())
@@ -33,9 +38,11 @@ pub(crate) fn resolve(manifest_path: &Path, binary: &str) -> Result<Graph, Error
         manifest_path: manifest_path.clone(),
         package: package.id.repr.clone(),
         binary: binary.to_owned(),
-        required_features: target.required_features.clone(),
+        features: [&target.required_features[..], &options.features].concat(),
+        no_default_features: options.no_default_features,
     };
     let nodes = tree::resolve(&selection, &metadata, &package.id)?;
+    let provided = provided::find(&nodes, &metadata, &options.crates)?;
 
     // The root package makes one crate more than the others: its binary.
     let mut targets = vec![(&nodes[0], target)];
@@ -43,7 +50,8 @@ pub(crate) fn resolve(manifest_path: &Path, binary: &str) -> Result<Graph, Error
     let library_of = |id| (1..targets.len()).find(|&unit| targets[unit].0.id == id);
     let mut units = Vec::new();
     for &(node, target) in &targets {
-        let mut unit = unit(&metadata, &metadata[node.id], target, &node.features)?;
+        let mut unit = unit(&metadata, &metadata[node.id], target, cfg(&node.features, options))?;
+        unit.provided = provided.get(node.id).map(|&offer| offer.clone());
         let edges = node.dependencies.iter();
         unit.dependencies
             .extend(edges.filter_map(|&(name, id)| Some((name.into(), library_of(id)?))));
@@ -53,7 +61,22 @@ pub(crate) fn resolve(manifest_path: &Path, binary: &str) -> Result<Graph, Error
         let name = units[own].name.clone();
         units[BINARY].dependencies.insert(name, own);
     }
-    Ok(Graph { workspace_root: metadata.workspace_root.clone().into(), units, selection })
+    let target_dir = options.build_dir.as_ref().and_then(|it| std::path::absolute(it).ok());
+    let target_dir = target_dir.unwrap_or_else(|| metadata.target_directory.clone().into());
+    let edges = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes).map(|node| {
+        (node.id.clone(), node.deps.iter().map(|it| (it.name.clone(), it.pkg.clone())).collect())
+    });
+    let build = Build::new(selection, target_dir, edges.collect());
+    Ok(Graph { workspace_root: metadata.workspace_root.clone().into(), units, build })
+}
+
+fn cfg(features: &[String], options: &Options) -> Cfg {
+    let mut cfg = Cfg::with_features(features);
+    options.cfg.iter().for_each(|option| cfg.enable(option));
+    if let Some(system) = options.system {
+        cfg.platforms = Platforms::only(system).and_this_machine();
+    }
+    cfg
 }
 
 fn metadata(manifest_path: &Path) -> Result<Metadata, Error> {
@@ -90,24 +113,24 @@ fn library(package: &Package) -> Option<&Target> {
     package.targets.iter().find(|target| target.kind.iter().any(is_linkable))
 }
 
-fn unit(
-    metadata: &Metadata,
-    package: &Package,
-    target: &Target,
-    features: &[String],
-) -> Result<Unit, Error> {
+fn unit(metadata: &Metadata, package: &Package, target: &Target, cfg: Cfg) -> Result<Unit, Error> {
     let is_member = metadata.workspace_members.contains(&package.id);
     Ok(Unit {
         name: target.name.replace('-', "_"),
         package: package.name.to_string(),
+        package_id: package.id.clone(),
         package_root: package.manifest_path.with_file_name("").into(),
         root_file: target.src_path.clone().into(),
         edition: target.edition.as_str().parse()?,
-        cfg: Cfg::with_features(features),
+        cfg,
         environment: Environment::of(package, target),
         dependencies: BTreeMap::new(),
         is_proc_macro: target.is_proc_macro(),
-        scripted: package.targets.iter().any(Target::is_custom_build).then(|| package.id.clone()),
+        has_build_script: package.targets.iter().any(Target::is_custom_build),
+        // `cargo metadata` leaves the `[lints]` table out.
+        has_own_lint_levels: package.source.is_some()
+            || fs::read_to_string(&package.manifest_path).is_ok_and(|it| it.contains("lints")),
+        provided: None,
         credit: Credit::of(package).filter(|_| !is_member),
     })
 }

@@ -10,7 +10,7 @@ use cargo_metadata::diagnostic::Diagnostic;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote};
 
-use super::rustc;
+use super::rustc::Rustc;
 use super::shims::Shim;
 use super::step::Move;
 use crate::model::Edition::{self, E2015, E2021, E2024};
@@ -23,7 +23,12 @@ const RECEIVERS: [(&str, Edition); 2] =
     [("probed an array", E2021), ("probed a boxed slice", E2024)];
 const OTHER_RECEIVER: &str = "probed something else";
 
-pub(super) fn keep_meaning(parts: &mut Vec<Part>, to: Edition, printer: &Printer) -> Result<()> {
+pub(super) fn keep_meaning(
+    parts: &mut Vec<Part>,
+    to: Edition,
+    printer: &Printer,
+    rustc: &Rustc,
+) -> Result<()> {
     let mut draft = parts.clone();
     let calls = rewrite_calls(&mut draft, to, |index, step, _| {
         let (probe, index) = (probe_name(step.from), Literal::usize_unsuffixed(index));
@@ -32,9 +37,10 @@ pub(super) fn keep_meaning(parts: &mut Vec<Part>, to: Edition, printer: &Printer
     if calls == 0 {
         return Ok(());
     }
-    Shim { name: "__probes", items: probes(), signs: &["__probe"] }.install(&mut draft, |_| true);
-    let source = Printer { minify: true, ..*printer }.print(&draft);
-    let receivers = receivers(&rustc::diagnose(&source, to)?, &source);
+    Shim { name: "__probes", items: probes(), signs: &["__probe"] }
+        .install(&mut draft, to, |_| true);
+    let source = Printer { minify: true, ..*printer }.print(&draft).source;
+    let receivers = receivers(&rustc.lint(&source, to, &["deprecated"])?, &source);
 
     rewrite_calls(parts, to, |index, step, span| {
         let changes = |note: &&str| {
@@ -60,7 +66,7 @@ pub(super) fn keep_meaning(parts: &mut Vec<Part>, to: Edition, printer: &Printer
         }
         impl<T: IntoIterator> IntoIterByValue for T {}
     };
-    Shim { name: "by_value", items, signs: &["into_iter_by_value"] }.install(parts, |_| true);
+    Shim { name: "by_value", items, signs: &["into_iter_by_value"] }.install(parts, to, |_| true);
     Ok(())
 }
 

@@ -20,13 +20,6 @@ pub(super) fn keep_captures(file: &mut syn::File, step: Move) {
     }
 }
 
-/// Whether some return type leaves out a lifetime that its function has.
-pub(super) fn captures_implicitly(file: &syn::File) -> bool {
-    let mut captures = Captures::default();
-    captures.visit_file_mut(&mut file.clone());
-    captures.found_implicit
-}
-
 #[derive(Default)]
 struct Captures {
     is_upgrade: bool,
@@ -34,7 +27,6 @@ struct Captures {
     outer: Generics,
     /// The function whose return type is being visited.
     function: Option<Signature>,
-    found_implicit: bool,
 }
 
 impl VisitMut for Captures {
@@ -83,7 +75,6 @@ impl VisitMut for Captures {
         {
             return;
         }
-        self.found_implicit = true;
         let lifetime = |name: &String| Lifetime::new(&format!("'{name}"), Span::call_site());
         if !self.is_upgrade {
             if let (1, Some(only)) = (available.len(), available.first()) {

@@ -1,29 +1,118 @@
-//! Type-checks a draft of the bundle, for the few questions that syntax cannot answer.
+//! Checks a draft of the bundle, for the questions that syntax cannot answer.
 
+use std::ffi::OsString;
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, Write};
+use std::ops::Range;
+use std::path::Path;
 use std::process::Command;
-use std::{env, fs, io};
 
-use cargo_metadata::diagnostic::Diagnostic;
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use tempfile::NamedTempFile;
 
-use crate::model::{Edition, Error};
+use crate::cargo::Build;
+use crate::model::{Edition, Error, Program};
 
-/// What rustc has to say about `source`.
-pub(super) fn diagnose(source: &str, edition: Edition) -> Result<Vec<Diagnostic>, Error> {
-    let run = || -> io::Result<_> {
-        let folder = tempfile::tempdir()?;
-        let draft = folder.path().join("draft.rs");
-        fs::write(&draft, source)?;
-        Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))
-            .args(["--edition", &edition.to_string(), "--error-format", "json"])
-            .args(["--emit", "metadata", "-O", "--force-warn", "deprecated", "--out-dir"])
-            .args([folder.path(), &draft])
-            .output()
-    };
-    let output = run().map_err(|error| Error::new(format!("cannot run rustc: {error}")))?;
-    let complaints = String::from_utf8_lossy(&output.stderr);
-    let diagnostics: Vec<_> = complaints.lines().flat_map(serde_json::from_str).collect();
-    if diagnostics.is_empty() && !output.status.success() {
-        return Err(Error::new(format!("cannot run rustc: {}", complaints.trim_end())));
+const DRAFT: &str = "draft.rs";
+
+pub(super) struct Rustc<'a> {
+    pub(super) build: &'a Build,
+    pub(super) program: &'a Program,
+}
+
+impl Rustc<'_> {
+    /// The errors in `source`, and the places where one of `lints` applies.
+    pub(super) fn lint(
+        &self,
+        source: &str,
+        edition: Edition,
+        lints: &[&str],
+    ) -> Result<Vec<Diagnostic>, Error> {
+        let forced = lints.iter().map(|lint| format!("--force-warn={lint}"));
+        self.ask(
+            source,
+            edition,
+            forced.chain(["--cap-lints=allow".into(), "--emit=metadata".into()]),
+        )
     }
-    Ok(diagnostics)
+
+    /// What stops `source` from compiling. Some lints run only once the code is lowered.
+    pub(super) fn errors(&self, source: &str, edition: Edition) -> Result<Vec<Diagnostic>, Error> {
+        let mut diagnostics = self.ask(source, edition, ["--emit=mir".into()])?;
+        diagnostics.retain(|it| is_error(it) && !it.spans.is_empty());
+        Ok(diagnostics)
+    }
+
+    /// An answer is kept in the build folder, under a hash of all that it depends on.
+    fn ask(
+        &self,
+        source: &str,
+        edition: Edition,
+        flags: impl IntoIterator<Item = String>,
+    ) -> Result<Vec<Diagnostic>, Error> {
+        let rustc = self.build.rustc()?;
+        let common = ["--error-format=json", "--crate-type=lib", "-Cdebug-assertions=off", DRAFT];
+        let flags = flags
+            .into_iter()
+            .chain(common.map(String::from))
+            .chain([format!("--edition={edition}")]);
+        let mut arguments: Vec<_> = flags.map(OsString::from).collect();
+        arguments.extend(self.build.externs(self.program.provided())?);
+
+        let mut hasher = DefaultHasher::new();
+        (source, &arguments, rustc, rustc.metadata().and_then(|it| it.modified()).ok())
+            .hash(&mut hasher);
+        let kept = self.build.folder().join(format!("{:016x}.json", hasher.finish()));
+        let answer = fs::read_to_string(&kept).or_else(|_| {
+            let answer = run(rustc, &arguments, source)?;
+            // A folder that cannot be written only costs time.
+            let _ = keep(&kept, &answer);
+            io::Result::Ok(answer)
+        });
+        let answer = answer.map_err(|error| Error::new(format!("cannot run rustc: {error}")))?;
+        Ok(answer.lines().flat_map(serde_json::from_str).collect())
+    }
+}
+
+fn run(rustc: &Path, arguments: &[OsString], source: &str) -> io::Result<String> {
+    let folder = tempfile::tempdir()?;
+    fs::write(folder.path().join(DRAFT), source)?;
+    let output = Command::new(rustc).args(arguments).current_dir(&folder).output()?;
+    let answer = String::from_utf8_lossy(&output.stderr).into_owned();
+    // Any other ending is a crash or a signal, and says nothing about the draft.
+    let is_answer = matches!(output.status.code(), Some(0 | 1));
+    if is_answer {
+        Ok(answer)
+    } else {
+        Err(io::Error::other(format!("{}\n{answer}", output.status)))
+    }
+}
+
+fn keep(path: &Path, answer: &str) -> io::Result<()> {
+    let folder = path.with_file_name("");
+    fs::create_dir_all(&folder)?;
+    let mut file = NamedTempFile::new_in(folder)?;
+    file.write_all(answer.as_bytes())?;
+    file.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+pub(super) fn is_error(diagnostic: &Diagnostic) -> bool {
+    diagnostic.level == DiagnosticLevel::Error
+}
+
+/// The name of the lint, or the number of the error.
+pub(super) fn code(diagnostic: &Diagnostic) -> &str {
+    diagnostic.code.as_ref().map_or("", |code| &code.code)
+}
+
+/// The bytes of the draft that a span covers, unless it is in another file.
+pub(super) fn range(span: &DiagnosticSpan) -> Option<Range<usize>> {
+    (span.file_name == DRAFT).then_some(span.byte_start as usize..span.byte_end as usize)
+}
+
+/// The bytes that a diagnostic is about: within another crate's macro, those of the call.
+pub(super) fn place(diagnostic: &Diagnostic) -> Option<Range<usize>> {
+    let primary = diagnostic.spans.iter().find(|span| span.is_primary);
+    std::iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span)).find_map(range)
 }

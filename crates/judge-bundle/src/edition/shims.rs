@@ -36,13 +36,18 @@ pub(super) fn supply_prelude(parts: &mut Vec<Part>, to: Edition) {
         signs: &["Future", "IntoFuture", "into_future"],
     };
     for (edition, shim) in [(E2021, prelude_2021), (E2024, prelude_2024)] {
-        shim.install(parts, |part| Move { from: part.edition, to }.leaves(edition));
+        shim.install(parts, to, |part| Move { from: part.edition, to }.leaves(edition));
     }
 }
 
 impl Shim<'_> {
     /// Adds the shim, if one of the parts that it `is_for` needs it.
-    pub(super) fn install(self, parts: &mut Vec<Part>, is_for: impl Fn(&Part) -> bool) {
+    pub(super) fn install(
+        self,
+        parts: &mut Vec<Part>,
+        to: Edition,
+        is_for: impl Fn(&Part) -> bool,
+    ) {
         let users = || parts.iter().filter(|part| is_for(part));
         if !users().any(|part| mentions(part.tokens.clone(), self.signs)) {
             return;
@@ -65,14 +70,7 @@ impl Shim<'_> {
             part.tokens = importer.module(part.tokens.clone());
         }
         let (notice, tokens) = (String::new(), self.items);
-        // Every edition reads it alike, and the oldest has no prelude to lose.
-        parts.push(Part {
-            krate: BINARY,
-            edition: Edition::E2015,
-            module: Some(module),
-            notice,
-            tokens,
-        });
+        parts.push(Part { krate: BINARY, edition: to, module: Some(module), notice, tokens });
     }
 }
 

@@ -7,7 +7,7 @@ use quote::{ToTokens, quote};
 
 use super::linker::{Context, Linker};
 use crate::model::{BINARY, Edition, Fault, Result};
-use crate::names::{Kind, Namespace, ScopeId};
+use crate::names::{Kind, Namespace, ScopeId, dollar_crate_of};
 use crate::tokens::{Tokens, is_any, name, regroup, respan, stream, trees};
 
 /// Ends a cycle of imports, which rustc would reject.
@@ -102,6 +102,9 @@ impl Linker<'_> {
     ) -> Result<Option<TokenStream>> {
         if is_any(first, &["self", "super"]) {
             return Ok(None);
+        }
+        if let Some(krate) = dollar_crate_of(first) {
+            return Ok(Some(self.root_path(krate)));
         }
         if first == "crate" {
             return self.home_path(first, context).map(Some);
@@ -205,6 +208,11 @@ impl Linker<'_> {
         };
         let is_at_root = context.scope == self.names.root(BINARY);
         let is_there = match krate {
+            Some(krate) if self.provided_name(krate).is_some() => {
+                is_at_root
+                    && self.edition == Edition::E2015
+                    && self.provided_name(krate).as_ref() == Some(bound)
+            }
             Some(krate) if krate != BINARY => {
                 self.modules[krate].as_ref().is_none_or(|module| is_at_root && module == bound)
             }

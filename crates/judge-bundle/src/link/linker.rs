@@ -1,15 +1,16 @@
 //! What is known while one crate is being linked.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
 use crate::macros::Callers;
-use crate::model::{CrateId, Edition};
+use crate::model::{CrateId, Edition, Program};
 use crate::names::{Names, Namespace, ScopeId};
 
 pub(super) struct Linker<'a> {
+    pub(super) program: &'a Program,
     pub(super) names: &'a mut Names,
     pub(super) callers: &'a Callers,
 
@@ -26,6 +27,8 @@ pub(super) struct Linker<'a> {
     pub(super) textual: Vec<(String, Option<Ident>)>,
     /// The exported macros that were given a new name.
     pub(super) renamed: BTreeSet<String>,
+    /// The crates whose bare names are given to macros in the current module.
+    pub(super) passed_crates: BTreeMap<String, CrateId>,
 }
 
 #[derive(Clone, Copy)]
@@ -42,8 +45,17 @@ pub(super) struct Context {
 impl Linker<'_> {
     /// The path of a crate's root in the bundle.
     pub(super) fn root_path(&self, krate: CrateId) -> TokenStream {
+        if let Some(name) = self.provided_name(krate) {
+            return quote!(::#name);
+        }
         let module = self.modules[krate].iter();
         quote!(crate #(:: #module)*)
+    }
+
+    /// What the judge calls the crate, if it has it.
+    pub(super) fn provided_name(&self, krate: CrateId) -> Option<Ident> {
+        let unit = &self.program.crates[krate].unit;
+        unit.provided.as_ref().map(|_| format_ident!("{}", unit.name))
     }
 
     /// The innermost scope around `scope` that gives `ident` a meaning.

@@ -6,15 +6,15 @@ mod macro_names;
 mod paths;
 mod walk;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use itertools::Itertools;
-use proc_macro2::Ident;
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use self::linker::{Context, Linker};
 use crate::macros::Callers;
-use crate::model::{BINARY, CrateId, Edition, Part, Program, Result};
+use crate::model::{BINARY, CrateId, Edition, Part, Program, Result, Unit};
 use crate::names::{Kind, Names, Namespace, NodeId};
 use crate::tokens::trees;
 
@@ -33,9 +33,9 @@ pub(crate) fn link(
         let krate = part.krate;
         let mut linker = Linker {
             imported: macro_names::imported(&part.tokens),
+            program,
             names,
             callers,
-
             with_callbacks: &with_callbacks,
             modules: &modules,
             krate,
@@ -43,20 +43,36 @@ pub(crate) fn link(
             edition,
             textual: Vec::new(),
             renamed: BTreeSet::new(),
+            passed_crates: BTreeMap::new(),
         };
         let scope = linker.names.root(krate);
         let context =
             Context { scope, home: Some(krate), is_template: false, is_argument: false, hops: 0 };
-        part.tokens = linker.stream(&trees(part.tokens.clone()), context)?;
+        part.tokens = linker.module(&trees(part.tokens.clone()), context)?;
         part.tokens.extend(linker.exports(live));
         part.module.clone_from(&modules[krate]);
     }
+    parts[0].tokens.extend(provided_crates(program, names, edition));
     if macro_names::exports_from_expansion(names, live) {
         let binary = &parts[0].tokens;
         parts[0].tokens =
             quote!(#![allow(macro_expanded_macro_exports_accessed_by_absolute_paths)] #binary);
     }
     Ok(())
+}
+
+/// Only the root can take all macros of the judge's crates, or name them for edition 2015.
+fn provided_crates(program: &Program, names: &Names, edition: Edition) -> TokenStream {
+    let sources = program.files().flat_map(|(id, ..)| names.macro_sources(id));
+    let with_macros: HashSet<_> = sources.map(|&id| &program.crates[id].unit.name).collect();
+    let declare = |unit: &Unit| {
+        let name = format_ident!("{}", unit.name);
+        let takes_macros =
+            with_macros.contains(&unit.name).then(|| quote!(#[macro_use] extern crate #name as _;));
+        let is_named = (edition == Edition::E2015).then(|| quote!(extern crate #name;));
+        quote!(#takes_macros #is_named)
+    };
+    program.provided().map(declare).collect()
 }
 
 /// A name at the root for each library: if possible, the one that the binary knows it by.
@@ -83,6 +99,7 @@ fn module_names(program: &Program, names: &Names) -> Vec<Option<Ident>> {
 
     let mut taken =
         HashSet::from(["std", "core", "alloc", "str", "char", "bool"].map(String::from));
+    taken.extend(program.provided().map(|unit| unit.name.clone()));
     let mut modules = vec![None; program.crates.len()];
     for (id, unit, _) in libraries.sorted_by_key(|&(id, ..)| known_as(id).is_none()) {
         let base = known_as(id).unwrap_or(&unit.name);

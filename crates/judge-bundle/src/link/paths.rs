@@ -4,9 +4,10 @@ use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use super::linker::{Context, Linker};
-use crate::model::{BINARY, Edition, Fault, Result};
-use crate::names::Namespace;
-use crate::tokens::{PathRun, PathStart, Tokens, name, respan, stream, trees};
+use crate::macros;
+use crate::model::{BINARY, CrateId, Edition, Fault, Result};
+use crate::names::{Namespace, dollar_crate_of};
+use crate::tokens::{PathRun, PathStart, Tokens, name, respan, stream, trees, walk};
 
 impl Linker<'_> {
     /// The path `run`, which starts at `at`. Only its first segment can need to change.
@@ -32,6 +33,9 @@ impl Linker<'_> {
                 }
                 _ => start,
             }),
+            PathStart::Plain if dollar_crate_of(first).is_some() => {
+                dollar_crate_of(first).map(|krate| self.root_path(krate))
+            }
             PathStart::Plain if first == "crate" && has_more => {
                 Some(self.home_path(first, context)?)
             }
@@ -108,10 +112,40 @@ impl Linker<'_> {
         let Some(krate) = known_to(self.krate).or_else(|| known_to(context.home?))? else {
             return self.standard_crate(first, is_import).map(ToTokens::into_token_stream);
         };
+        (!self.is_found_as(krate, first, context)).then(|| self.root_path(krate))
+    }
+
+    /// Whether the bare name `ident` still leads to `krate`.
+    fn is_found_as(&self, krate: CrateId, ident: &Ident, context: Context) -> bool {
         let is_at_root = self.names.module_of(context.scope) == self.names.root(BINARY);
-        let stays =
-            is_at_root && !context.is_template && self.modules[krate].as_ref() == Some(first);
-        (!stays).then(|| self.root_path(krate))
+        match self.provided_name(krate) {
+            Some(name) => name == *ident && self.edition > Edition::E2015,
+            None => {
+                is_at_root && !context.is_template && self.modules[krate].as_ref() == Some(ident)
+            }
+        }
+    }
+
+    /// Notes the crates that are named among a macro's arguments, other than at the start of a path.
+    pub(super) fn note_passed_crates(
+        &mut self,
+        callee: &Ident,
+        arguments: &Group,
+        context: Context,
+    ) {
+        if macros::is_standard(callee) || context.is_template {
+            return;
+        }
+        walk(arguments.stream(), &mut |tokens, at| {
+            if let Some(word) = tokens.ident(at).filter(|_| !tokens.is_op(at + 1, "::"))
+                && let Some(Some(krate)) = self.names.extern_crate(self.krate, &name(word))
+                && (self.modules[krate].is_some() || self.provided_name(krate).is_some())
+                && !self.is_found_as(krate, word, context)
+                && self.binder(context.scope, word, &[Namespace::Type]).is_none()
+            {
+                self.passed_crates.insert(name(word), krate);
+            }
+        });
     }
 
     /// `std` has all of `core` and `alloc`, and is the only one that needs no `extern crate`.

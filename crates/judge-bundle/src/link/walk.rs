@@ -1,6 +1,9 @@
 //! Goes through a crate's tokens, keeping track of the scope.
 
+use std::mem;
+
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use quote::{format_ident, quote};
 
 use super::linker::{Context, Linker};
 use crate::macros::Definition;
@@ -8,6 +11,17 @@ use crate::model::Result;
 use crate::tokens::{PathRun, Tokens, regroup, trees};
 
 impl Linker<'_> {
+    /// Links a module's contents. A macro can make a path of a crate's bare name, so that is imported.
+    pub(super) fn module(&mut self, tokens: &[TokenTree], context: Context) -> Result<TokenStream> {
+        let outer = mem::take(&mut self.passed_crates);
+        let mut linked = self.stream(tokens, context)?;
+        for (name, krate) in mem::replace(&mut self.passed_crates, outer) {
+            let (name, path) = (format_ident!("{name}"), self.root_path(krate));
+            linked.extend(quote!(use #path as #name;));
+        }
+        Ok(linked)
+    }
+
     pub(super) fn stream(&mut self, tokens: &[TokenTree], context: Context) -> Result<TokenStream> {
         let mut linked = Vec::new();
         let mut at = 0;
@@ -33,7 +47,7 @@ impl Linker<'_> {
             let scope = self.names.enter_module(context.scope, ident, body);
             let contents = trees(body.stream());
             let outer_macros = self.textual.len();
-            let body = regroup(body, self.stream(&contents, Context { scope, ..context })?);
+            let body = regroup(body, self.module(&contents, Context { scope, ..context })?);
             let attributes = tokens.attributes_before(tokens.visibility_before(at));
             let inner =
                 contents.group(2).filter(|_| contents.is_op(1, "!")).map(|it| trees(it.stream()));
@@ -73,6 +87,7 @@ impl Linker<'_> {
             linked.push(match run.last() {
                 callee if callee == "stringify" => arguments.clone().into(),
                 callee => {
+                    self.note_passed_crates(callee, arguments, context);
                     let arguments = self.rename_callbacks(callee, arguments);
                     self.group(&arguments, Context { is_argument: true, ..context })?
                 }

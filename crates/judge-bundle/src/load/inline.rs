@@ -1,6 +1,6 @@
 //! The few macros that must be expanded or rewritten before anything else can be done.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::convert::Infallible;
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
@@ -8,14 +8,18 @@ use quote::quote;
 use syn::{ItemMacro, Macro, Meta};
 
 use crate::macros::{self, Definition, Expander, computes_feature};
+use crate::model::Edition;
 use crate::tokens::{self, PathRun, PathStart, Tokens, descend, find, name, trees, walk};
 
 const READERS: [&str; 4] = ["env", "include", "include_bytes", "include_str"];
 
-/// The macros seen so far that take the name of a file, a feature or an exported macro from
-/// their arguments. Only an expansion shows which one is meant.
+/// The macros seen so far. An eager one takes the name of a file, a feature or an exported macro
+/// from its arguments, so only an expansion shows which one is meant.
 #[derive(Default)]
-pub(super) struct EagerMacros(HashMap<String, TokenStream>);
+pub(super) struct EagerMacros {
+    rules: HashMap<String, TokenStream>,
+    eager: HashSet<String>,
+}
 
 impl EagerMacros {
     pub(super) fn define(&mut self, macro_name: String, rules: &TokenStream) {
@@ -38,19 +42,26 @@ impl EagerMacros {
         };
         let mut templates = macros::rules(rules.clone()).into_iter().map(|(_, template)| template);
         if templates.any(|template| find(template, is_eager).is_some()) {
-            self.0.insert(macro_name, rules.clone());
+            self.eager.insert(macro_name.clone());
         } else {
-            self.0.remove(&macro_name);
+            self.eager.remove(&macro_name);
         }
+        self.rules.insert(macro_name, rules.clone());
     }
 
     pub(super) fn contains(&self, ident: &Ident) -> bool {
-        self.0.contains_key(&name(ident))
+        self.eager.contains(&name(ident))
     }
 
-    /// The expansion of a call to one of these macros, unless it would need hygiene.
-    pub(super) fn expand(&self, call: &Macro) -> Option<TokenStream> {
-        let rules = self.0.get(&name(call.path.get_ident()?))?;
+    /// The expansion of a call to an eager macro, or of one that is given `mod name;` and may put it
+    /// under any condition. None if that would need hygiene.
+    pub(super) fn expand(&self, call: &Macro, edition: Edition) -> Option<TokenStream> {
+        let callee = call.path.get_ident()?;
+        let rules = self.rules.get(&name(callee))?;
+        let declares_file =
+            |tokens: &[TokenTree], at| tokens.is_word(at, "mod") && tokens.is_op(at + 2, ";");
+        (self.contains(callee) || find(call.tokens.clone(), declares_file).is_some())
+            .then_some(())?;
         let passed = tokens::words(call.tokens.clone());
         let mut captures = false;
         walk(rules.clone(), &mut |tokens, at| {
@@ -58,7 +69,7 @@ impl EagerMacros {
                 || tokens.is_op(at, "|");
             captures |= is_bound && tokens.ident(at + 1).is_some_and(|v| passed.contains(&name(v)));
         });
-        let expansion = Expander::new(rules.clone()).expand(call.tokens.clone());
+        let expansion = Expander::new(rules.clone(), edition).expand(call.tokens.clone());
         expansion.filter(|_| !captures).map(drop_dollars)
     }
 }

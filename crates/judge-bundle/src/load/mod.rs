@@ -9,7 +9,8 @@ use std::collections::{HashMap, HashSet};
 
 use quote::ToTokens;
 
-use crate::cargo::{BuildScripts, Graph};
+pub(crate) use self::modules::parse;
+use crate::cargo::{Build, Graph};
 use crate::macros::Definition;
 use crate::model::{BINARY, Crate, CrateId, Program, Result, Sources};
 use crate::tokens::{self, Tokens, name, walk};
@@ -18,21 +19,29 @@ use crate::tokens::{self, Tokens, name, walk};
 pub(crate) fn load(graph: &Graph, sources: &mut Sources) -> Result<Program> {
     let crates = graph.units.iter().map(|unit| Crate { unit: unit.clone(), file: None }).collect();
     let mut program = Program { header: String::new(), crates };
-    let mut build_scripts = BuildScripts::new(&graph.selection);
+    load_named(&mut program, &graph.build, sources)?;
+    Ok(program)
+}
+
+/// Loads the crates that code names, and that are not there yet.
+pub(crate) fn load_named(
+    program: &mut Program,
+    build: &Build,
+    sources: &mut Sources,
+) -> Result<()> {
     let mut mentions = Mentions::default();
-    let mut next = Some(BINARY);
-    while let Some(id) = next {
+    program.files().for_each(|(id, _, file)| mentions.add(id, file));
+    while let Some(id) = mentions.next_unloaded(program) {
         let krate = &mut program.crates[id];
         if !krate.unit.is_proc_macro {
-            build_scripts.configure(&mut krate.unit)?;
+            build.configure(&mut krate.unit)?;
         }
         let header = (id == BINARY).then_some(&mut program.header);
         let file = modules::load_crate(&krate.unit, sources, header)?;
         mentions.add(id, &file);
         krate.file = Some(file);
-        next = mentions.next_unloaded(&program);
     }
-    Ok(program)
+    Ok(())
 }
 
 /// The words that could name a crate.
@@ -55,13 +64,14 @@ impl Mentions {
     }
 
     fn next_unloaded(&self, program: &Program) -> Option<CrateId> {
-        let mut named = program.files().flat_map(|(id, unit, _)| {
+        let named = program.files().flat_map(|(id, unit, _)| {
             let is_named = move |name| {
                 self.by_crate[&id].contains(name) || self.in_exported_macros.contains(name)
             };
             unit.dependencies.iter().filter(move |(name, _)| is_named(*name)).map(|(_, &id)| id)
         });
-        named.find(|&id| program.crates[id].file.is_none())
+        let is_missing = |krate: &Crate| krate.file.is_none() && krate.unit.provided.is_none();
+        [BINARY].into_iter().chain(named).find(|&id| is_missing(&program.crates[id]))
     }
 }
 

@@ -14,6 +14,7 @@ use super::folders::{Folders, split_by_platform};
 use super::inline::{EagerMacros, qualify_inner_macros};
 use super::legacy;
 use crate::evaluate::Evaluator;
+use crate::macros;
 use crate::model::{Edition, Fault, Result, Sources, Unit};
 use crate::tokens::{Tokens, find, name, regroup, stream, trees};
 
@@ -64,7 +65,11 @@ struct Loader<'a> {
 
 impl Loader<'_> {
     fn read(&mut self, path: &Path, wanted_by: Span) -> Result<TokenStream> {
-        let tokens = self.sources.read(path, wanted_by, self.is_solution)?;
+        let mut tokens = self.sources.read(path, wanted_by, self.is_solution)?;
+        let file = tokens.clone().into_iter().next().and_then(|it| self.sources.file(it.span()));
+        if file.is_some_and(|file| file.text.contains("cfg_select")) {
+            tokens = macros::select(tokens, &self.unit.cfg);
+        }
         Ok(if self.unit.edition == Edition::E2015 { legacy::modernise(tokens) } else { tokens })
     }
 
@@ -195,7 +200,7 @@ impl Loader<'_> {
         parse: fn(&mut Self, TokenStream) -> Result<T>,
     ) -> Result<Option<T>> {
         let span = call.path.span();
-        if let Some(expansion) = self.eager.expand(call) {
+        if let Some(expansion) = self.eager.expand(call, self.unit.edition) {
             return self.nested(self.folders.clone(), span, |it| parse(it, expansion)).map(Some);
         }
         if call.path.segments.last().is_none_or(|last| last.ident != "include") {
@@ -217,6 +222,7 @@ impl Loader<'_> {
                 let visibility = tokens.visibility_before(at);
                 let start = tokens.attributes_before(visibility).last().map_or(visibility, |a| a.0);
                 if let Ok(module) = syn::parse2::<ItemMod>(stream(&tokens[start..at + 3]))
+                    && !self.is_configured_out(&tokens, visibility)
                     && self.folders.file_of(&module).is_some()
                 {
                     loaded.truncate(loaded.len() - (at - start));
@@ -242,6 +248,7 @@ impl Loader<'_> {
                 }
             }
             loaded.push(match tokens.group(at) {
+                Some(_) if self.is_configured_out(&tokens, at) => tokens[at].clone(),
                 Some(group) if group.delimiter() != Delimiter::None => {
                     regroup(group, self.load_within(group.stream())?)
                 }
@@ -250,6 +257,11 @@ impl Loader<'_> {
             at += 1;
         }
         Ok(loaded.into_iter().collect())
+    }
+
+    /// Whether a false `#[cfg]` stands before `at`.
+    fn is_configured_out(&self, tokens: &[TokenTree], at: usize) -> bool {
+        tokens.attributes_before(at).iter().any(|(_, meta)| self.unit.cfg.excludes(meta))
     }
 
     fn record<T>(&mut self, result: Result<T>) -> Option<T> {
@@ -312,7 +324,7 @@ impl VisitMut for Loader<'_> {
     }
 }
 
-fn parse<T: syn::parse::Parse>(tokens: TokenStream) -> Result<T> {
+pub(crate) fn parse<T: syn::parse::Parse>(tokens: TokenStream) -> Result<T> {
     // An error at the end of the input has no place of its own.
     let last = tokens.clone().into_iter().last().map(|token| token.span());
     syn::parse2(tokens).map_err(|error| {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use syn::parse::{Parse, ParseStream, Parser};
 
+use crate::model::Edition;
 use crate::tokens::{Tokens, name, stream, trees};
 
 pub(super) enum Pattern {
@@ -52,21 +53,26 @@ impl<'a> Repetition<'a> {
     }
 }
 
-pub(super) fn compile(tokens: &[TokenTree]) -> Vec<Pattern> {
+pub(super) fn compile(tokens: &[TokenTree], edition: Edition) -> Vec<Pattern> {
     let spell = |tokens: &[TokenTree]| tokens.iter().map(ToString::to_string).collect();
     let mut patterns = Vec::new();
     let mut at = 0;
     while at < tokens.len() {
         let (pattern, end) = if let Some(repetition) = Repetition::at(tokens, at) {
             let Repetition { body, separator, operator, end } = repetition;
-            let body = compile(&trees(body.stream()));
+            let body = compile(&trees(body.stream()), edition);
             (Pattern::Repetition { body, separator: spell(separator), operator }, end)
         } else if tokens.is_op(at, "$")
             && let (Some(variable), Some(kind)) = (tokens.ident(at + 1), tokens.ident(at + 3))
         {
-            (Pattern::Fragment { name: name(variable), kind: name(kind) }, at + 4)
+            let kind = match name(kind) {
+                kind if kind == "pat" && edition < Edition::E2021 => "pat_param".into(),
+                kind if kind == "expr" && edition < Edition::E2024 => "expr_2021".into(),
+                kind => kind,
+            };
+            (Pattern::Fragment { name: name(variable), kind }, at + 4)
         } else if let Some(group) = tokens.group(at) {
-            (Pattern::Group(group.delimiter(), compile(&trees(group.stream()))), at + 1)
+            (Pattern::Group(group.delimiter(), compile(&trees(group.stream()), edition)), at + 1)
         } else {
             let end = tokens.len().min(at + tokens.width(at));
             (Pattern::Token(spell(&tokens[at..end])), end)
@@ -151,7 +157,8 @@ fn variables(patterns: &[Pattern]) -> Vec<&str> {
     patterns.iter().flat_map(of).collect()
 }
 
-fn fragment_length(kind: &str, input: &[TokenTree]) -> Option<usize> {
+/// How many of the tokens make up a fragment of this kind, if they start with one.
+pub(crate) fn fragment_length(kind: &str, input: &[TokenTree]) -> Option<usize> {
     fn skip<T: Parse>(input: ParseStream) -> syn::Result<()> {
         input.parse::<T>().map(drop)
     }
@@ -160,6 +167,7 @@ fn fragment_length(kind: &str, input: &[TokenTree]) -> Option<usize> {
         "ident" => return input.ident(0).filter(|ident| *ident != "_").map(|_| 1),
         "lifetime" => return input.is_op(0, "'").then_some(2),
         "block" => skip::<syn::Block>,
+        "expr_2021" if input.is_word(0, "_") || input.is_word(0, "const") => return None,
         "expr" | "expr_2021" if !input.is_word(0, "let") => skip::<syn::Expr>,
         "item" => skip::<syn::Item>,
         "literal" => skip::<syn::Lit>,

@@ -3,11 +3,21 @@
 mod callers;
 mod definition;
 mod expander;
+pub(crate) mod hygiene;
 mod matcher;
+mod procedural;
+mod select;
+mod splice;
 mod template;
+mod trim;
 
 pub(crate) use self::callers::{Callers, Site};
 pub(crate) use self::definition::{
     Definition, computes_feature, is_standard, map_templates, rules,
 };
 pub(crate) use self::expander::{Expander, replace_dollar_crate};
+pub(crate) use self::matcher::fragment_length;
+pub(crate) use self::procedural::{Entry, Form};
+pub(crate) use self::select::select;
+pub(crate) use self::splice::Output;
+pub(crate) use self::trim::{Extent, Start, Trim, template_items};

@@ -1,15 +1,19 @@
-//! Conditional compilation, as in a release build for a machine that is not known yet.
+//! Conditional compilation, as in a release build for a machine that is only partly known.
 
 use std::collections::BTreeSet;
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
+use super::platform::Platforms;
 use crate::tokens::{Tokens, name, regroup, split_commas, stream, string_value, trees};
 
 /// The options that are set for one crate.
 #[derive(Clone, Default)]
-pub(crate) struct Cfg(BTreeSet<(String, Option<String>)>);
+pub(crate) struct Cfg {
+    options: BTreeSet<(String, Option<String>)>,
+    pub(crate) platforms: Platforms,
+}
 
 pub(crate) enum Truth {
     Known(bool),
@@ -30,12 +34,13 @@ impl Truth {
 
 impl Cfg {
     pub(crate) fn with_features(features: &[String]) -> Self {
-        Self(features.iter().map(|feature| ("feature".into(), Some(feature.clone()))).collect())
+        let options = features.iter().map(|feature| ("feature".into(), Some(feature.clone())));
+        Self { options: options.collect(), platforms: Platforms::default() }
     }
 
     /// Sets an option written as `name` or `name="value"`.
     pub(crate) fn enable(&mut self, option: &str) {
-        self.0.insert(match option.split_once('=') {
+        self.options.insert(match option.split_once('=') {
             Some((key, value)) => (key.trim().into(), Some(value.trim().trim_matches('"').into())),
             None => (option.trim().into(), None),
         });
@@ -43,7 +48,15 @@ impl Cfg {
 
     /// Whether some option has this name, with or without a value.
     pub(crate) fn has_key(&self, key: &str) -> bool {
-        self.0.iter().any(|(set, _)| set == key)
+        self.options.iter().any(|(set, _)| set == key)
+    }
+
+    /// Whether an attribute, given as its contents, is a `cfg` that is sure to be false.
+    pub(crate) fn excludes(&self, meta: &[TokenTree]) -> bool {
+        let predicate = meta.group(1).filter(|_| meta.is_word(0, "cfg"));
+        predicate.is_some_and(|it| {
+            matches!(self.combine(&trees(it.stream()), false), Truth::Known(false))
+        })
     }
 
     pub(crate) fn evaluate(&self, predicate: &[TokenTree]) -> Truth {
@@ -91,25 +104,10 @@ impl Cfg {
     }
 
     fn option(&self, key: String, value: Option<String>) -> Option<bool> {
-        let is_wasm = value.as_deref().is_some_and(|value| {
-            value.starts_with("wasm") || value.starts_with("wasi") || value == "emscripten"
-        });
-        match key.as_str() {
-            "true" => Some(true),
-            "target_arch" | "target_family" | "target_os" if is_wasm => Some(false),
-            "unix" | "windows" | "panic" => None,
-            "target_abi"
-            | "target_arch"
-            | "target_endian"
-            | "target_env"
-            | "target_family"
-            | "target_feature"
-            | "target_has_atomic"
-            | "target_os"
-            | "target_pointer_width"
-            | "target_vendor" => None,
-            _ => Some(self.0.contains(&(key, value))),
+        if Platforms::is_about(&key) {
+            return self.platforms.decide(&key, value.as_deref().unwrap_or_default());
         }
+        Some(key == "true" || self.options.contains(&(key, value)))
     }
 }
 
@@ -125,6 +123,7 @@ mod tests {
     #[case::feature_off(r#"feature = "off""#, "any()")]
     #[case::release("any(test, debug_assertions, doc, miri, made_up)", "any()")]
     #[case::wasm(r#"not(target_arch = "wasm32")"#, "all()")]
+    #[case::rare_system(r#"any(target_os = "haiku", target_arch = "mips")"#, "any()")]
     #[case::target(r#"all(unix, feature = "on")"#, "all(unix)")]
     #[case::decided(r#"any(windows, feature = "on")"#, "all()")]
     #[case::negated("not(any(windows, test))", "not(any(windows))")]

@@ -43,6 +43,10 @@ impl Environment {
         self.0.insert(name.to_owned(), value.to_owned());
     }
 
+    pub(crate) fn variables(&self) -> &BTreeMap<String, String> {
+        &self.0
+    }
+
     pub(crate) fn get(&self, name: &str) -> Option<String> {
         // Under `cargo run`, this process's own values of these describe another package.
         let is_per_package = name.starts_with("CARGO_") || name == "OUT_DIR";

@@ -15,7 +15,7 @@ impl Error {
         Self { message: message.into(), needs_expansion: false }
     }
 
-    /// Whether the program needs a procedural macro, which only a compiler can expand.
+    /// Whether the program needs a procedural macro that could not be expanded.
     pub fn needs_expansion(&self) -> bool {
         self.needs_expansion
     }
@@ -35,20 +35,15 @@ impl Fault {
         Self { span, error: Error::new(message) }
     }
 
-    pub(crate) fn proc_macro(span: Span, name: &str, package: &str) -> Self {
-        let message = format!(
-            "`{name}` is a procedural macro of the crate `{package}`, \
-             and a single Rust file cannot hold one"
-        );
+    pub(crate) fn proc_macro(span: Span, name: &str, package: &str, cause: &str) -> Self {
+        let message =
+            format!("cannot expand `{name}`, a procedural macro of the crate `{package}`: {cause}");
         Self { span, error: Error { message, needs_expansion: true } }
     }
 
-    /// Puts the file and line, as `place` finds them, before the message.
-    pub(crate) fn locate(mut self, place: impl Fn(Span) -> Option<String>) -> Error {
-        if let Some(place) = place(self.span) {
-            self.error.message = format!("{place}: {}", self.error.message);
-        }
-        self.error
+    /// The public error, once `with_place` has put the file and line before the message.
+    pub(crate) fn locate(self, with_place: impl Fn(Span, &str) -> String) -> Error {
+        Error { message: with_place(self.span, &self.error.message), ..self.error }
     }
 }
 

@@ -1,5 +1,7 @@
 //! What a caller asks for, and what it gets.
 
+use std::path::PathBuf;
+
 use super::edition::Edition;
 
 /// How to bundle.
@@ -8,15 +10,70 @@ use super::edition::Edition;
 pub struct Options {
     /// The editions that the judge offers, most wanted first. By default 2021, then 2024.
     pub editions: Vec<Edition>,
+    /// Whether the binary's own edition, if it is on offer, comes before the others.
+    pub prefer_own_edition: bool,
     /// Whether to drop layout and comments. The header comment and licence notices stay.
     pub minify: bool,
     /// Whether to remove code that `main` cannot reach. On by default.
     pub shake: bool,
+    /// As Cargo's `--features`.
+    pub features: Vec<String>,
+    /// As Cargo's `--no-default-features`.
+    pub no_default_features: bool,
+    /// What the judge passes to rustc as `--cfg`: `name` or `name="value"`.
+    pub cfg: Vec<String>,
+    /// What the judge runs. The bundle keeps the code for that system and for this machine's, or,
+    /// without one, for Linux, Windows and macOS.
+    pub system: Option<System>,
+    /// The crates that the judge has.
+    pub crates: Vec<ProvidedCrate>,
+    /// Where Cargo builds and rustc's answers are kept. By default, the workspace's target folder.
+    pub build_dir: Option<PathBuf>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { editions: vec![Edition::E2021, Edition::E2024], minify: false, shake: true }
+        Self {
+            editions: vec![Edition::E2021, Edition::E2024],
+            prefer_own_edition: false,
+            minify: false,
+            shake: true,
+            features: Vec::new(),
+            no_default_features: false,
+            cfg: Vec::new(),
+            system: None,
+            crates: Vec::new(),
+            build_dir: None,
+        }
+    }
+}
+
+/// A judge's operating system.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum System {
+    /// `target_os = "linux"`
+    Linux,
+    /// `target_os = "windows"`
+    Windows,
+}
+
+/// A package from crates.io that a judge has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ProvidedCrate {
+    /// The package's name.
+    pub package: String,
+    /// The judge's exact version, such as `0.14.0`.
+    pub version: String,
+    /// What the judge turns on beside the default features.
+    pub features: Vec<String>,
+}
+
+impl ProvidedCrate {
+    /// The judge has this version of `package`, with its default features and `features`.
+    pub fn new(package: &str, version: &str, features: &[String]) -> Self {
+        Self { package: package.into(), version: version.into(), features: features.into() }
     }
 }
 
@@ -28,4 +85,10 @@ pub struct Bundle {
     pub source: String,
     /// The edition to compile it with: the first one offered in which it keeps its meaning.
     pub edition: Edition,
+    /// The judge's crates that it must be compiled with, each with the name that paths use.
+    pub external_crates: Vec<(String, ProvidedCrate)>,
+    /// What may go wrong on the judge, each with its file and line.
+    pub warnings: Vec<String>,
+    /// The source files that were read, relative to the workspace's root if they are inside it.
+    pub files: Vec<PathBuf>,
 }

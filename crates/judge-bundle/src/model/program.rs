@@ -1,6 +1,6 @@
 //! The crates of a program: as Cargo describes them, as syntax trees, and as linked tokens.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use cargo_metadata::PackageId;
@@ -11,6 +11,7 @@ use super::cfg::Cfg;
 use super::credit::Credit;
 use super::edition::Edition;
 use super::environment::Environment;
+use super::options::ProvidedCrate;
 
 /// An index into [`Program::crates`].
 pub(crate) type CrateId = usize;
@@ -22,6 +23,7 @@ pub(crate) const BINARY: CrateId = 0;
 pub(crate) struct Unit {
     pub(crate) name: String,
     pub(crate) package: String,
+    pub(crate) package_id: PackageId,
     pub(crate) package_root: PathBuf,
     pub(crate) root_file: PathBuf,
     pub(crate) edition: Edition,
@@ -30,8 +32,11 @@ pub(crate) struct Unit {
     /// By the name that this crate knows them by.
     pub(crate) dependencies: BTreeMap<String, CrateId>,
     pub(crate) is_proc_macro: bool,
-    /// The package, if it has a build script.
-    pub(crate) scripted: Option<PackageId>,
+    pub(crate) has_build_script: bool,
+    /// Whether Cargo caps its lints, or its manifest sets their levels.
+    pub(crate) has_own_lint_levels: bool,
+    /// Present if the judge has the crate, which is then neither read nor bundled.
+    pub(crate) provided: Option<ProvidedCrate>,
     /// Present for a third party's crate.
     pub(crate) credit: Option<Credit>,
 }
@@ -61,6 +66,24 @@ impl Program {
         crates.filter_map(|(id, krate)| Some((id, &krate.unit, krate.file.as_mut()?)))
     }
 
+    /// `krate`, and all that it depends on.
+    pub(crate) fn below(&self, krate: CrateId) -> BTreeSet<CrateId> {
+        let (mut found, mut pending) = (BTreeSet::new(), vec![krate]);
+        while let Some(krate) = pending.pop() {
+            if found.insert(krate) {
+                pending.extend(self.crates[krate].unit.dependencies.values());
+            }
+        }
+        found
+    }
+
+    /// The judge's crates that the bundled ones can name.
+    pub(crate) fn provided(&self) -> impl Iterator<Item = &Unit> {
+        let direct = self.files().flat_map(|(_, unit, _)| unit.dependencies.values().copied());
+        let units = BTreeSet::from_iter(direct).into_iter().map(|id| &self.crates[id].unit);
+        units.filter(|unit| unit.provided.is_some())
+    }
+
     /// The crates that are left, as tokens.
     pub(crate) fn parts(&self) -> Vec<Part> {
         let part = |(krate, unit, file): (_, &Unit, &syn::File)| {
@@ -82,4 +105,11 @@ pub(crate) struct Part {
     pub(crate) module: Option<Ident>,
     pub(crate) notice: String,
     pub(crate) tokens: TokenStream,
+}
+
+impl Part {
+    /// Whether it is a module that the bundler wrote.
+    pub(crate) fn is_shim(&self) -> bool {
+        self.krate == BINARY && self.module.is_some()
+    }
 }

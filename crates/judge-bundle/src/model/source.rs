@@ -1,7 +1,7 @@
 //! The files that were read, so that a token can be traced to its place and its surroundings.
 
-use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -16,6 +16,8 @@ pub(crate) struct Sources {
     workspace_root: PathBuf,
     /// By the name that proc-macro2 gave the text.
     files: HashMap<String, SourceFile>,
+    /// Those, and the files that macros embed.
+    paths: RefCell<BTreeSet<PathBuf>>,
 }
 
 pub(crate) struct SourceFile {
@@ -32,7 +34,11 @@ pub(crate) struct SourceFile {
 
 impl Sources {
     pub(crate) fn new(workspace_root: &Path) -> Self {
-        Self { workspace_root: workspace_root.to_owned(), files: HashMap::new() }
+        Self {
+            workspace_root: workspace_root.to_owned(),
+            files: HashMap::new(),
+            paths: RefCell::default(),
+        }
     }
 
     /// Reads the file that the token at `wanted_by` asks for.
@@ -45,6 +51,7 @@ impl Sources {
         let text = fs::read_to_string(path).map_err(|error| {
             Fault::at(wanted_by, format!("cannot read {}: {error}", self.shorten(path).display()))
         })?;
+        self.note(path);
         let text = normalise(&text);
         let tokens: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| {
             let place = format!("{}:{}", self.shorten(path).display(), error.span().start().line);
@@ -64,6 +71,15 @@ impl Sources {
         }
         nesting::check(tokens.clone())?;
         Ok(tokens)
+    }
+
+    /// Records that the bundle depends on a file.
+    pub(crate) fn note(&self, path: &Path) {
+        self.paths.borrow_mut().insert(self.shorten(path).to_owned());
+    }
+
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
+        self.paths.borrow().iter().cloned().collect()
     }
 
     /// Splits a file's tokens into the text of the comments that open it, and the rest.
@@ -88,9 +104,14 @@ impl Sources {
         self.files.get(&span.file())
     }
 
-    /// `file:line`
-    pub(crate) fn place(&self, span: Span) -> Option<String> {
-        Some(format!("{}:{}", self.shorten(&self.file(span)?.path).display(), span.start().line))
+    /// `file:line: message`, or the message alone for a token that was made up.
+    pub(crate) fn at(&self, span: Span, message: &str) -> String {
+        match self.file(span) {
+            Some(file) => {
+                format!("{}:{}: {message}", self.shorten(&file.path).display(), span.start().line)
+            }
+            None => message.into(),
+        }
     }
 
     pub(crate) fn shorten<'a>(&self, path: &'a Path) -> &'a Path {

@@ -3,7 +3,7 @@
 use std::mem;
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Meta};
@@ -14,11 +14,18 @@ use crate::tokens::{split_commas, stream, trees};
 impl Cfg {
     /// Removes what is configured out of `file`. False if that is the file itself.
     pub(crate) fn strip_file(&self, file: &mut syn::File) -> bool {
-        Strip { cfg: self, is_disabled: false }.survives(|strip| strip.visit_file_mut(file))
+        Strip::new(self).survives(|strip| strip.visit_file_mut(file))
+    }
+
+    /// The same for a macro's expansion. Returns the tokens of each thing that was removed.
+    pub(crate) fn strip_expansion(&self, file: &mut syn::File) -> Vec<TokenStream> {
+        let mut strip = Strip { removed: Some(Vec::new()), ..Strip::new(self) };
+        strip.visit_file_mut(file);
+        strip.removed.unwrap_or_default()
     }
 
     pub(crate) fn strip_expr(&self, expr: &mut syn::Expr) {
-        Strip { cfg: self, is_disabled: false }.visit_expr_mut(expr);
+        Strip::new(self).visit_expr_mut(expr);
     }
 }
 
@@ -26,9 +33,22 @@ struct Strip<'a> {
     cfg: &'a Cfg,
     /// Set by an attribute, and read by the nearest list around it.
     is_disabled: bool,
+    removed: Option<Vec<TokenStream>>,
 }
 
-impl Strip<'_> {
+impl<'a> Strip<'a> {
+    fn new(cfg: &'a Cfg) -> Self {
+        Self { cfg, is_disabled: false, removed: None }
+    }
+
+    fn keeps<T: ToTokens>(&mut self, element: &mut T, visit: fn(&mut Self, &mut T)) -> bool {
+        let survives = self.survives(|strip| visit(strip, element));
+        if let (false, Some(removed)) = (survives, &mut self.removed) {
+            removed.push(element.to_token_stream());
+        }
+        survives
+    }
+
     fn survives(&mut self, visit: impl FnOnce(&mut Self)) -> bool {
         let outer = mem::replace(&mut self.is_disabled, false);
         visit(self);
@@ -93,7 +113,7 @@ macro_rules! filter_lists {
         fn $visit(&mut self, node: &mut syn::$node) {
             let list = mem::take(&mut node.$list);
             visit_mut::$visit(self, node);
-            node.$list = list.keep(|element| self.survives(|strip| strip.$visit_element(element)));
+            node.$list = list.keep(|element| self.keeps(element, Self::$visit_element));
         }
     )*};
 }
@@ -108,7 +128,7 @@ impl VisitMut for Strip<'_> {
     fn visit_item_mod_mut(&mut self, module: &mut syn::ItemMod) {
         self.visit_attributes_mut(&mut module.attrs);
         if let Some((_, items)) = &mut module.content {
-            items.retain_mut(|item| self.survives(|strip| strip.visit_item_mut(item)));
+            items.retain_mut(|item| self.keeps(item, Self::visit_item_mut));
         }
     }
 
@@ -138,8 +158,6 @@ impl VisitMut for Strip<'_> {
 #[cfg(test)]
 mod tests {
     use rstest::rstest;
-
-    use quote::ToTokens;
 
     use super::*;
     use crate::testing::squeeze;

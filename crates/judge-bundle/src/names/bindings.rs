@@ -20,7 +20,16 @@ impl Names {
         let Place { scope, parent, depth, .. } = place;
         self.scopes[scope.0].is_incomplete |= matches!(kind, Kind::Opaque);
         let (name, children) = (name.cloned(), Vec::new());
-        self.add_node(Node { kind, name, scope, parent, children, tokens, is_expanded: depth > 0 })
+        self.add_node(Node {
+            kind,
+            name,
+            scope,
+            parent,
+            children,
+            tokens,
+            is_expanded: depth > 0,
+            extent: None,
+        })
     }
 
     /// Adds a node for each leaf of `item`.

@@ -9,9 +9,9 @@ use syn::{ForeignItem, ImplItem, Item, TraitItem};
 use super::collector::{Collector, Position};
 use super::graph::{Binding, CrateNames, Kind, Names, dollar_crate};
 use super::place::{Place, has};
-use crate::macros::{Expander, replace_dollar_crate};
+use crate::macros::{Entry, Expander, Extent, replace_dollar_crate};
 use crate::model::{CrateId, Program};
-use crate::tokens::{Tokens, name, trees};
+use crate::tokens::{name, trees};
 
 impl Names {
     pub(crate) fn of(program: &Program) -> Self {
@@ -24,7 +24,15 @@ impl Names {
             let own = krate.unit.dependencies.iter().map(|(name, &id)| (name.clone(), Some(id)));
             let externs = standard.into_iter().chain(own).collect();
             let (edition, macro_sources, macros) = (krate.unit.edition, vec![], Default::default());
-            names.crates.push(CrateNames { root, edition, externs, macro_sources, macros });
+            let provided_as = krate.unit.provided.as_ref().map(|_| krate.unit.name.clone());
+            names.crates.push(CrateNames {
+                root,
+                edition,
+                provided_as,
+                externs,
+                macro_sources,
+                macros,
+            });
         }
         let mut collector =
             Collector { names, program, textual: Vec::new(), pending: Vec::new(), expansions: 0 };
@@ -47,6 +55,27 @@ impl Names {
 
 impl Collector<'_> {
     pub(super) fn item(&mut self, item: &Item, place: Place) {
+        self.with_extent(item, place, Self::add_item);
+    }
+
+    pub(super) fn trait_member(&mut self, member: &TraitItem, place: Place) {
+        self.with_extent(member, place, Self::add_trait_member);
+    }
+
+    pub(super) fn impl_member(&mut self, member: &ImplItem, place: Place) {
+        self.with_extent(member, place, Self::add_impl_member);
+    }
+
+    /// Adds the node of `item`, and notes where it is written if a macro made it.
+    fn with_extent<T: ToTokens>(&mut self, item: &T, place: Place, add: fn(&mut Self, &T, Place)) {
+        let node = self.names.nodes.len();
+        add(self, item, place);
+        if place.depth > 0 {
+            self.names.nodes[node].extent = Extent::of(&trees(item.to_token_stream()));
+        }
+    }
+
+    fn add_item(&mut self, item: &Item, place: Place) {
         let (kind, attributes, vis, ident) = match item {
             Item::Const(it) => (Kind::Value, &it.attrs, &it.vis, &it.ident),
             Item::Static(it) => (Kind::Value, &it.attrs, &it.vis, &it.ident),
@@ -108,7 +137,7 @@ impl Collector<'_> {
         item.items.iter().for_each(|member| self.trait_member(member, place.inside(node)));
     }
 
-    pub(super) fn trait_member(&mut self, member: &TraitItem, place: Place) {
+    fn add_trait_member(&mut self, member: &TraitItem, place: Place) {
         let (kind, ident) = match member {
             TraitItem::Const(it) => (Kind::Member, &it.ident),
             TraitItem::Fn(it) => (Kind::Member, &it.sig.ident),
@@ -142,7 +171,7 @@ impl Collector<'_> {
         item.items.iter().for_each(|member| self.impl_member(member, place.inside(node)));
     }
 
-    pub(super) fn impl_member(&mut self, member: &ImplItem, place: Place) {
+    fn add_impl_member(&mut self, member: &ImplItem, place: Place) {
         let (kind, ident) = match member {
             ImplItem::Const(it) => (Kind::Member, &it.ident),
             ImplItem::Fn(it) => (Kind::Member, &it.sig.ident),
@@ -179,7 +208,10 @@ impl Collector<'_> {
         let krate: CrateId = self.names[place.scope].krate;
         let rules = replace_dollar_crate(item.mac.tokens.clone(), &dollar_crate(krate));
         let is_exported = has(&item.attrs, "macro_export");
-        let kind = Kind::Macro { expander: Rc::new(Expander::new(rules)), is_exported };
+        let kind = Kind::Macro {
+            expander: Rc::new(Expander::new(rules, self.names.edition(place.scope))),
+            is_exported,
+        };
         let node = self.names.add(place, kind, Some(ident), quote!());
         self.names.crates[krate].macros.entry(name(ident)).or_default().push(node);
         self.textual.push((node, place.is_certain));
@@ -190,14 +222,9 @@ impl Collector<'_> {
     }
 
     fn proc_macro(&mut self, item: &Item, place: Place) {
-        let Item::Fn(function) = item else { return };
-        for attribute in &function.attrs {
-            let meta = trees(attribute.meta.to_token_stream());
-            if meta.ident(0).is_some_and(|key| name(key).starts_with("proc_macro")) {
-                let derived = meta.group(1).and_then(|list| trees(list.stream()).ident(0).cloned());
-                let ident = derived.as_ref().unwrap_or(&function.sig.ident);
-                self.names.define(place, Kind::ProcMacro, ident, &function.vis, quote!());
-            }
+        if let Some(entry) = Entry::of(item) {
+            let (ident, public) = (entry.name.clone(), syn::Visibility::Public(Default::default()));
+            self.names.define(place, Kind::ProcMacro(entry), &ident, &public, quote!());
         }
     }
 }

@@ -1,28 +1,34 @@
 //! Expands the macro calls that stand where items do, to learn what they define and implement.
 //!
-//! The expansions are only looked at. The bundle keeps the call, or drops it whole.
+//! Here the expansions are only looked at. The shaker decides which replace their calls.
 
 use std::mem;
+use std::rc::Rc;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::Item;
 
 use super::collector::{Call, Collector, Position};
-use super::graph::Kind;
+use super::graph::{Expansion, Kind, Outcome};
 use super::meaning::{Meaning, Namespace, NodeId, Path};
 use super::place::Place;
+use crate::macros::{self, Extent};
 use crate::model::nesting;
-use crate::tokens::{name, walk};
+use crate::tokens::{Tokens, name, trees, walk};
 
 /// Beyond these limits a call is left opaque, and so is kept.
 const MAX_DEPTH: usize = 512;
 const MAX_EXPANSIONS: usize = 100_000;
-const MAX_TOKENS: usize = 100_000;
+/// In tokens, beyond those of the arguments.
+const MAX_GROWTH: isize = 100_000;
+
+type Rule = Option<(NodeId, usize)>;
 
 impl Collector<'_> {
     pub(super) fn call(&mut self, mac: &syn::Macro, position: Position, place: Place) {
-        let node = self.names.add(place, Kind::Call { needs: Vec::new() }, None, quote!());
+        // The kind is settled once the call is expanded.
+        let node = self.names.add(place, Kind::List, None, quote!());
         let mut call = Call { node, mac: mac.clone(), position, place, textual: Vec::new() };
         let meaning = self.callee(&call);
         if meaning.nodes.is_empty() {
@@ -88,25 +94,27 @@ impl Collector<'_> {
         let expansions: Option<Vec<_>> = match callee.nodes[..] {
             [] if is_thread_local => {
                 let is_closed = arguments.to_string().ends_with(';');
-                Some(vec![if is_closed { arguments.clone() } else { quote!(#arguments;) }])
+                Some(vec![(None, if is_closed { arguments.clone() } else { quote!(#arguments;) })])
             }
             [] => None,
             _ => callee.nodes.iter().map(|&node| self.expansion(node, call)).collect(),
         };
-        let parse = |tokens| self.parse(tokens, call);
-        let files =
+        let parse = |(rule, tokens)| self.parse(rule, tokens, call);
+        let outcomes =
             expansions.and_then(|all| all.into_iter().map(parse).collect::<Option<Vec<_>>>());
-        let Some(files) = files else {
+        let Some(outcomes) = outcomes else {
             self.names.nodes[call.node.0].kind = Kind::Opaque;
             self.names.nodes[call.node.0].tokens = call.mac.to_token_stream();
             self.names.scopes[call.place.scope.0].is_incomplete = true;
             return;
         };
-        self.names.nodes[call.node.0].kind = Kind::Call { needs: callee.everything().collect() };
-        let is_certain = call.place.is_certain && files.len() == 1;
+        let needs = callee.everything().collect();
+        let expansion = Rc::new(Expansion { needs, arguments: arguments.clone(), outcomes });
+        self.names.nodes[call.node.0].kind = Kind::Call(Rc::clone(&expansion));
+        let is_certain = call.place.is_certain && expansion.outcomes.len() == 1;
         let place =
             Place { depth: call.place.depth + 1, is_certain, ..call.place.inside(call.node) };
-        for item in files.iter().flat_map(|file| &file.items) {
+        for item in expansion.outcomes.iter().flat_map(|outcome| &outcome.file.items) {
             match (call.position, item) {
                 (Position::Trait, Item::Trait(wrapper)) => {
                     wrapper.items.iter().for_each(|member| self.trait_member(member, place));
@@ -119,26 +127,34 @@ impl Collector<'_> {
         }
     }
 
-    fn expansion(&mut self, definition: NodeId, call: &Call) -> Option<TokenStream> {
+    fn expansion(&mut self, definition: NodeId, call: &Call) -> Option<(Rule, TokenStream)> {
         let Kind::Macro { expander, .. } = &self.names[definition].kind else { return None };
         self.expansions += 1;
         if call.place.depth >= MAX_DEPTH || self.expansions > MAX_EXPANSIONS {
             return None;
         }
-        let expansion = expander.expand(call.mac.tokens.clone())?;
-        let mut size = 0;
-        walk(expansion.clone(), &mut |_, _| size += 1);
-        (size <= MAX_TOKENS && nesting::check(expansion.clone()).is_ok()).then_some(expansion)
+        let (rule, expansion) = expander.apply(call.mac.tokens.clone())?;
+        let mut growth = 0;
+        walk(expansion.clone(), &mut |_, _| growth += 1);
+        if growth > MAX_GROWTH {
+            walk(call.mac.tokens.clone(), &mut |_, _| growth -= 1);
+        }
+        (growth <= MAX_GROWTH && nesting::check(expansion.clone()).is_ok())
+            .then_some((Some((definition, rule)), expansion))
     }
 
-    fn parse(&self, tokens: TokenStream, call: &Call) -> Option<syn::File> {
+    fn parse(&self, rule: Rule, tokens: TokenStream, call: &Call) -> Option<Outcome> {
+        let cfg = &self.program.crates[self.names[call.place.scope].krate].unit.cfg;
+        let selects = tokens.clone().into_iter().any(|token| [token].is_word(0, "cfg_select"));
+        let items = if selects { macros::select(tokens.clone(), cfg) } else { tokens.clone() };
         let wrapped = match call.position {
-            Position::Item => tokens,
-            Position::Trait => quote!(trait Wrapper { #tokens }),
-            Position::Impl => quote!(impl Wrapper { #tokens }),
+            Position::Item => items,
+            Position::Trait => quote!(trait Wrapper { #items }),
+            Position::Impl => quote!(impl Wrapper { #items }),
         };
         let mut file = syn::parse2(wrapped).ok()?;
-        self.program.crates[self.names[call.place.scope].krate].unit.cfg.strip_file(&mut file);
-        Some(file)
+        let removed = cfg.strip_expansion(&mut file);
+        let removed = removed.into_iter().filter_map(|it| Extent::of(&trees(it))).collect();
+        Some(Outcome { rule, tokens, file, removed })
     }
 }

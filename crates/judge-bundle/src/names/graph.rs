@@ -6,7 +6,7 @@ use std::rc::Rc;
 use proc_macro2::{Ident, Span, TokenStream};
 
 use super::meaning::{Meaning, NodeId, Path, ScopeId};
-use crate::macros::Expander;
+use crate::macros::{Entry, Expander, Extent};
 use crate::model::{CrateId, Edition};
 
 #[derive(Default)]
@@ -19,6 +19,8 @@ pub(crate) struct Names {
 pub(super) struct CrateNames {
     pub(super) root: ScopeId,
     pub(super) edition: Edition,
+    /// Its name on the judge, if the judge has it.
+    pub(super) provided_as: Option<String>,
     /// The other crates by name; None for one of the standard library's.
     pub(super) externs: HashMap<String, Option<CrateId>>,
     /// The crates under `#[macro_use] extern crate`.
@@ -37,8 +39,10 @@ pub(crate) struct Node {
     pub(crate) children: Vec<NodeId>,
     /// Its own code, without its children's.
     pub(crate) tokens: TokenStream,
-    /// Whether it comes from a macro, and so can only go together with the whole call.
+    /// Whether it comes from a macro.
     pub(crate) is_expanded: bool,
+    /// If so, where it is written, unless it is only a leaf of a `use`.
+    pub(crate) extent: Option<Extent>,
 }
 
 pub(crate) enum Kind {
@@ -64,15 +68,31 @@ pub(crate) enum Kind {
         expander: Rc<Expander>,
         is_exported: bool,
     },
-    ProcMacro,
-    /// A macro call that was expanded, with the definitions and imports that it took.
-    Call {
-        needs: Vec<NodeId>,
-    },
+    ProcMacro(Entry),
+    /// A macro call that was expanded.
+    Call(Rc<Expansion>),
     /// An item that is not understood, and could define anything.
     Opaque,
     /// A `mod name;` that only the expansion of a macro shows.
     Unloaded,
+}
+
+pub(crate) struct Expansion {
+    /// The definitions and imports that it took.
+    pub(crate) needs: Vec<NodeId>,
+    pub(crate) arguments: TokenStream,
+    /// One for each macro that the call can mean.
+    pub(crate) outcomes: Vec<Outcome>,
+}
+
+pub(crate) struct Outcome {
+    /// The macro, and the index of its rule. None for one of the standard library's.
+    pub(crate) rule: Option<(NodeId, usize)>,
+    pub(crate) tokens: TokenStream,
+    /// The items. Members stand in a trait or an impl of their own.
+    pub(crate) file: syn::File,
+    /// What a false `cfg` took out of them.
+    pub(crate) removed: Vec<Extent>,
 }
 
 pub(crate) struct Import {
@@ -159,7 +179,16 @@ impl Names {
         self.crates[krate].macros.get(name).map_or(&[], Vec::as_slice)
     }
 
-    /// The same, in every crate.
+    /// The crates that `krate` takes all macros from.
+    pub(crate) fn macro_sources(&self, krate: CrateId) -> &[CrateId] {
+        &self.crates[krate].macro_sources
+    }
+
+    pub(crate) fn edition(&self, scope: ScopeId) -> Edition {
+        self.crates[self[scope].krate].edition
+    }
+
+    /// The same as [`Self::macros_named`], in every crate.
     pub(crate) fn macros_anywhere(&self, name: &str) -> impl Iterator<Item = NodeId> {
         (0..self.crates.len()).flat_map(move |krate| self.macros_named(krate, name)).copied()
     }
@@ -212,8 +241,13 @@ impl Names {
 }
 
 /// The identifier that stands for `$crate` in the expansions of a crate's macros.
-pub(super) fn dollar_crate(krate: CrateId) -> String {
+pub(crate) fn dollar_crate(krate: CrateId) -> String {
     format!("{DOLLAR_CRATE}{krate}")
+}
+
+/// The crate that such an identifier stands for.
+pub(crate) fn dollar_crate_of(ident: &Ident) -> Option<CrateId> {
+    ident.to_string().strip_prefix(DOLLAR_CRATE)?.parse().ok()
 }
 
 pub(super) const DOLLAR_CRATE: &str = "__dollar_crate_";

@@ -35,7 +35,12 @@ impl Search<'_> {
                         meaning.via.push(node);
                         meaning.merge(match segment.as_str() {
                             "super" => self.parent(module),
-                            _ => self.scope(module, &segment, namespace_at(at)).0,
+                            _ => {
+                                // An import takes only those namesakes that it can see.
+                                let viewer = is_import.then_some(scope);
+                                let seen = &mut Vec::new();
+                                self.scope_from(module, viewer, &segment, namespace_at(at), seen).0
+                            }
                         });
                     }
                     _ => meaning.owners.push(node),
@@ -119,7 +124,12 @@ impl Search<'_> {
     }
 
     fn module(&self, module: ScopeId) -> Meaning {
-        Meaning { nodes: Vec::from_iter(self.names[module].module), ..Meaning::default() }
+        match &self.names.crates[self.names[module].krate].provided_as {
+            Some(name) => Meaning { outside: Some(vec![name.clone()]), ..Meaning::default() },
+            None => {
+                Meaning { nodes: Vec::from_iter(self.names[module].module), ..Meaning::default() }
+            }
+        }
     }
 
     fn parent(&self, module: ScopeId) -> Meaning {
@@ -136,7 +146,7 @@ impl Search<'_> {
         self.scope_from(scope, None, name, namespace, &mut Vec::new())
     }
 
-    /// `viewer` is the scope whose glob looks into this one.
+    /// `viewer` is the scope whose import looks into this one.
     fn scope_from(
         &mut self,
         scope: ScopeId,
@@ -214,7 +224,7 @@ impl Search<'_> {
             }
             Kind::Type => namespace != Namespace::Macro,
             Kind::Value => namespace == Namespace::Value,
-            Kind::Macro { .. } | Kind::ProcMacro => namespace == Namespace::Macro,
+            Kind::Macro { .. } | Kind::ProcMacro(_) => namespace == Namespace::Macro,
             _ => namespace == Namespace::Type,
         };
         Meaning { nodes: Vec::from_iter(is_in_namespace.then_some(node)), ..Meaning::default() }

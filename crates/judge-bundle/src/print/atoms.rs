@@ -29,6 +29,7 @@ pub(super) struct Atom<'a> {
     pub(super) class: Class,
     pub(super) text: String,
     pub(super) origin: Option<(&'a SourceFile, Range<usize>)>,
+    pub(super) span: Span,
     /// Whether it can end up in `stringify!`, which shows where there was space.
     pub(super) is_quoted: bool,
 }
@@ -153,7 +154,7 @@ impl Flattener<'_, '_> {
     fn push(&mut self, class: Class, text: String, span: Span, is_quoted: bool) {
         if !text.is_empty() {
             let origin = self.sources.file(span).map(|file| (file, span.byte_range()));
-            self.atoms.push(Atom { class, text, origin, is_quoted });
+            self.atoms.push(Atom { class, text, origin, span, is_quoted });
         }
     }
 }

@@ -8,8 +8,11 @@ use super::atoms::{Atom, Class};
 
 const INDENT: &str = "    ";
 
+/// The text, and where each atom starts in it.
+///
 /// `is_compact` indents with tabs. Spaces would be a quarter of a library's bytes.
-pub(super) fn print(atoms: &[Atom], is_compact: bool) -> String {
+pub(super) fn print(atoms: &[Atom], is_compact: bool) -> (String, Vec<usize>) {
+    let mut starts = Vec::new();
     let mut layout = Layout { is_compact, ..Layout::default() };
     for (at, atom) in atoms.iter().enumerate() {
         if let Some(previous) = atoms[..at].last() {
@@ -17,9 +20,10 @@ pub(super) fn print(atoms: &[Atom], is_compact: bool) -> String {
         } else {
             layout.new_line(atom, 0, "");
         }
+        starts.push(layout.text.len());
         layout.write(atom, &atoms[..at]);
     }
-    layout.text
+    (layout.text, starts)
 }
 
 #[derive(Default)]

@@ -10,7 +10,9 @@ use crate::model::Part;
 /// messages cope with better than one huge line.
 const LINE_LENGTH: usize = 160;
 
-pub(super) fn print(atoms: &[Atom]) -> String {
+/// The text, and where each atom starts in it.
+pub(super) fn print(atoms: &[Atom]) -> (String, Vec<usize>) {
+    let mut starts = Vec::new();
     let mut text = String::new();
     let mut line_start = 0;
     for (at, atom) in atoms.iter().enumerate() {
@@ -24,9 +26,10 @@ pub(super) fn print(atoms: &[Atom]) -> String {
                 }
             }
         }
+        starts.push(text.len());
         text += &atom.text;
     }
-    text
+    (text, starts)
 }
 
 /// `stringify!`, and the macros that can pass their arguments to it.

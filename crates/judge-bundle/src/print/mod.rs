@@ -3,10 +3,11 @@
 mod atoms;
 mod layout;
 mod minify;
+mod text;
 
-use proc_macro2::TokenStream;
 use quote::quote;
 
+pub(crate) use self::text::{Edit, Text};
 use crate::model::{Part, Sources};
 
 pub(crate) struct Printer<'a> {
@@ -16,21 +17,33 @@ pub(crate) struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    pub(crate) fn print(&self, parts: &[Part]) -> String {
+    pub(crate) fn print(&self, parts: &[Part]) -> Text {
         let quoting = minify::quoting_macros(parts);
-        let code = |tokens: TokenStream, is_library| {
-            let atoms = atoms::flatten(tokens, self.sources, &quoting, !self.minify);
-            if self.minify { minify::print(&atoms) } else { layout::print(&atoms, is_library) }
-        };
-        let mut sections =
-            Vec::from_iter((!self.header.is_empty()).then(|| self.header.to_owned() + "\n"));
+        let mut text = Text::default();
+        if !self.header.is_empty() {
+            text.source = format!("{}\n", self.header);
+        }
         for Part { module, tokens, notice, .. } in parts {
             let tokens = module
                 .as_ref()
                 .map_or_else(|| tokens.clone(), |name| quote!(pub mod #name { #tokens }));
-            sections.push(format!("{notice}{}\n", code(tokens, module.is_some()).trim()));
+            let atoms = atoms::flatten(tokens, self.sources, &quoting, !self.minify);
+            let (code, starts) = if self.minify {
+                minify::print(&atoms)
+            } else {
+                layout::print(&atoms, module.is_some())
+            };
+            if !self.minify && !text.source.is_empty() {
+                text.source.push('\n');
+            }
+            text.parts.push(text.source.len());
+            text.source += notice;
+            let (base, trimmed) = (text.source.len(), code.len() - code.trim_start().len());
+            let read = atoms.iter().zip(starts).filter(|(atom, _)| atom.origin.is_some());
+            text.tokens.extend(read.map(|(atom, start)| (base + start - trimmed, atom.span)));
+            text.source.extend([code.trim(), "\n"]);
         }
-        sections.join(if self.minify { "" } else { "\n" })
+        text
     }
 }
 

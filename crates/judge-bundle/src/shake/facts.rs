@@ -68,6 +68,10 @@ impl Facts {
         self.fresh.pop()
     }
 
+    pub(super) fn is_live(&self, node: NodeId) -> bool {
+        self.known.contains(&Fact::Live(node))
+    }
+
     pub(super) fn live(self) -> HashSet<NodeId> {
         let node = |fact| if let Fact::Live(node) = fact { Some(node) } else { None };
         self.known.into_iter().filter_map(node).collect()

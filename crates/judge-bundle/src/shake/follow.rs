@@ -33,11 +33,7 @@ impl Shaker<'_> {
     fn read(&mut self, id: NodeId) -> Result<()> {
         let node = &self.names[id];
         let mut needs = Vec::from_iter(node.parent);
-        if node.is_expanded || matches!(node.kind, Kind::Call { .. }) {
-            needs.extend(&node.children);
-        }
         match &node.kind {
-            Kind::Call { needs: callee } => needs.extend(callee),
             Kind::Import(_) => needs.extend(self.names.imported(id).everything()),
             Kind::Impl(header) => {
                 let traits = header.trait_.iter().map(|(path, _)| path.into());

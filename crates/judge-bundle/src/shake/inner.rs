@@ -105,7 +105,8 @@ impl Visit<'_> for Search<'_> {
             Item::Type(it) => self.found.hiding.extend([name(&it.ident)]),
             Item::Mod(it) => self.found.hiding.extend([name(&it.ident)]),
             Item::Macro(syn::ItemMacro { ident: Some(ident), mac, .. }) => {
-                self.local_macros.insert(name(ident), Rc::new(Expander::new(mac.tokens.clone())));
+                let expander = Expander::new(mac.tokens.clone(), self.names.edition(self.scope));
+                self.local_macros.insert(name(ident), Rc::new(expander));
                 return;
             }
             _ => {}

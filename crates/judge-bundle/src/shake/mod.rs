@@ -3,11 +3,14 @@
 //! Liveness is a set of facts, grown from the roots to a fixed point: reading live code asserts
 //! facts, and rules such as "this type is live and this name is called" derive more.
 
+mod calls;
 mod facts;
 mod follow;
 mod inner;
+mod outermost;
 mod prune;
 mod receivers;
+mod replaceable;
 mod rules;
 mod scan;
 mod shaker;
@@ -50,12 +53,22 @@ pub(crate) fn shake(
         read_templates,
         open_templates,
     };
-    while let Some(fact) = shaker.facts.next() {
-        shaker.follow(fact)?;
-    }
+    // A call that stays needs its macro, which can bring more calls to life.
+    let plan = loop {
+        while let Some(fact) = shaker.facts.next() {
+            shaker.follow(fact)?;
+        }
+        let called = shaker.read_templates.iter().map(|&(definition, _)| definition).collect();
+        let mut plan = calls::plan(shaker.names, &shaker.facts, &called, is_thorough);
+        plan.needs.retain(|&node| !shaker.facts.is_live(node));
+        if plan.needs.is_empty() {
+            break plan;
+        }
+        plan.needs.into_iter().for_each(|node| shaker.facts.assert(Fact::Live(node)));
+    };
     let mut live = shaker.facts.live();
     live.retain(|&node| !is_from_proc_macro(names, program, node));
-    prune::prune(program, names, &live);
+    prune::prune(program, names, &live, &plan);
     Ok(live)
 }
 
@@ -127,6 +140,19 @@ mod tests {
     #[case::inferred_argument(
         "pub struct A; struct B; impl Index<B> for A { fn index() { live } }
          impl From<C> for A { fn from() { dead } } struct C;"
+    )]
+    #[case::rival_arguments(
+        "pub struct A<T = u8>(T); struct B(u8); pub trait P<X> { fn f(); }
+         impl P<u8> for A { fn f() { live } } impl P<B> for A { fn f() { dead } }
+         impl Drop for A<u8> {} impl Drop for A<B> { fn drop() { dead } }"
+    )]
+    #[case::inferred_marker(
+        "pub struct A<T>(T); struct M; struct N; pub trait P<X> { fn f(); }
+         impl<T: Copy> P<M> for A<T> { fn f() { live } } impl<T: Fn()> P<N> for A<T> { fn f() {} }"
+    )]
+    #[case::conditional_type(
+        "pub struct A; #[cfg(unix)] struct B; #[cfg(windows)] struct B(u8);
+         impl A { fn f() { live } } impl Drop for B { fn drop() { dead } }"
     )]
     #[case::standard_owner(
         "pub struct A; impl A { fn f() { Vec::new(); std::rc::Rc::new(live) } fn new() { dead } }"

@@ -1,14 +1,15 @@
 //! When an item is needed although no path names it: impls, their members, and roots.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use proc_macro2::{Delimiter, TokenTree};
 use quote::ToTokens;
-use syn::visit::{self, Visit};
-use syn::{Generics, ItemImpl};
+use syn::visit::Visit;
+use syn::{ItemImpl, PathArguments, Type};
 
 use super::facts::{Fact, Facts};
 use super::inner::Inner;
+use super::outermost::OutermostTypes;
 use super::receivers::Inherent;
 use crate::macros;
 use crate::model::Program;
@@ -20,8 +21,13 @@ const ROOT_ATTRIBUTES: [&str; 6] =
     ["export_name", "global_allocator", "link_section", "no_mangle", "panic_handler", "used"];
 
 pub(super) fn add_all(names: &Names, program: &Program, facts: &mut Facts) -> Inherent {
-    let mut rules =
-        Rules { names, facts, inherent: Inherent::default(), impl_counts: HashMap::new() };
+    let mut rules = Rules {
+        names,
+        facts,
+        inherent: Inherent::default(),
+        impl_counts: HashMap::new(),
+        instantiations: HashMap::new(),
+    };
     rules.count_impls();
     for id in names.nodes() {
         let node = &names[id];
@@ -46,7 +52,7 @@ pub(super) fn add_all(names: &Names, program: &Program, facts: &mut Facts) -> In
 /// The members of a trait or an impl, with those that its macro calls make.
 pub(super) fn members(names: &Names, owner: NodeId) -> Vec<NodeId> {
     let flatten = |&child: &NodeId| match names[child].kind {
-        Kind::Call { .. } => members(names, child),
+        Kind::Call(_) => members(names, child),
         _ => vec![child],
     };
     names[owner].children.iter().flat_map(flatten).collect()
@@ -61,12 +67,35 @@ fn trait_name(header: &ItemImpl) -> Option<String> {
     Some(name(&header.trait_.as_ref()?.0.segments.last()?.ident))
 }
 
+fn written_trait(header: &ItemImpl) -> String {
+    header.trait_.as_ref().map(|(path, _)| path).to_token_stream().to_string()
+}
+
+/// The `<..>` of the type that an impl is for.
+fn self_arguments(ty: &Type) -> Option<&PathArguments> {
+    match ty {
+        Type::Path(ty) => Some(&ty.path.segments.last()?.arguments),
+        Type::Reference(reference) => self_arguments(&reference.elem),
+        Type::Group(group) => self_arguments(&group.elem),
+        _ => None,
+    }
+}
+
+/// Whether a type has values that code must build, unlike a marker that only inference names.
+fn holds_data(names: &Names, ty: NodeId) -> bool {
+    let has_fields = |item: syn::ItemStruct| !item.fields.is_empty();
+    syn::parse2(names[ty].tokens.clone()).is_ok_and(has_fields)
+        && !mentions(names[ty].tokens.clone(), &["PhantomData"])
+}
+
 struct Rules<'a> {
     names: &'a Names,
     facts: &'a mut Facts,
     inherent: Inherent,
     /// How many impls there are for a type, as it is written, of a trait's name.
     impl_counts: HashMap<(NodeId, String, String), usize>,
+    /// The arguments with which a type has impls of a trait, as that is written.
+    instantiations: HashMap<(NodeId, String), HashSet<String>>,
 }
 
 impl Rules<'_> {
@@ -131,7 +160,7 @@ impl Rules<'_> {
             self.note_trait_members(id);
             // The standard library can call any of these, and a default would differ silently.
             self.keep_if(types.iter().copied(), id);
-            names[id].children.iter().for_each(|&child| self.keep_if([id], child));
+            members(names, id).into_iter().for_each(|member| self.keep_if([id], member));
         }
         for own in traits {
             self.keep_if(types.iter().copied().chain([own]), id);
@@ -166,7 +195,8 @@ impl Rules<'_> {
             tokens.ident(at).is_some_and(|it| !macros::is_standard(it))
                 && tokens.arguments(at + 1).is_some()
         };
-        if is_anonymous && find(body, calls_macro).is_some() {
+        let inner = Inner::of(self.names, id);
+        if is_anonymous && inner.impls.is_empty() && find(body, calls_macro).is_some() {
             return self.keep_if([], id);
         }
         let marks_root = |tokens: &[TokenTree], at| {
@@ -177,7 +207,6 @@ impl Rules<'_> {
         if find(node.tokens.clone(), marks_root).is_some() {
             self.keep_if([], id);
         }
-        let inner = Inner::of(self.names, id);
         for header in &inner.impls {
             let trait_ = header.trait_.as_ref().map(|(path, _)| path);
             let mut named = words(header.self_ty.to_token_stream());
@@ -223,6 +252,11 @@ impl Rules<'_> {
             {
                 let key = (owner, header.self_ty.to_token_stream().to_string(), trait_);
                 *self.impl_counts.entry(key).or_default() += 1;
+                let arguments = self_arguments(&header.self_ty).to_token_stream().to_string();
+                self.instantiations
+                    .entry((owner, written_trait(header)))
+                    .or_default()
+                    .insert(arguments);
             }
         }
     }
@@ -245,20 +279,32 @@ impl Rules<'_> {
 
     /// The program's types without which the impl can never apply.
     fn required_types(&self, scope: ScopeId, header: &ItemImpl, own: &[NodeId]) -> Vec<NodeId> {
-        let mut finder = OutermostTypes::new(self.names, scope, &header.generics);
-        finder.visit_type(&header.self_ty);
-        // The arguments of a program's trait are often markers that only inference names.
-        if let (Some((path, _)), []) = (&header.trait_, own)
-            && !self.is_sole_impl(scope, header)
-        {
-            path.segments
-                .iter()
-                .for_each(|segment| finder.visit_path_arguments(&segment.arguments));
+        let mut required = self.self_types(scope, header);
+        let Some((path, _)) = &header.trait_ else { return required };
+        let owner = if let [owner] = required[..] { Some(owner) } else { None };
+        let types_in = |arguments: &PathArguments| {
+            let mut finder = OutermostTypes::new(self.names, scope, &header.generics);
+            finder.visit_path_arguments(arguments);
+            finder.found
+        };
+        let is_data = |&ty: &NodeId| holds_data(self.names, ty);
+        // An argument can be inferred from the impl, unless another impl would fit as well.
+        if !self.is_sole_impl(scope, header) {
+            let arguments = path.segments.iter().flat_map(|it| types_in(&it.arguments));
+            required
+                .extend(arguments.filter(|it| own.is_empty() || owner.is_some() && is_data(it)));
         }
-        finder.found
+        let rivals = owner.and_then(|it| self.instantiations.get(&(it, written_trait(header))));
+        if rivals.is_some_and(|rivals| rivals.len() > 1) {
+            required.extend(
+                self_arguments(&header.self_ty).into_iter().flat_map(types_in).filter(is_data),
+            );
+        }
+        required
     }
 
-    /// An attribute macro makes a root too, as it can expand to anything.
+    /// An attribute macro of the judge's makes a root of an impl, a trait or a module, as it can
+    /// turn that into anything.
     fn has_root_attribute(&self, id: NodeId) -> bool {
         let node = &self.names[id];
         let tokens = trees(node.tokens.clone().into_iter().take(32).collect());
@@ -268,61 +314,9 @@ impl Rules<'_> {
         attributes.map(|group| group.stream()).any(|meta| {
             let callee = PathRun::at(&trees(meta.clone()), 0).map(|run| Path::from(&run));
             let callee = callee.map(|path| self.names.resolve(node.scope, &path, Namespace::Macro));
-            let mut callees = callee.into_iter().flat_map(|meaning| meaning.nodes);
+            let is_open = matches!(node.kind, Kind::Impl(_) | Kind::Trait | Kind::Module(_));
             mentions(meta, &ROOT_ATTRIBUTES)
-                || callees.any(|it| matches!(self.names[it].kind, Kind::ProcMacro))
+                || is_open && callee.is_some_and(|it| it.outside.is_some())
         })
-    }
-}
-
-/// Finds the program's types in a type, but not those in their arguments, which can be inferred
-/// from the one impl that fits.
-struct OutermostTypes<'a> {
-    names: &'a Names,
-    scope: ScopeId,
-    generics: &'a Generics,
-    /// How many aliases were followed.
-    depth: usize,
-    found: Vec<NodeId>,
-}
-
-impl<'a> OutermostTypes<'a> {
-    fn new(names: &'a Names, scope: ScopeId, generics: &'a Generics) -> Self {
-        Self { names, scope, generics, depth: 0, found: Vec::new() }
-    }
-}
-
-impl Visit<'_> for OutermostTypes<'_> {
-    fn visit_type_path(&mut self, ty: &syn::TypePath) {
-        if ty.qself.is_none() {
-            self.visit_path(&ty.path);
-        }
-    }
-
-    fn visit_expr(&mut self, _: &syn::Expr) {}
-
-    fn visit_macro(&mut self, _: &syn::Macro) {}
-
-    fn visit_path(&mut self, path: &syn::Path) {
-        if self.generics.type_params().any(|parameter| parameter.ident == path.segments[0].ident) {
-            return;
-        }
-        let meaning = self.names.resolve(self.scope, &path.into(), Namespace::Type);
-        match (&meaning.nodes[..], &meaning.owners[..]) {
-            ([], []) => visit::visit_path(self, path),
-            (&[node], []) if meaning.outside.is_none() => match &self.names[node].kind {
-                Kind::Type | Kind::Enum { .. } | Kind::Trait => self.found.push(node),
-                Kind::Alias(alias) if self.depth < 32 => {
-                    let (scope, generics) = (self.names[node].scope, &alias.generics);
-                    let (depth, found) = (self.depth + 1, Vec::new());
-                    let mut inner =
-                        OutermostTypes { names: self.names, scope, generics, depth, found };
-                    inner.visit_type(&alias.ty);
-                    self.found.extend(inner.found);
-                }
-                _ => {}
-            },
-            _ => {}
-        }
     }
 }

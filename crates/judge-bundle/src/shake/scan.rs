@@ -11,7 +11,9 @@ use super::standard;
 use crate::macros::{self, Definition};
 use crate::model::{Fault, Result};
 use crate::names::{Kind, Meaning, Namespace, NodeId, Path, ScopeId};
-use crate::tokens::{PathRun, PathStart, Tokens, is_any, name, split_commas, string_value, trees};
+use crate::tokens::{
+    PathRun, PathStart, Tokens, is_any, name, opening_angle, split_commas, string_value, trees,
+};
 
 /// How much the position of a word says about its role.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -342,23 +344,18 @@ impl Shaker<'_> {
 
     fn refuse_proc_macros(&self, path: &Path, meaning: &Meaning) -> Result<()> {
         let mut nodes = meaning.nodes.iter().map(|&node| &self.names[node]);
-        let found = nodes.find(|node| matches!(node.kind, Kind::ProcMacro));
+        let found = nodes.find(|node| matches!(node.kind, Kind::ProcMacro(_)));
         let (Some(node), Some(last)) = (found, path.segments.last()) else { return Ok(()) };
         let package = &self.program.crates[self.names[node.scope].krate].unit.package;
-        Err(Fault::proc_macro(last.span(), &name(last), package))
+        let cause = "its input is not known here; call it outside the macro around it";
+        Err(Fault::proc_macro(last.span(), &name(last), package, cause))
     }
 }
 
 /// The `a::B` of `a::B::<T>::member`, whose last `::` is at `at`.
 fn before_turbofish(tokens: &[TokenTree], at: usize) -> Option<Path> {
-    let mut depth = 0;
-    let open = (0..at).rev().find(|&at| {
-        depth += i32::from(tokens.is_op(at, ">") && !tokens.is_op(at.wrapping_sub(1), "->"));
-        depth -= i32::from(tokens.is_op(at, "<"));
-        depth <= 0
-    })?;
-    let end =
-        open.checked_sub(2).filter(|&end| tokens.is_op(open, "<") && tokens.is_op(end, "::"))?;
+    let open = opening_angle(tokens, at.checked_sub(1)?)?;
+    let end = open.checked_sub(2).filter(|&end| tokens.is_op(end, "::"))?;
     let mut start = end.checked_sub(1)?;
     while tokens.is_op(start.wrapping_sub(2), "::") {
         start = start.checked_sub(3)?;

@@ -3,37 +3,23 @@
 use judge_bundle::Options;
 use rstest::rstest;
 
-use crate::workspace::{Workspace, options};
-
-fn with_proc_macro(app: &str) -> Workspace {
-    Workspace::new(&format!(
-        "--- app 2021 kit\n{app}
---- kit 2021 labeller\npub use labeller::*; pub fn plain() {{}}
---- labeller 2021
-use proc_macro::TokenStream as T;
-#[proc_macro_derive(Label)] pub fn label(_: T) -> T {{ T::new() }}
-#[proc_macro_attribute] pub fn fast(_: T, item: T) -> T {{ item }}
-#[proc_macro] pub fn make(_: T) -> T {{ T::new() }}
---- labeller/Cargo.toml\n[lib]\nproc-macro = true"
-    ))
-}
-
-#[rstest]
-#[case::derive("use kit::Label; #[derive(Clone, Label)] struct S; fn main() { S; }")]
-#[case::attribute("#[kit::fast] fn main() {}")]
-#[case::item("kit::make!(); fn main() {}")]
-fn a_procedural_macro_is_named(#[case] app: &str) {
-    let error = with_proc_macro(app).bundle("app", &Options::default()).unwrap_err();
-    let message = error.to_string();
-    assert!(error.needs_expansion());
-    assert!(message.contains("main.rs:1: ") && message.contains("`labeller`"), "{message}");
-}
+use crate::workspace::Workspace;
 
 #[test]
-fn an_unused_procedural_macro_is_no_obstacle() {
-    let workspace = with_proc_macro("use kit::*; fn main() { plain(); println!(\"ok\") }");
-    let editions = Options::default().editions;
-    workspace.check(&[true, false].map(|shake| options(&editions, false, shake)), "rustc".as_ref());
+fn a_procedural_macro_that_fails_is_named() {
+    let workspace = Workspace::new(
+        "--- app 2021 magic\nfn main() { magic::make!() }
+--- magic 2021
+#[proc_macro] pub fn make(_: proc_macro::TokenStream) -> proc_macro::TokenStream { panic!(\"no luck\") }
+--- magic/Cargo.toml\n[lib]\nproc-macro = true",
+    );
+    let error = workspace.bundle("app", &Options::default()).unwrap_err();
+    let message = error.to_string();
+    assert!(error.needs_expansion());
+    assert!(
+        ["main.rs:1: ", "`magic`", "no luck"].iter().all(|it| message.contains(it)),
+        "{message}"
+    );
 }
 
 #[rstest]

@@ -1,6 +1,7 @@
 //! Bundles whole workspaces, and compares what they print with what Cargo's own build prints.
 
 mod errors;
+mod judges;
 mod output;
 mod programs;
 mod registry;

@@ -1,6 +1,7 @@
 //! Crates that competitive programmers use, at the versions in `fixtures/registry.lock`.
 
 use std::path::Path;
+use std::thread;
 
 use itertools::Itertools;
 use judge_bundle::Edition::{self, *};
@@ -54,13 +55,20 @@ fn sweep(group_size: usize, editions: &[Edition], rustc: &Path) {
     let workspace = Workspace::new(&format!("--- app 2021 itertools@0.16\n{}", program(&uses)));
     let expected = workspace.expected();
     let expected = expected.lines().collect_vec();
-    for (at, (uses, expected)) in
-        uses.chunks(group_size).zip_eq(expected.chunks(group_size)).enumerate()
-    {
-        println!("{uses:?}");
+    let groups =
+        uses.chunks(group_size).zip_eq(expected.chunks(group_size)).enumerate().collect_vec();
+    for (at, (uses, _)) in &groups {
         workspace.append(&format!("app/src/bin/group{at}.rs"), &program(uses));
+    }
+    let check = |&(at, (uses, expected)): &(usize, (&[&str], &[&str]))| {
         let options = options(&[editions[at % editions.len()]], at % 2 == 1, true);
         let bundle = workspace.bundle(&format!("group{at}"), &options).unwrap();
-        assert_eq!(workspace.printed(&bundle, rustc).lines().collect_vec(), expected);
-    }
+        assert_eq!(workspace.printed(&bundle, rustc).lines().collect_vec(), expected, "{uses:?}");
+    };
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    thread::scope(|scope| {
+        for share in groups.chunks(groups.len().div_ceil(cores)) {
+            scope.spawn(|| share.iter().for_each(check));
+        }
+    });
 }

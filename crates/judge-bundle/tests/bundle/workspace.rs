@@ -3,7 +3,8 @@
 //! After a description, each `--- ` line starts a section:
 //!
 //! - `--- NAME EDITION DEPENDENCY...` is a package and its root file. `app` is the binary. A
-//!   dependency is another package, or `name@version` from the registry.
+//!   dependency is another package, or `name@version` from the registry. Each root file gets an
+//!   uncalled `DEAD_MARKER`, which a bundle must hold only if it is not shaken.
 //! - `--- PATH` is appended to that file. A package's manifest ends in `[dependencies]`.
 
 use std::fs::{self, File};
@@ -62,7 +63,8 @@ impl Workspace {
             };
         }
         self.append(&format!("{name}/Cargo.toml"), &manifest);
-        self.append(&format!("{name}/src/{}.rs", if name == "app" { "main" } else { "lib" }), root);
+        let file = format!("{name}/src/{}.rs", if name == "app" { "main" } else { "lib" });
+        self.append(&file, &format!("{root}#[allow(warnings)] fn DEAD_MARKER() {{}}\n"));
     }
 
     pub(crate) fn append(&self, file: &str, text: &str) {
@@ -134,7 +136,8 @@ impl Workspace {
             println!("{options:?}");
             let bundle = self.bundle("app", options).unwrap();
             assert_eq!(self.printed(&bundle, rustc), expected);
-            assert!(!options.shake || !bundle.source.contains("DEAD_MARKER"), "{}", bundle.source);
+            assert_eq!(bundle.source.contains("DEAD_MARKER"), !options.shake, "{}", bundle.source);
+            assert_eq!(bundle.warnings, [""; 0]);
         }
     }
 }

@@ -1,0 +1,154 @@
+use rstest::rstest;
+
+use crate::model::Edition::{self, *};
+use crate::testing::{Sample, printed};
+
+/// A value that says when it is dropped.
+const NOISY: &str = r#"
+struct N(u8);
+impl Drop for N { fn drop(&mut self) { print!("{} ", self.0) } }
+impl N { fn get(&self) -> Option<u8> { self.0.checked_sub(5) } }"#;
+
+fn moved(code: &str, from: Edition, to: Edition) -> Sample<'_> {
+    let mut sample = Sample { edition: from, ..Sample::new(code, "") };
+    sample.options.editions = vec![to];
+    sample
+}
+
+#[rstest]
+#[case::plain_panic(r#"fn f() { panic!("{x}") }"#, E2018, E2021, r#"panic!("{{x}}")"#)]
+#[case::formatted_panic(
+    r#"fn f(a: u8, x: u8) { assert!(a < 1, "{x}") }"#,
+    E2021,
+    E2018,
+    r#"assert!(a < 1, "{}", format_args!("{x}"))"#
+)]
+#[case::gen_("fn gen() {}", E2021, E2024, "fn r#gen")]
+#[case::fragment("macro_rules! m { ($p:pat) => {} }", E2018, E2021, "$p:pat_param")]
+#[case::foreign(r#"extern "C" { fn f(); }"#, E2021, E2024, r#"unsafe extern "C""#)]
+#[case::capture("fn f<T>(_: &T) -> impl Sized {}", E2021, E2024, "impl Sized + use<T>")]
+#[case::borrow("fn f(v: &u8) -> impl Sized { v }", E2024, E2021, "impl Sized + '_")]
+#[case::prelude("fn f() { u8::try_from(1); }", E2021, E2018, "use crate::prelude_2021::*; fn f")]
+#[case::trait_object("fn f(_: &std::hash::Hasher) {}", E2018, E2021, "&dyn std::hash::Hasher")]
+#[case::now_unsafe(r#"fn f() { std::env::set_var("a", "b"); }"#, E2021, E2024, "unsafe { std::env")]
+#[case::now_denied(
+    "static mut A: u8 = 0; fn f() { unsafe { &A }; }",
+    E2021,
+    E2024,
+    "warnings, static_mut_refs"
+)]
+#[case::only_memory(
+    "fn f(p: (String, String)) -> usize { let c = move || p.0.len(); if let Some(n) = vec![c()].first() { *n } else { 0 } }",
+    E2024,
+    E2015,
+    "let c = move || p.0.len(); if let Some(n) = vec"
+)]
+#[case::lock_released_sooner(
+    "use std::io::*; fn f() -> bool { let out = BufWriter::new(stdout()); stdin().lock().read(&mut []).is_ok() }",
+    E2021,
+    E2024,
+    "stdout()); stdin().lock()"
+)]
+fn rewrites(#[case] kit: &str, #[case] from: Edition, #[case] to: Edition, #[case] expected: &str) {
+    Sample::moved(kit, from, to).assert_has(expected);
+}
+
+const FIELDS: &str = r#"let p = (N(1), (N(2), N(3)), N(4)); { let f = || drop(p.0); f(); }
+    print!("a "); let q = (N(5), (N(6), N(7))); (move || { q.1.0.get(); })(); print!("b ");"#;
+const IF_LET: &str = r#"let c = std::cell::RefCell::new(vec![1]);
+    if let Some(_) = N(1).get() {} else if let Some(1..=9) = N(2).get() {} else { print!("a ") };
+    let free = if let Some(_) = c.borrow().get(1) { false } else { c.try_borrow_mut().is_ok() };
+    print!("{}", free);"#;
+
+#[rstest]
+#[case::fields_down(FIELDS, E2021, E2015)]
+#[case::fields_up(FIELDS, E2018, E2024)]
+#[case::if_let_down(IF_LET, E2024, E2015)]
+#[case::if_let_up(IF_LET, E2021, E2024)]
+#[case::tail(
+    "{ let _a = N(1); while let Some(_) = N(2).get() { let _b = N(3); } match N(4).get() { _ => 0 } };",
+    E2024,
+    E2021
+)]
+#[case::alternatives(
+    r#"macro_rules! m { ($($p:pat),*) => { $(if let x @ $p = 2 { print!("{}", x) })* }; ($($t:tt)*) => {} }
+       macro_rules! n { ($($t:tt)*) => { m!($($t)*) } } n!(1 | 2, 3);"#,
+    E2021, E2018
+)]
+#[case::own_try_into(
+    r#"trait T { fn try_into(self) -> u8; } impl T for u8 { fn try_into(self) -> u8 { 7 } }
+       print!("{}", 1u8.try_into());"#,
+    E2018,
+    E2021
+)]
+fn keeps_the_meaning(#[case] body: &str, #[case] from: Edition, #[case] to: Edition) {
+    let code = format!("fn main() {{ {body} }}{NOISY}");
+    let expected = printed(&code, from).unwrap();
+    assert_ne!(printed(&code, to).as_ref(), Ok(&expected), "the edition must matter");
+    let mut sample = moved(&code, from, to);
+    sample.options.minify = to == E2015;
+    assert_eq!(printed(&sample.bundle().unwrap().source, to), Ok(expected));
+}
+
+#[rstest]
+#[case::async_("async {};", E2018, E2015, "this compiles in edition 2018, but not in 2015")]
+#[case::let_chain("if let 1 = 1 && true {}", E2024, E2021, "this compiles in edition 2024")]
+#[case::local_enum("enum E {} use E::*;", E2021, E2015, "edition 2015 cannot import")]
+#[case::guard_of_local(
+    "{ let c = std::cell::RefCell::new(1); *c.borrow() };",
+    E2024,
+    E2021,
+    "this compiles"
+)]
+#[case::tail("{ let _a = N(1); N(2).get() };", E2021, E2024, "a value here")]
+#[case::buffered_tail(
+    "use std::io::*; { let _a = N(1); BufWriter::new(stdout()).write(&[]).is_ok() };",
+    E2021,
+    E2024,
+    "a value here"
+)]
+#[case::closure(
+    "let p = (N(1), N(2)); || { let (_a, _) = p; };",
+    E2021,
+    E2018,
+    "this closure drops"
+)]
+#[case::expression(
+    "macro_rules! m { ($e:expr) => {}; (_) => {} } m!(_);",
+    E2024,
+    E2021,
+    "in edition 2021, an `expr`"
+)]
+fn refuses(#[case] body: &str, #[case] from: Edition, #[case] to: Edition, #[case] cause: &str) {
+    let code = format!("fn main() {{\n{body}\n}}{NOISY}");
+    moved(&code, from, to).assert_refused(&format!("app.rs:2: {cause}"));
+}
+
+#[test]
+fn a_drop_that_rustc_cannot_name_gets_a_warning() {
+    let code = format!(
+        "fn f<T>(a: T, g: fn() -> Option<T>) -> bool {{ let _a = a;\ng().is_some() }}
+        fn main() {{ f(N(1), || None); }}{NOISY}"
+    );
+    let warnings = moved(&code, E2021, E2024).bundle().unwrap().warnings;
+    assert!(
+        matches!(&warnings[..], [only] if only.starts_with("app.rs:2: edition 2024 drops")),
+        "{warnings:?}"
+    );
+}
+
+#[rstest]
+#[case::plain("fn main() {}", false, E2021)]
+#[case::own_first("fn main() {}", true, E2024)]
+#[case::dead_chain("fn main() {} fn f() { if true && let 1 = 1 {} }", false, E2021)]
+#[case::chain("fn main() { if true && let 1 = 1 {} }", false, E2024)]
+#[case::capture("fn main() { f; } fn f(a: &u8, b: &u8) -> impl Sized { (a, b) }", false, E2024)]
+fn takes_the_first_edition_that_fits(
+    #[case] app: &str,
+    #[case] prefers_own: bool,
+    #[case] expected: Edition,
+) {
+    let mut sample = Sample { edition: E2024, ..Sample::new(app, "") };
+    sample.options.prefer_own_edition = prefers_own;
+    assert_eq!(sample.bundle().unwrap().edition, expected);
+}

@@ -1,0 +1,140 @@
+//! What is known while one crate's macros are being expanded.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
+
+use super::recorder::{Recorder, Request};
+use crate::macros::{Entry, Expander};
+use crate::model::{CrateId, Fault, Program, Result};
+use crate::names::{Kind, Names, Namespace, Path, ScopeId};
+use crate::tokens::{PathRun, PathStart, Tokens, name, trees, words};
+
+/// rustc's own limit.
+const MAX_DEPTH: usize = 128;
+
+pub(super) struct Site<'a, 'b> {
+    pub(super) program: &'a Program,
+    pub(super) names: &'a mut Names,
+    pub(super) recorder: &'a mut Recorder<'b>,
+    pub(super) krate: CrateId,
+    /// The `macro_rules!` in textual scope.
+    pub(super) textual: Vec<(String, Rc<Expander>)>,
+    pub(super) is_changed: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Context {
+    pub(super) scope: ScopeId,
+    /// Whether items or statements can stand here.
+    pub(super) is_braced: bool,
+    /// Whether this is inside an item, and not directly in a module.
+    pub(super) is_local: bool,
+    /// How many expansions deep this is.
+    pub(super) depth: usize,
+}
+
+impl Context {
+    /// The context of the output of the macro `callee`.
+    pub(super) fn inside(self, callee: &Ident) -> Result<Self> {
+        if self.depth == MAX_DEPTH {
+            let message = format!("macros are nested more than {MAX_DEPTH} deep here");
+            return Err(Fault::at(callee.span(), message));
+        }
+        Ok(Self { is_braced: true, depth: self.depth + 1, ..self })
+    }
+}
+
+/// A procedural macro, as code names it.
+pub(super) struct Callee {
+    pub(super) krate: CrateId,
+    pub(super) entry: Entry,
+    pub(super) written: Ident,
+}
+
+impl Site<'_, '_> {
+    pub(super) fn procedural(&self, run: &PathRun, scope: ScopeId) -> Option<Callee> {
+        let nodes = self.names.resolve(scope, &Path::from(run), Namespace::Macro).nodes;
+        nodes.into_iter().map(|node| &self.names[node]).find_map(|node| match &node.kind {
+            Kind::ProcMacro(entry) if run.start != PathStart::Tail => {
+                let (krate, written) = (self.names[node.scope].krate, run.last().clone());
+                Some(Callee { krate, entry: entry.clone(), written })
+            }
+            _ => None,
+        })
+    }
+
+    pub(super) fn declarative(&self, run: &PathRun, scope: ScopeId) -> Option<Rc<Expander>> {
+        if let [only] = run.segments[..]
+            && let Some((_, expander)) = self.textual.iter().rfind(|it| it.0 == name(only))
+        {
+            return Some(Rc::clone(expander));
+        }
+        let nodes = self.names.resolve(scope, &Path::from(run), Namespace::Macro).nodes;
+        nodes.into_iter().find_map(|node| match &self.names[node].kind {
+            Kind::Macro { expander, .. } => Some(Rc::clone(expander)),
+            _ => None,
+        })
+    }
+
+    /// Whether a macro, called in `scope`, can come to use a procedural one.
+    pub(super) fn leads_to_procedural(
+        &self,
+        expander: &Expander,
+        scope: ScopeId,
+        seen: &mut HashSet<String>,
+    ) -> bool {
+        expander.templates().any(|it| self.uses_procedural(&trees(it.clone()), false, scope, seen))
+    }
+
+    /// If `is_bare`, a macro's name counts without a `!` after it, as in an attribute.
+    pub(super) fn uses_procedural(
+        &self,
+        tokens: &[TokenTree],
+        is_bare: bool,
+        scope: ScopeId,
+        seen: &mut HashSet<String>,
+    ) -> bool {
+        let mut at = 0;
+        while at < tokens.len() {
+            let is_used = if let Some(run) = PathRun::at(tokens, at) {
+                at = run.end;
+                let is_call = tokens.arguments(at).is_some();
+                (is_call || is_bare) && self.procedural(&run, scope).is_some()
+                    || is_call
+                        && seen.insert(name(run.last()))
+                        && self
+                            .declarative(&run, scope)
+                            .is_some_and(|it| self.leads_to_procedural(&it, scope, seen))
+            } else {
+                let is_bare = is_bare || tokens.is_op(at.wrapping_sub(1), "#");
+                at += 1;
+                let inner = tokens.group(at - 1).map(|group| trees(group.stream()));
+                inner.is_some_and(|inner| self.uses_procedural(&inner, is_bare, scope, seen))
+            };
+            if is_used {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// `neighbours` are the tokens whose variables the output could hide.
+    pub(super) fn run(
+        &mut self,
+        callee: &Callee,
+        attribute: TokenStream,
+        input: TokenStream,
+        neighbours: TokenStream,
+    ) -> Result<TokenStream> {
+        self.is_changed = true;
+        let Callee { krate, entry, written } = callee;
+        let (caller, foreign) = (&self.program.crates[self.krate].unit, words(neighbours));
+        let request = Request { krate: *krate, entry, caller, attribute, input, foreign };
+        self.recorder.run(self.program, request).map_err(|cause| {
+            let package = &self.program.crates[*krate].unit.package;
+            Fault::proc_macro(written.span(), &name(written), package, &cause.to_string())
+        })
+    }
+}

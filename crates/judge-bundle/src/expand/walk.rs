@@ -1,0 +1,138 @@
+//! Goes through a crate's tokens, and expands the calls that need it.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use quote::quote;
+
+use super::site::{Context, Site};
+use crate::macros::{self, Definition, Expander, Output, hygiene};
+use crate::model::Result;
+use crate::names::dollar_crate;
+use crate::tokens::{PathRun, Tokens, name, regroup, stream, trees, walk, words};
+
+impl Site<'_, '_> {
+    pub(super) fn stream(
+        &mut self,
+        tokens: TokenStream,
+        mut context: Context,
+    ) -> Result<TokenStream> {
+        let tokens = trees(tokens);
+        if context.is_local || context.depth > 0 {
+            context.scope = self.names.enter_block(context.scope, &tokens);
+        }
+        let mut output = Output::new(context.is_braced);
+        let mut at = 0;
+        while at < tokens.len() {
+            at = self.step(&tokens, at, context, &mut output)?;
+        }
+        Ok(output.finish())
+    }
+
+    /// Adds what starts at `at` to `output`, and returns where that ends.
+    fn step(
+        &mut self,
+        tokens: &[TokenTree],
+        at: usize,
+        context: Context,
+        output: &mut Output,
+    ) -> Result<usize> {
+        if let Some(definition) = Definition::at(tokens, at) {
+            output.tokens.extend_from_slice(&tokens[at..definition.end]);
+            if self.define(&definition, context) && context.is_local && !definition.is_exported {
+                // No call of it will be left, and the shaker looks no further than a function.
+                output.retract(definition.end - at);
+                return Ok(definition.end + usize::from(tokens.is_op(definition.end, ";")));
+            }
+            return Ok(definition.end);
+        }
+        if let Some((ident, body)) = tokens.module(at) {
+            let scope = self.names.enter_module(context.scope, ident, body);
+            let inner = Context { scope, is_braced: true, is_local: false, ..context };
+            let outer_macros = self.textual.len();
+            output.tokens.extend_from_slice(&tokens[at..at + 2]);
+            output.tokens.push(regroup(body, self.stream(body.stream(), inner)?));
+            let attributes = tokens.attributes_before(tokens.visibility_before(at));
+            if !attributes.iter().any(|(_, meta)| meta.is_word(0, "macro_use")) {
+                self.textual.truncate(outer_macros);
+            }
+            return Ok(at + 3);
+        }
+        if let Some((expansion, callee, length)) = self.attributes(&tokens[at..], context.scope)? {
+            output.tokens.extend(self.stream(expansion, context.inside(&callee)?)?);
+            return Ok(at + length);
+        }
+        if context.is_local && tokens.is_word(at, "use") {
+            let end = tokens.len().min(tokens.statement_end(at) + 1);
+            if let Some(rest) = self.without_macros(&tokens[at..end], context.scope) {
+                self.is_changed = true;
+                output.tokens.extend(rest);
+                return Ok(end);
+            }
+        }
+        if let Some(run) = PathRun::at(tokens, at) {
+            if let Some(arguments) = tokens.arguments(run.end)
+                && let Some(expansion) = self.call(&run, arguments, tokens, context)?
+            {
+                let expansion = self.stream(expansion, context.inside(run.last())?)?;
+                return Ok(output.splice(tokens, run.end + 1, expansion));
+            }
+            output.tokens.extend_from_slice(&tokens[at..run.end]);
+            return Ok(run.end);
+        }
+        output.tokens.push(match tokens.group(at) {
+            Some(group) => {
+                let is_braced = group.delimiter() == Delimiter::Brace;
+                let outer_macros = self.textual.len();
+                let inner =
+                    self.stream(group.stream(), Context { is_braced, is_local: true, ..context })?;
+                self.textual.truncate(outer_macros);
+                regroup(group, inner)
+            }
+            None => tokens[at].clone(),
+        });
+        Ok(at + 1)
+    }
+
+    /// Brings a macro into scope. True if it leads to a procedural one.
+    fn define(&mut self, definition: &Definition, context: Context) -> bool {
+        let rules =
+            macros::replace_dollar_crate(definition.rules.stream(), &dollar_crate(self.krate));
+        let expander = Rc::new(Expander::new(rules, self.names.edition(context.scope)));
+        self.textual.extend(definition.name.map(|ident| (name(ident), Rc::clone(&expander))));
+        self.leads_to_procedural(&expander, context.scope, &mut HashSet::new())
+    }
+
+    /// One step of a call's expansion, if it is or leads to that of a procedural macro.
+    fn call(
+        &mut self,
+        run: &PathRun,
+        arguments: &Group,
+        siblings: &[TokenTree],
+        context: Context,
+    ) -> Result<Option<TokenStream>> {
+        let (scope, input) = (context.scope, arguments.stream());
+        let neighbours = || if context.is_local { stream(siblings) } else { input.clone() };
+        let Some(expander) = self.declarative(run, scope) else {
+            let callee =
+                self.procedural(run, scope).filter(|it| it.entry.form == macros::Form::Function);
+            return callee
+                .map(|it| self.run(&it, quote!(), input.clone(), neighbours()))
+                .transpose();
+        };
+        let seen = &mut HashSet::new();
+        if !self.leads_to_procedural(&expander, scope, seen)
+            && !self.uses_procedural(&trees(input.clone()), true, scope, seen)
+        {
+            return Ok(None);
+        }
+        let Some(expansion) = expander.expand(input.clone()) else { return Ok(None) };
+        self.is_changed = true;
+        let place = |span: Span| (span.file(), span.start());
+        let mut passed = HashSet::new();
+        walk(input.clone(), &mut |tokens, at| passed.extend([place(tokens[at].span())]));
+        let is_own = |span| !passed.contains(&place(span));
+        Ok(Some(hygiene::separate(expansion, &is_own, &words(neighbours()))))
+    }
+}
