@@ -1,5 +1,6 @@
 //! A printed bundle on its way to its edition.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use cargo_metadata::diagnostic::Diagnostic;
@@ -66,7 +67,7 @@ impl Draft<'_> {
     /// Where `lints` apply in the parts of `text` that cross into or out of `boundary`.
     ///
     /// Migration lints speak only under the older rules. Parts that never lived under those may
-    /// not compile there, and are then left out.
+    /// not compile there, and are then left out, or given what the older prelude lacks.
     pub(super) fn lint(
         &mut self,
         text: &Text,
@@ -77,9 +78,10 @@ impl Draft<'_> {
             self.to.min(if boundary == Edition::E2024 { Edition::E2021 } else { Edition::E2018 });
         let crosses = |part: &Part| Move { from: part.edition, to: self.to }.crosses(boundary);
         let start = |diagnostic: &Diagnostic| rustc::place(diagnostic).map(|place| place.start);
-        let is_in_canary = |it: &Diagnostic| start(it).is_some_and(|at| at >= text.source.len());
+        let canary = text.source.len()..text.source.len() + CANARY.len();
+        let is_in_canary = |it: &Diagnostic| start(it).is_some_and(|at| canary.contains(&at));
         let is_subject = |it: &Diagnostic| {
-            !is_in_canary(it) && start(it).is_some_and(|at| crosses(&self.parts[text.part_at(at)]))
+            start(it).is_some_and(|at| at < canary.start && crosses(&self.parts[text.part_at(at)]))
         };
         let mut source = format!("{}{CANARY}", text.source);
         let mut found = self.rustc.lint(&source, older, lints)?;
@@ -88,9 +90,14 @@ impl Draft<'_> {
             let needed: Vec<_> =
                 subjects.flat_map(|it| self.rustc.program.below(it.krate)).collect();
             for (at, part) in self.parts.iter().enumerate() {
-                if !needed.contains(&part.krate) && !part.is_shim() {
-                    let range = text.range_of(at);
-                    source.replace_range(range.clone(), &" ".repeat(range.len()));
+                if crosses(part) || part.is_shim() {
+                    continue;
+                }
+                // Blanks keep the offsets of the other parts.
+                let range = text.range_of(at);
+                source.replace_range(range.clone(), &" ".repeat(range.len()));
+                if needed.contains(&part.krate) {
+                    source += &with_full_paths(&text.source, range, &found);
                 }
             }
             found = self.rustc.lint(&source, older, lints)?;
@@ -102,6 +109,22 @@ impl Draft<'_> {
         found.retain(|it| is_subject(it) && lints.contains(&rustc::code(it)));
         Ok(found)
     }
+}
+
+/// A part's text, with paths for the traits that `errors` miss from the prelude.
+fn with_full_paths(source: &str, part: Range<usize>, errors: &[Diagnostic]) -> String {
+    let missed = errors.iter().filter(|it| rustc::is_error(it)).filter_map(rustc::place);
+    let missed: BTreeMap<_, _> =
+        missed.filter(|it| part.contains(&it.start)).map(|it| (it.start, &source[it])).collect();
+    let mut text = source[part.clone()].to_owned();
+    for (at, name) in missed.into_iter().rev() {
+        match name {
+            "TryFrom" | "TryInto" => text.insert_str(at - part.start, "std::convert::"),
+            "FromIterator" => text.insert_str(at - part.start, "std::iter::"),
+            _ => {}
+        }
+    }
+    text
 }
 
 /// The bytes that a token of [`Draft::tokens`] covers.
