@@ -17,6 +17,9 @@ unsafe extern "C" {
 
     pub safe fn steady_nanos() -> u64;
     pub safe fn epoch_nanos() -> u64;
+    pub safe fn sleep(nanos: u64);
+    /// The same, for a wait that the program has not asked to take time.
+    pub safe fn idle(nanos: u64);
 }
 
 /// A program that can reach one of these is refused.

@@ -12,6 +12,8 @@ const DEFAULT_STACK_BYTES: usize = 2 << 20;
 /// A call can take more room here than natively, and pages that are never used cost nothing.
 const STACK_FACTOR: usize = 2;
 
+const HEAP_ROOM: usize = 1 << 30;
+
 pub(crate) struct ThreadInit;
 
 pub(super) struct JoinInner<'scope, T> {
@@ -40,9 +42,15 @@ pub(super) unsafe fn spawn_unchecked<'scope, F: FnOnce() -> T, T>(
     Ok(JoinInner { result, thread, scope: PhantomData })
 }
 
-/// People ask for far more than they use, so less will do where the address space is limited.
-fn allocate_stack(asked: usize) -> (*mut u8, usize) {
-    let mut len = asked.saturating_mul(STACK_FACTOR);
+/// Where the address space is limited, the heap needs it more: people ask for far more stack than
+/// they use.
+unsafe fn allocate_stack(asked: usize) -> (*mut u8, usize) {
+    let ample = asked.saturating_mul(STACK_FACTOR);
+    let probe = host::alloc(ample.saturating_add(HEAP_ROOM));
+    if !probe.is_null() {
+        return (host::realloc(probe, ample), ample);
+    }
+    let mut len = asked;
     loop {
         assert!(len >= DEFAULT_STACK_BYTES);
         let memory = host::alloc(len);

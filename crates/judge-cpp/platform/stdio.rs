@@ -164,6 +164,10 @@ macro_rules! writers {
                 Ok(Stream::<{ $number }>::put(bytes))
             }
 
+            fn write_vectored(&mut self, parts: &[io::IoSlice<'_>]) -> io::Result<usize> {
+                parts.iter().map(|part| self.write(part)).sum()
+            }
+
             fn write_fmt(&mut self, text: fmt::Arguments<'_>) -> io::Result<()> {
                 Ok(Stream::<{ $number }>::print(text))
             }

@@ -20,15 +20,20 @@ pub fn set_name(_: &crate::ffi::CStr) {}
 
 pub fn yield_now() {}
 
-/// Watches the clock, since C++ can sleep only through `<thread>`, which not every judge has.
 pub fn sleep(duration: Duration) {
-    host::flush();
-    let start = host::steady_nanos();
-    while u128::from(host::steady_nanos() - start) < duration.as_nanos() {}
+    host::sleep(nanos(duration));
+}
+
+fn nanos(duration: Duration) -> u64 {
+    duration.as_nanos().try_into().unwrap_or(u64::MAX)
 }
 
 /// A wait with a limit. Natively a spawned thread's parent might end it early, so running into the
 /// limit could give another answer.
 pub fn time_out(limit: Duration) {
-    if crate::sys::thread_local::is_spawned() { host::wait_forever() } else { sleep(limit) }
+    if crate::sys::thread_local::is_spawned() {
+        host::wait_forever()
+    } else {
+        host::idle(nanos(limit))
+    }
 }

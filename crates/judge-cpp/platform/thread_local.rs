@@ -156,14 +156,18 @@ impl<T: 'static> LazyStorage<T> {
 #[allow_internal_unsafe]
 #[rustc_macro_transparency = "semiopaque"]
 pub macro thread_local_inner {
-    (@key $t:ty, $(#[$alignment:meta])*, const $value:expr) => {
-        $crate::thread::local_impl::thread_local_inner!(@key $t, , $value)
-    },
+    (@key $t:ty, $(#[$alignment:meta])*, const $value:expr) => {{
+        const __JUDGE_VALUE: $t = $value;
+        $crate::thread::local_impl::thread_local_inner!(@made_by $t, || __JUDGE_VALUE)
+    }},
     (@key $t:ty, $(#[$alignment:meta])*, $value:expr) => {{
         fn __judge_make() -> $t { $value }
+        $crate::thread::local_impl::thread_local_inner!(@made_by $t, __judge_make)
+    }},
+    (@made_by $t:ty, $make:expr) => {{
         static __JUDGE_STORAGE: $crate::thread::local_impl::LazyStorage<$t> =
             $crate::thread::local_impl::LazyStorage::new();
-        unsafe { $crate::thread::LocalKey::new(|given| __JUDGE_STORAGE.get(given, __judge_make)) }
+        unsafe { $crate::thread::LocalKey::new(|given| __JUDGE_STORAGE.get(given, $make)) }
     }},
 }
 

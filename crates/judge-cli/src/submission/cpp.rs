@@ -10,8 +10,7 @@ use std::path::Path;
 /// A Cargo build in `build_dir` follows the sources' contents.
 pub(super) fn generate(order: &Order, build_dir: &Path) -> Result<Submission> {
     if let Some(toolchain) = Toolchain::with_source(Library::RUST_VERSION) {
-        let source = source(order, build_dir, &toolchain, Some(library(&toolchain)?))?;
-        return Ok(Submission { source, ..Submission::default() });
+        return Ok(translate(order, build_dir, &toolchain, Some(library(&toolchain)?))?);
     }
     let version = Library::RUST_VERSION;
     let install = format!(
@@ -23,9 +22,10 @@ pub(super) fn generate(order: &Order, build_dir: &Path) -> Result<Submission> {
         "this C++ build goes by way of wasm32, where `usize` has 32 bits and std's streams do not \
          work; for 64 bits, {install}"
     );
-    let source =
-        source(order, build_dir, &toolchain, None).map_err(|error| anyhow!("{error}\n{caveat}"))?;
-    Ok(Submission { source, warnings: vec![caveat], ..Submission::default() })
+    let mut submission = translate(order, build_dir, &toolchain, None)
+        .map_err(|error| anyhow!("{error}\n{caveat}"))?;
+    submission.warnings.push(caveat);
+    Ok(submission)
 }
 
 fn library(toolchain: &Toolchain) -> Result<Library> {
@@ -39,12 +39,12 @@ fn library(toolchain: &Toolchain) -> Result<Library> {
     Ok(Library::prepare(&toolchain.cargo(), &toolchain.rustc(), &cache, announce)?)
 }
 
-fn source(
+fn translate(
     order: &Order,
     target_dir: &Path,
     toolchain: &Toolchain,
     library: Option<Library>,
-) -> Result<String, judge_cpp::Error> {
+) -> Result<Submission, judge_cpp::Error> {
     let problem = &order.problem;
     let (cargo, rustc) = (&toolchain.cargo(), &toolchain.rustc());
     let (manifest_path, binary) = (&*problem.manifest_path, &*problem.binary);
@@ -62,5 +62,6 @@ fn source(
     options.notices = built.notices;
     options.refused_words = order.compiler().refused_words.clone();
     options.optimize_pragma = order.compiler().optimize_pragma;
-    judge_cpp::translate(&built.wasm, &options)
+    let source = judge_cpp::translate(&built.wasm, &options)?;
+    Ok(Submission { source, warnings: built.warnings, ..Submission::default() })
 }

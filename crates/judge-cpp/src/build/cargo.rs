@@ -16,6 +16,8 @@ pub(super) const RELEASE_FLAGS: [&str; 5] = [
     "-Cstrip=debuginfo",
 ];
 
+pub(super) type Compiled = std::result::Result<Vec<Artifact>, Failure>;
+
 /// A failed build.
 pub(super) struct Failure {
     /// The first package that rustc rejected.
@@ -54,7 +56,7 @@ pub(super) fn compile(
     command: &mut Command,
     target_dir: &Path,
     flags: &[String],
-) -> Result<std::result::Result<Vec<Artifact>, Failure>> {
+) -> Result<Compiled> {
     let target_dir = absolute(target_dir)?;
     command.args(["--release", "--message-format=json", "--target-dir"]).arg(&target_dir);
     command.env("CARGO_BUILD_BUILD_DIR", &target_dir);

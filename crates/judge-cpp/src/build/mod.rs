@@ -4,14 +4,16 @@ mod cargo;
 mod edits;
 mod library;
 mod packages;
+mod warnings;
 
 pub use library::Library;
 
 use crate::Error;
 use crate::error::{Reason, Result, failed_to};
-use cargo::Failure;
+use cargo::{Compiled, Failure};
 use cargo_metadata::{Metadata, MetadataCommand};
 use itertools::Itertools;
+use std::env::consts::{FAMILY, OS};
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -30,9 +32,14 @@ const FLAGS_32: [&str; 3] = [
     "-Clink-arg=-zstack-size=16777216",
 ];
 
-/// The C++ file brings its own stack, and low addresses are short to write.
-const FLAGS_64: [&str; 3] =
-    ["-Clink-arg=--no-stack-first", "-Clink-arg=-zstack-size=16", "-Clink-arg=--global-base=16"];
+const FLAGS_64: [&str; 4] = [
+    // The C++ file brings its own stack, and low addresses are short to write.
+    "-Clink-arg=--no-stack-first",
+    "-Clink-arg=-zstack-size=16",
+    "-Clink-arg=--global-base=16",
+    // Otherwise a closure that calls itself through `dyn Fn` is inlined into itself again and again.
+    "-Cllvm-args=-max-devirt-iterations=0",
+];
 
 /// What to build, and with which toolchain.
 #[derive(Clone, Copy, Debug)]
@@ -73,6 +80,8 @@ pub struct Built {
     pub wasm: Vec<u8>,
     /// The licence notices of the other people's code in it.
     pub notices: String,
+    /// Ways in which it may not do what the native program does.
+    pub warnings: Vec<String>,
 }
 
 /// Compiles a binary for wasm32, as [`build()`] does by default.
@@ -95,24 +104,26 @@ pub fn build(build: &Build, settings: &Settings) -> std::result::Result<Built, E
     let target = if settings.library.is_some() { library::TARGET } else { TARGET_32 };
     let job = Job { build, settings, target };
     let metadata = job.metadata()?;
-    let mut command = job.cargo("build")?;
-    command.args(["--target", target, "--bin", build.binary]);
-    let lto = if settings.library.is_some() { "fat" } else { "false" };
-    command.env("CARGO_PROFILE_RELEASE_LTO", lto);
-    if settings.library.is_some() {
-        command.env("RUSTC_BOOTSTRAP", "1");
-    }
-    let artifacts = match cargo::compile(&mut command, build.target_dir, &job.flags(&metadata)?)? {
+    let mut warnings = Vec::new();
+    let has_library = settings.library.is_some();
+    let artifacts = match job.compile(&metadata, has_library)? {
         Ok(artifacts) => artifacts,
-        Err(failure) => return Err(job.explain(failure, &metadata)?.into()),
+        // The code for this system may need `std::os`, and have a portable twin.
+        Err(failure) => match has_library.then(|| job.compile(&metadata, false)).transpose()? {
+            Some(Ok(artifacts)) => {
+                warnings.push(warnings::other_system());
+                artifacts
+            }
+            _ => return Err(job.explain(failure, &metadata)?.into()),
+        },
     };
     let module = artifacts.iter().rev().find_map(|artifact| artifact.executable.as_ref());
     let module = module.ok_or(Reason::NoMain)?.as_std_path();
+    let wasm = fs::read(module).map_err(failed_to("read", module))?;
+    warnings.extend(warnings::sleeping_thread(&wasm));
     let linked = artifacts.iter().filter(|artifact| cargo::is_for(target, artifact));
-    Ok(Built {
-        wasm: fs::read(module).map_err(failed_to("read", module))?,
-        notices: packages::notices(&metadata, &linked.map(|it| &it.package_id).collect_vec()),
-    })
+    let notices = packages::notices(&metadata, &linked.map(|it| &it.package_id).collect_vec());
+    Ok(Built { wasm, notices, warnings })
 }
 
 struct Job<'a> {
@@ -137,6 +148,27 @@ impl Job<'_> {
         let json =
             cargo::ask(command.args(["--format-version=1", "--filter-platform", self.target]))?;
         MetadataCommand::parse(json).map_err(|error| Reason::Cargo(error.to_string()))
+    }
+
+    /// `as_this_system` lets the workspace's own code see `cfg(unix)` and the like as it does natively.
+    fn compile(&self, metadata: &Metadata, as_this_system: bool) -> Result<Compiled> {
+        let mut command = self.cargo("build")?;
+        command.args(["--target", self.target, "--bin", self.build.binary]);
+        match self.settings.library {
+            Some(_) => command.env("RUSTC_BOOTSTRAP", "1").env("CARGO_PROFILE_RELEASE_LTO", "fat"),
+            None => command.env("CARGO_PROFILE_RELEASE_LTO", "false"),
+        };
+        if as_this_system {
+            let flags = format!(
+                r#"['-Aexplicit-builtin-cfgs-in-flags', '--cfg={FAMILY}', '--cfg=target_family="{FAMILY}"', '--cfg=target_os="{OS}"']"#
+            );
+            command.args([
+                "-Zprofile-rustflags",
+                &format!("--config=profile.release.rustflags={flags}"),
+            ]);
+            command.arg("--config=profile.release.package.'*'.rustflags=[]");
+        }
+        cargo::compile(&mut command, self.build.target_dir, &self.flags(metadata)?)
     }
 
     fn cfg_flags(&self) -> impl Iterator<Item = String> {
@@ -174,7 +206,8 @@ impl Job<'_> {
             Some(package) if !metadata.workspace_members.contains(&package.id) => {
                 let through = match packages::brought_in_by(metadata, &package.id).last() {
                     Some(direct) => format!(
-                        ". It comes with `{direct}`, so try `default-features = false` for that"
+                        ". It comes with `{direct}`, so give that `default-features = false`, and \
+                         list the `features` that you use"
                     ),
                     None => String::new(),
                 };

@@ -14,7 +14,9 @@ pub(crate) fn for_import(import: &Import, signature: &Signature) -> Result<Vec<S
         return Err(Reason::Unavailable { what, advice });
     }
     let function = provided(name, signature).filter(|_| module == "judge");
-    let function = function.ok_or_else(|| Reason::UnknownImport(format!("{module}.{name}")))?;
+    // The linker puts a plain C function in `env`.
+    let path = || if module == "env" { name.into() } else { format!("{module}.{name}") };
+    let function = function.ok_or_else(|| Reason::UnknownImport(path()))?;
     Ok(signature.forward_to(Callee::Host(function)))
 }
 
@@ -32,6 +34,7 @@ fn provided(name: &str, signature: &Signature) -> Option<&'static str> {
         ("swap_stack", [I64], []) => SWAP_STACK,
         ("steady_nanos", [], [I64]) => "$steady_nanos",
         ("epoch_nanos", [], [I64]) => "$epoch_nanos",
+        ("sleep" | "idle", [I64], []) => "$sleep",
         ("exact_digits", [I64, I64, I64, I32, I32], [I32]) => "$exact_digits",
         ("shortest_digits", [I64, I64, I32, I32], [I32]) => "$shortest_digits",
         ("parse_float", [I64, I64, I32], [I64]) => "$parse_float",

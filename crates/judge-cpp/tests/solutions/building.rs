@@ -67,6 +67,28 @@ fn a_compile_error_blames_the_target_only_if_it_is_at_fault(
     assert_eq!(message.contains("builds natively, but"), is_the_target, "{message}");
 }
 
+#[rstest]
+#[cfg(unix)]
+#[case::this_system(r#"#[cfg(unix)] print!("taken"); #[cfg(not(unix))] print!("left")"#, "")]
+#[case::portable_twin(
+    r#"#[cfg(unix)] use std::os::unix; #[cfg(not(unix))] print!("taken")"#,
+    "`cfg(unix)`"
+)]
+#[case::timer(
+    r#"std::thread::spawn(|| std::thread::sleep_ms(9)); print!("taken")"#,
+    "a timer thread"
+)]
+#[case::channel(r#"let (to, from) = std::sync::mpsc::channel(); std::thread::spawn(move || to.send("taken")); print!("{}", from.recv().unwrap())"#, "")]
+#[ignore = "needs the toolchain for C++ builds"]
+fn a_possible_difference_gets_a_warning(#[case] code: &str, #[case] warning: &str) {
+    let root = checkout(&format!("fn main() {{ {code} }}"));
+    let built =
+        Wasm64.build(&root.path().join("app/Cargo.toml"), "app", &root.path().join("out")).unwrap();
+    assert!(String::from_utf8_lossy(&built.wasm).contains("taken"));
+    let warnings = built.warnings.concat();
+    assert!(warnings.contains(warning) && warnings.is_empty() == warning.is_empty(), "{warnings}");
+}
+
 #[test]
 #[ignore = "needs the toolchain for C++ builds"]
 fn a_crate_without_support_is_named_with_what_brings_it() {

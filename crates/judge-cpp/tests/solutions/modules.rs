@@ -38,7 +38,7 @@ fn printer(bytes: &[u8]) -> Vec<u8> {
 #[case::no_main("(func)", "no `main`")]
 #[case::odd_main(r#"(func (export "main") (param f32))"#, "no `main`")]
 #[case::no_streams(r#"(func (export "main"))"#, "through judge-core")]
-#[case::libc(r#"(import "env" "getchar" (func)) (export "main" (func 0))"#, "`env.getchar`")]
+#[case::libc(r#"(import "env" "getchar" (func)) (export "main" (func 0))"#, "`getchar`")]
 #[case::odd_import(r#"(import "judge" "read" (func)) (export "main" (func 0))"#, "`judge.read`")]
 fn a_refusal_names_the_cause(#[case] module: &str, #[case] cause: &str) {
     let message = translate(&encode(module), &options("", &[])).unwrap_err().to_string();

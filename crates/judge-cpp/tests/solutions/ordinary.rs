@@ -103,9 +103,28 @@ fn streams_work_from_a_file_and_in_a_dialogue(#[values(STRICT, SANITIZED)] flags
     assert_eq!(child.wait().unwrap().code(), Some(1), "the input ends too soon");
 }
 
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs g++ and the toolchain for C++ builds"]
+fn a_recursive_closure_stays_small_and_its_stack_leaves_room_for_the_heap() {
+    assert_fit_for_a_judge(&Wasm64.cpp("closure").unwrap(), 25_000);
+    let (executable, input) = (Wasm64.compile("closure", "-O0"), "x".repeat(30_000));
+    let expected = run(&native("closure"), &input);
+    assert_eq!(run_limited(&executable.path(), &input, "ulimit -v 262144"), expected);
+
+    // One read takes all that a pipe has, also after waiting for it.
+    let mut command = Command::new(executable.path());
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    lines.next().unwrap().unwrap();
+    child.stdin.as_ref().unwrap().write_all(input.as_bytes()).unwrap();
+    assert!(lines.next().unwrap().unwrap().starts_with("30000 "));
+    assert!(child.wait().unwrap().success());
+}
+
 #[rstest]
 #[case("uses_file", "`std::fs`")]
-#[case("uses_c", "`env.getchar`")]
+#[case("uses_c", "`getchar`")]
 #[case("uses_command", "`std::process::Command`")]
 #[case("uses_process_id", "`std::process::id`")]
 #[case("uses_hook", "`std::panic::set_hook`")]

@@ -22,27 +22,30 @@ $u32 $exact_digits($u64 p, $u64 n, $u64 m, int e, int l) {
 }
 
 // Of the shortest numbers that read back as the float, the nearer one; of two as near, the upper.
-// With 50 digits, the rounding of the last one cannot reach the 18th.
+// With 50 digits, the rounding of the last one cannot reach the 18th. The search starts at a
+// length that is close for most floats, and goes up or down from there.
 $u32 $shortest_digits($u64 p, $u64 m, int e, bool s) {
     char d[50], t[40];
     $f64 v = std::ldexp($f64(m), e);
-    int x = $significant_digits(d, 50, v), n = 0;
-    $u64 r = 0;
-    for (int l = 1, h = 17; l <= h;) {
-        int k = (l + h) / 2, u = d[k] > 52, f = 0;
+    int x = $significant_digits(d, 50, v), n = 0, y = 0;
+    for (int b = s ? 6 : 15, k = b; k; k = n ? n - 1 : k + 1) {
+        int u = d[k] > 52, f = 0;
         $u64 a = 0;
         for (int i = 0; i < k; i++) a = a * 10 + d[i] - 48;
         for (int i = 0; i < 2 && !f; i++, u = !u) {
             snprintf(t, sizeof t, "%llue%d", a + u, x - k);
-            if ((f = (s ? strtof(t, 0) : strtod(t, 0)) == v)) r = a + u, n = k;
+            f = (s ? strtof(t, 0) : strtod(t, 0)) == v;
         }
-        if (f) h = k - 1;
-        else l = k + 1;
+        if (f) {
+            // Nines may have become one more digit.
+            n = strcspn(t, "e");
+            y = x + n - k;
+            while (t[n - 1] == 48) n--;
+            memcpy($at(p), t, n);
+        }
+        if (f ? k > b : n) break;
     }
-    // Nines may have become one more digit.
-    x += snprintf(t, sizeof t, "%llu", r) - n;
-    memcpy($at(p), t, n);
-    return $u32(x) << 16 | n;
+    return $u32(y) << 16 | n;
 }
 
 // C also takes blanks, hexadecimal and a NaN with brackets, none of which has only these characters.

@@ -3,13 +3,15 @@
 // `fread` would wait for all `n` bytes. Natively each line has gone out by the time a read waits.
 ADDRESS $read(ADDRESS p, ADDRESS n) {
     static std::streambuf* b = (std::ios::sync_with_stdio(0), std::cin.rdbuf());
-    $i64 k = 0;
+    $u64 d = 0;
     try {
-        if (n && (k = b->in_avail()) < 1) {
-            $flush();
-            k = b->sgetc() < 0 ? 0 : b->in_avail() | !b->in_avail();
+        if (n && b->in_avail() < 1 && ($flush(), b->sgetc() < 0)) return 0;
+        // Some programs read once, and count on getting all that has arrived.
+        for ($i64 k; d < n && ((k = b->in_avail()) > 0 || (k = !d));) {
+            if (!(k = b->sgetn((char*)$at(p) + d, $u64(k) < n - d ? k : n - d))) break;
+            d += k;
         }
-        return b->sgetn((char*)$at(p), $u64(k) < n ? k : n);
+        return d;
     } catch (...) {
         $stop("error: cannot read the input\n", 1);
     }
@@ -44,7 +46,14 @@ template <class t> $u64 $nanos() {
     return std::chrono::duration_cast<std::chrono::nanoseconds>(t::now().time_since_epoch()).count();
 }
 
-#define $steady_nanos $nanos<std::chrono::steady_clock>
+// Natively an `Instant` can lie before the machine's start.
+#define $steady_nanos() ($nanos<std::chrono::steady_clock>() + (1ull << 62))
+
+// C++ can sleep only through `<thread>`, which not every judge has.
+void $sleep($u64 n) {
+    $flush();
+    for ($u64 s = $steady_nanos(); $steady_nanos() - s < n;) {}
+}
 
 // In g++'s library this is the calendar's clock, whose other name judges refuse.
 #define $epoch_nanos $nanos<std::chrono::high_resolution_clock>
