@@ -11,10 +11,11 @@ use std::path::{Path, PathBuf};
 
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target, TargetKind};
 use itertools::Itertools;
+use judge_notices::Credit;
 
 pub(crate) use self::build::Build;
 use self::command::{JUDGE_PLATFORM, Selection, cargo, output};
-use crate::model::{BINARY, Cfg, Credit, Environment, Error, Options, Platforms, Unit};
+use crate::model::{BINARY, Cfg, Environment, Error, Options, Platforms, Unit};
 
 pub(crate) struct Graph {
     pub(crate) workspace_root: PathBuf,

@@ -1,7 +1,6 @@
 //! The data that the stages hand on. Nothing here knows a stage.
 
 mod cfg;
-mod credit;
 mod edition;
 mod environment;
 mod error;
@@ -13,7 +12,6 @@ mod source;
 mod strip;
 
 pub(crate) use self::cfg::{Cfg, Truth};
-pub(crate) use self::credit::Credit;
 pub use self::edition::Edition;
 pub(crate) use self::environment::Environment;
 pub use self::error::Error;

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use cargo_metadata::PackageId;
+use judge_notices::Credit;
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 
 use super::cfg::Cfg;
-use super::credit::Credit;
 use super::edition::Edition;
 use super::environment::Environment;
 use super::options::ProvidedCrate;
