@@ -106,9 +106,9 @@ impl Draft<'_> {
             for error in &errors {
                 let Some(at) = rustc::place(error).map(|place| place.start) else { continue };
                 let Move { from, to } = self.step_at(at);
-                if rustc::code(error).starts_with(char::is_lowercase) {
+                if let Some(lint) = lint_name(error, &errors) {
                     let is_excused = from != to || self.unit_at(at).has_own_lint_levels;
-                    lints.extend(is_excused.then(|| rustc::code(error)));
+                    lints.extend(is_excused.then_some(lint));
                 } else if from != to
                     && !self
                         .rustc
@@ -141,6 +141,17 @@ impl Draft<'_> {
         }
         Ok(())
     }
+}
+
+/// The lint that `error` comes from. One that has an error number is named only in a note, and
+/// only the first time.
+fn lint_name<'a>(error: &'a Diagnostic, all: &'a [Diagnostic]) -> Option<&'a str> {
+    let code = rustc::code(error);
+    if code.starts_with(char::is_lowercase) {
+        return Some(code);
+    }
+    let mut notes = all.iter().filter(|it| rustc::code(it) == code).flat_map(|it| &it.children);
+    notes.find_map(|note| Some(note.message.strip_prefix("`#[deny(")?.split_once(')')?.0))
 }
 
 /// The first change that rustc offers, if all of it lies in the draft.
