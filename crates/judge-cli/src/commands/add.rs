@@ -76,7 +76,7 @@ impl Args {
 
     fn texts(&self, needs_answer: bool) -> Result<(String, String)> {
         let (input, answer) = match (&self.input, &self.answer) {
-            (None, None) if !io::stdin().is_terminal() => split(&pasted("case")?)?,
+            (None, None) if !io::stdin().is_terminal() => split(&pasted("case")?, needs_answer)?,
             (input, answer) => {
                 (read(input.as_deref(), "input")?, read(answer.as_deref(), "expected output")?)
             }
@@ -132,10 +132,11 @@ fn pasted(part: &str) -> Result<String> {
     Ok(text)
 }
 
-fn split(text: &str) -> Result<(String, String)> {
+fn split(text: &str, needs_answer: bool) -> Result<(String, String)> {
     let lines: Vec<_> = text.split_inclusive('\n').collect();
     match lines.split(|line| line.trim() == SEPARATOR).collect::<Vec<_>>()[..] {
         [input, answer] => Ok((input.concat(), answer.concat())),
+        [input] if !needs_answer => Ok((input.concat(), String::new())),
         _ => Err(usage(format!(
             "put exactly one line of {SEPARATOR} between the input and the expected output, or pass \
              files as --input and --answer"

@@ -27,7 +27,8 @@ pub(super) fn for_refusal(order: &Order, edition: &str, refusal: &Refusal) -> Re
             order.judge().name
         ),
         Language::Rust if refusal.is_older_than_cargos => {
-            "that compiler is older than Cargo's, so avoid what it lacks, or try `--lang cpp`".into()
+            "that compiler is older than Cargo's, so avoid what it lacks (in a crate's code, by pinning an \
+             older release: `cargo add NAME@=VERSION`), or try `--lang cpp`".into()
         }
         Language::Rust => match edition_change(order, edition) {
             Some(change) => format!("{change}, so rewrite what that edition lacks, or try `--lang cpp`"),

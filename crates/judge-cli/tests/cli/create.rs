@@ -184,6 +184,15 @@ fn import_says_what_needs_a_hand(#[case] key: &str, #[case] value: Value, #[case
 }
 
 #[test]
+fn an_interactive_problem_starts_as_a_dialogue_that_works() {
+    let (sandbox, mut document) = (fresh(), document(BOJ, &[]));
+    document["interactive"] = json!(true);
+    sandbox.judge_with_input("import -", &document.to_string()).expect(0, "Created");
+    sandbox.judge_with_input("add boj-1000 secret", "777").expect(0, "Saved");
+    sandbox.judge("test").expect(0, "AC ");
+}
+
+#[test]
 fn import_refuses_what_is_no_problem() {
     let sandbox = fresh();
     sandbox.judge_with_input("import -", r#"{"tests": []}"#).expect(1, "missing field `url`");

@@ -26,6 +26,7 @@ pub(super) struct Draft<'a> {
     pub(super) link: Option<&'a str>,
     pub(super) time_limit_ms: u64,
     pub(super) memory_limit_mb: Option<u64>,
+    pub(super) is_interactive: bool,
     pub(super) style: Style,
 }
 
@@ -42,6 +43,17 @@ macro_rules! sources {
 impl Draft<'_> {
     /// Each path and its text. `shared` is the workspace's table of dependencies.
     pub(super) fn files(&self, shared: &Table) -> Vec<(String, String)> {
+        // Cargo puts all examples of a workspace in one folder, so their names must differ.
+        let example = |role| format!("examples/{}-{role}.rs", self.name);
+        if self.is_interactive {
+            let main = include_str!("../../../templates/interactive/main.rs.template");
+            let interactor = include_str!("../../../templates/interactive/interactor.rs.template");
+            return vec![
+                ("Cargo.toml".into(), self.manifest(false, shared)),
+                ("src/main.rs".into(), main.replace("{{title}}", &self.heading())),
+                (example("interactor"), interactor.into()),
+            ];
+        }
         let has_core = !self.style.plain && LIBRARIES.iter().all(|&name| shared.contains_key(name));
         let [main, reference, generator] = match (has_core, self.judge.numbered_cases) {
             (true, true) => sources!("core/numbered"),
@@ -49,8 +61,6 @@ impl Draft<'_> {
             (false, true) => sources!("plain/numbered"),
             (false, false) => sources!("plain/single"),
         };
-        // Cargo puts all examples of a workspace in one folder, so their names must differ.
-        let example = |role| format!("examples/{}-{role}.rs", self.name);
         let mut files = vec![
             ("Cargo.toml".into(), self.manifest(has_core, shared)),
             ("src/main.rs".into(), main.replace("{{title}}", &self.heading())),

@@ -50,6 +50,7 @@ pub(super) fn import(workspace: &Workspace, document: &Document, style: Style) -
             link: Some(&*document.url).filter(|link| !link.is_empty()),
             time_limit_ms: document.time_limit_ms().unwrap_or(judge.time_limit_ms),
             memory_limit_mb: document.memory_limit_mb().or(judge.memory_limit_mb),
+            is_interactive: document.is_interactive(),
             style,
         };
         let [folder, _] = layout::create(workspace, &draft)?;
@@ -59,8 +60,8 @@ pub(super) fn import(workspace: &Workspace, document: &Document, style: Style) -
     }
     if document.is_interactive() {
         terminal::note(format_args!(
-            "{name} is interactive, so its samples are dialogues and are not stored; read a line \
-             at a time, flush each question, and test with examples/{name}-interactor.rs"
+            "{name} is interactive, so its samples are dialogues and are not stored; play the \
+             judge in examples/{name}-interactor.rs, and `add` the input that it should read"
         ));
         return Ok(());
     }

@@ -25,6 +25,7 @@ impl Args {
             link: link.as_deref(),
             time_limit_ms: name.judge.time_limit_ms,
             memory_limit_mb: name.judge.memory_limit_mb,
+            is_interactive: false,
             style: self.style,
         };
         let [folder, data_dir] = layout::create(workspace, &draft)?;

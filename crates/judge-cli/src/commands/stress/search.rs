@@ -120,7 +120,7 @@ impl<'a> Search<'a> {
             if !matches!(judged.verdict, Verdict::Accepted | Verdict::Exceeded(Limit::Time)) {
                 bail!(
                     "the reference disagrees with the solution, but fails a stored case itself; fix \
-                     it first\n{}",
+                     it first, in the crate's examples/\n{}",
                     report::case(case, &judged, 0).trim_end()
                 );
             }
