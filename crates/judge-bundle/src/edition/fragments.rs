@@ -12,9 +12,11 @@ use crate::model::Edition::{self, E2021, E2024};
 use crate::model::{Fault, Part, Result};
 use crate::tokens::{Tokens, descend, find, mentions, name, regroup, respan, trees, walk};
 
-pub(super) fn keep_matches(parts: &mut [Part], to: Edition) -> Result<()> {
-    if parts.iter().all(|part| part.edition <= to) {
-        return Ok(());
+/// Returns the macros that enter edition 2024 and may be given `_` or `const`.
+pub(super) fn keep_matches(parts: &mut [Part], to: Edition) -> Result<HashSet<String>> {
+    let mut old_expr_macros = HashSet::new();
+    if parts.iter().all(|part| part.edition == to) {
+        return Ok(old_expr_macros);
     }
     let mut calls = HashMap::<_, Vec<_>>::new();
     for part in &*parts {
@@ -37,12 +39,15 @@ pub(super) fn keep_matches(parts: &mut [Part], to: Edition) -> Result<()> {
                 return;
             };
             let mut calls = calls_of(&name(ident));
+            let has_new_expr = |call: &Group| mentions(call.stream(), &["_", "const"]);
+            if step.enters(E2024) && calls_of(&name(ident)).any(has_new_expr) {
+                old_expr_macros.insert(name(ident));
+            }
             if step.leaves(E2024) {
                 let expanders = [E2024, E2021].map(|it| Expander::new(rules.stream(), it));
                 let differs = |call: &&Group| {
                     let rule = |expander: &Expander| expander.apply(call.stream()).map(|it| it.0);
-                    mentions(call.stream(), &["_", "const"])
-                        && rule(&expanders[0]) != rule(&expanders[1])
+                    has_new_expr(call) && rule(&expanders[0]) != rule(&expanders[1])
                 };
                 changed = changed.or(calls_of(&name(ident)).find(differs).map(|call| call.span()));
             }
@@ -62,7 +67,7 @@ pub(super) fn keep_matches(parts: &mut [Part], to: Edition) -> Result<()> {
             part.tokens = widen_macros(part.tokens.clone(), &widened);
         }
     }
-    Ok(())
+    Ok(old_expr_macros)
 }
 
 fn widen_macros(tokens: TokenStream, widened: &HashSet<String>) -> TokenStream {
@@ -78,7 +83,7 @@ fn widen_macros(tokens: TokenStream, widened: &HashSet<String>) -> TokenStream {
     rewritten.collect()
 }
 
-/// Makes each `$p:pat` a list of alternatives.
+/// Makes each `$p:pat` a list of alternatives, which may start with a `|`.
 fn widen_rules(rules: &[TokenTree]) -> TokenStream {
     let mut variables = HashSet::new();
     let rewritten = rules.iter().enumerate().map(|(at, token)| {
@@ -92,26 +97,40 @@ fn widen_rules(rules: &[TokenTree]) -> TokenStream {
             });
         }
         let width = if rules.is_op(at + 1, "=>") { 4 } else { 2 };
-        descend(token, |inner| repeat(inner, &variables, width))
+        descend(token, |inner| repeat(inner, &variables, width, false))
     });
     rewritten.collect()
 }
 
 /// Puts a repetition around each use of `variables`, which is `width` tokens long.
-fn repeat(tokens: TokenStream, variables: &HashSet<String>, width: usize) -> TokenStream {
+///
+/// `is_run` marks a repetition without a separator, where a leading `|` would be ambiguous.
+fn repeat(
+    tokens: TokenStream,
+    variables: &HashSet<String>,
+    width: usize,
+    is_run: bool,
+) -> TokenStream {
     let tokens = trees(tokens);
     let (mut rewritten, mut at) = (TokenStream::new(), 0);
     while at < tokens.len() {
         if !(tokens.is_op(at, "$")
             && tokens.ident(at + 1).is_some_and(|it| variables.contains(&name(it))))
         {
-            rewritten.extend([descend(&tokens[at], |inner| repeat(inner, variables, width))]);
+            let is_run = tokens.is_op(at.wrapping_sub(1), "$")
+                && ["*", "+"].iter().any(|it| tokens.is_op(at + 1, it));
+            rewritten
+                .extend([descend(&tokens[at], |inner| repeat(inner, variables, width, is_run))]);
             at += 1;
             continue;
         }
         let (before, variable) = (at.wrapping_sub(1), &tokens[at..at + width]);
+        let has_bar = is_run && tokens.len() == width
+            || tokens.is_op(before, "?")
+                && tokens.group(at.wrapping_sub(2)).is_some_and(|it| it.to_string() == "(|)");
+        let bar = if width == 4 && !has_bar { "$(|)?" } else { "" };
         let list = respan(
-            format!("$({})|+", quote!(#(#variable)*)).parse().unwrap_or_default(),
+            format!("{bar} $({})|+", quote!(#(#variable)*)).parse().unwrap_or_default(),
             tokens[at].span(),
         );
         let is_operand = ["@", "&", "|"].iter().any(|it| tokens.is_op(before, it))

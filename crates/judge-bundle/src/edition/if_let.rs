@@ -14,9 +14,6 @@ use crate::model::Result;
 use crate::print::Edit;
 use crate::tokens::{Tokens, walk};
 
-/// Opens a block with a variable that has a destructor.
-const PROBE: &str = "{ let __probe = ::std::io::stdin().lock(); ";
-
 /// An `if let` with an `else`, as byte ranges.
 struct IfLet {
     whole: Range<usize>,
@@ -35,8 +32,9 @@ pub(super) fn keep_scopes(draft: &mut Draft) -> Result<()> {
     if found.is_empty() {
         return Ok(());
     }
+    let opening = format!("{{{}", tails::PROBE);
     let wrap =
-        |it: &IfLet| vec![Edit::insert(it.whole.start, PROBE), Edit::insert(it.whole.end, "}")];
+        |it: &IfLet| vec![Edit::insert(it.whole.start, &opening), Edit::insert(it.whole.end, "}")];
     let probes: Vec<_> = found.iter().map(wrap).collect();
     let in_probed = |offset| {
         let before = probes.iter().flatten().filter(|edit| edit.range.start <= offset);

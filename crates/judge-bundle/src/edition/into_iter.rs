@@ -2,12 +2,13 @@
 //! before 2024, and values from then on.
 //!
 //! Only rustc knows the type of `x`. So it is shown a draft in which each such call goes through
-//! a probe, whose methods are deprecated with the kind of their receiver as the note.
+//! a probe, whose methods are deprecated with the kind of their receiver as the note. The probe is
+//! a method of whatever has an `into_iter`, so rustc dereferences `x` as far as for the call itself.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use cargo_metadata::diagnostic::Diagnostic;
-use proc_macro2::{Ident, Literal, Span, TokenStream};
+use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
 use super::rustc::Rustc;
@@ -16,7 +17,7 @@ use super::step::Move;
 use crate::model::Edition::{self, E2015, E2021, E2024};
 use crate::model::{Fault, Part, Result};
 use crate::print::Printer;
-use crate::tokens::{Tokens, descend, respan, trees};
+use crate::tokens::{Tokens, descend, find, mentions, regroup, respan, trees};
 
 /// The notes for the receivers whose meaning changes, each with the edition that changed it.
 const RECEIVERS: [(&str, Edition); 2] =
@@ -37,11 +38,19 @@ pub(super) fn keep_meaning(
     if calls == 0 {
         return Ok(());
     }
+    for part in &mut draft {
+        part.tokens = probe_own_methods(part.tokens.clone());
+    }
     Shim { name: "__probes", items: probes(), signs: &["__probe"] }
         .install(&mut draft, to, |_| true);
     let source = Printer { minify: true, ..*printer }.print(&draft).source;
     let receivers = receivers(&rustc.lint(&source, to, &["deprecated"])?, &source);
 
+    // A type that dereferences to an array can have an `iter` of its own.
+    let may_hide_iter = parts.iter().any(|part| {
+        mentions(part.tokens.clone(), &["Deref"])
+            && find(part.tokens.clone(), |it, at| defines(it, at, "iter")).is_some()
+    });
     rewrite_calls(parts, to, |index, step, span| {
         let changes = |note: &&str| {
             RECEIVERS.iter().any(|&(it, edition)| it == *note && step.crosses(edition))
@@ -49,6 +58,7 @@ pub(super) fn keep_meaning(
         let notes = receivers.get(&index).into_iter().flatten();
         match (notes.clone().any(changes), notes.clone().all(changes)) {
             (false, _) => Ok(quote!(into_iter)),
+            (true, true) if step.from < step.to && may_hide_iter => Ok(quote!(into_iter_by_ref)),
             (true, true) if step.from < step.to => Ok(quote!(iter)),
             (true, true) => Ok(quote!(into_iter_by_value)),
             (true, false) => Err(Fault::at(
@@ -61,13 +71,63 @@ pub(super) fn keep_meaning(
         }
     })?;
     let items = quote! {
-        pub trait IntoIterByValue: IntoIterator + Sized {
-            fn into_iter_by_value(self) -> Self::IntoIter { IntoIterator::into_iter(self) }
+        pub trait IntoIterByValue<I> { fn into_iter_by_value(self) -> I; }
+        impl<T, const N: usize> IntoIterByValue<::std::array::IntoIter<T, N>> for [T; N] {
+            fn into_iter_by_value(self) -> ::std::array::IntoIter<T, N> { IntoIterator::into_iter(self) }
         }
-        impl<T: IntoIterator> IntoIterByValue for T {}
+        // A boxed slice is `IntoIterator` only since Rust 1.80.
+        impl<T> IntoIterByValue<::std::vec::IntoIter<T>> for Box<[T]> {
+            fn into_iter_by_value(self) -> ::std::vec::IntoIter<T> { self.into_vec().into_iter() }
+        }
     };
     Shim { name: "by_value", items, signs: &["into_iter_by_value"] }.install(parts, to, |_| true);
+    let items = quote! {
+        pub trait IntoIterByRef<T> { fn into_iter_by_ref(&self) -> ::std::slice::Iter<'_, T>; }
+        impl<T> IntoIterByRef<T> for [T] {
+            fn into_iter_by_ref(&self) -> ::std::slice::Iter<'_, T> { self.iter() }
+        }
+    };
+    Shim { name: "by_ref", items, signs: &["into_iter_by_ref"] }.install(parts, to, |_| true);
     Ok(())
+}
+
+fn defines(tokens: &[TokenTree], at: usize, function: &str) -> bool {
+    tokens.is_word(at, "fn") && tokens.is_word(at + 1, function)
+}
+
+/// Puts a probe beside each `into_iter` that a type or a trait declares for itself.
+fn probe_own_methods(tokens: TokenStream) -> TokenStream {
+    let tokens = trees(tokens);
+    let probed = tokens.iter().enumerate().map(|(at, token)| {
+        let token = descend(token, probe_own_methods);
+        let TokenTree::Group(body) = &token else { return token };
+        let items = trees(body.stream());
+        if !(0..items.len()).any(|at| defines(&items, at, "into_iter")) {
+            return token;
+        }
+        let is_edge =
+            |at| tokens.is_op(at, ";") || tokens.delimited(at, Delimiter::Brace).is_some();
+        let header = (0..at).rev().take_while(|&at| !is_edge(at));
+        let has = |word| {
+            header
+                .clone()
+                .any(|at| tokens.is_word(at, word) && !tokens.is_op(at.wrapping_sub(1), "$"))
+        };
+        let probe = quote!(
+            fn __probe(self) -> __Probe<Self>
+            where
+                Self: Sized,
+            {
+                loop {}
+            }
+        );
+        match (has("trait"), has("impl") && !has("for")) {
+            (true, _) => regroup(body, quote!(#(#items)* #probe)),
+            (_, true) => regroup(body, quote!(#(#items)* pub #probe)),
+            _ => token,
+        }
+    });
+    probed.collect()
 }
 
 /// Replaces the name in each `.into_iter()` that crosses one of the two editions, and counts them.
@@ -128,10 +188,8 @@ fn probes() -> TokenStream {
     quote! {
         pub struct __Probe<T>(T);
         pub trait __Probed: Sized { fn __probe(self) -> __Probe<Self> { loop {} } }
-        impl<T> __Probed for T {}
+        impl<T: IntoIterator> __Probed for T {}
         impl<T, const N: usize> __Probe<[T; N]> { #array }
-        impl<T, const N: usize> __Probe<Box<[T; N]>> { #array }
-        impl<T, const N: usize> __Probe<::std::rc::Rc<[T; N]>> { #array }
         impl<T> __Probe<Box<[T]>> { #boxed }
         pub trait __Other<T>: Sized {
             #(#[deprecated(note = #other)] fn #names(self, _: usize) -> T { loop {} })*

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::draft::Draft;
 use super::step::Move;
-use super::{closures, if_let, rustc, tails};
+use super::{closures, if_let, operands, rustc, tails};
 use crate::model::Edition::{self, E2021, E2024};
 use crate::model::{Fault, Result};
 use crate::print::Edit;
@@ -51,6 +51,7 @@ impl Draft<'_> {
             if parts.iter().any(|part| Move { from: part.edition, to }.crosses(boundary)) {
                 if boundary == E2024 {
                     if_let::keep_scopes(self)?;
+                    operands::keep_drops(self)?;
                 }
                 self.mend(boundary, lints)?;
             }

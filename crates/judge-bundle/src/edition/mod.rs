@@ -10,6 +10,7 @@ mod if_let;
 mod into_iter;
 mod migrate;
 mod opaque_types;
+mod operands;
 mod panics;
 mod rustc;
 mod shims;
@@ -63,10 +64,11 @@ pub(crate) fn adapt_and_print(
     build: &Build,
 ) -> Result<Printed> {
     let rustc = &Rustc { build, program };
-    fragments::keep_matches(&mut parts, to)?;
+    let old_expr_macros = fragments::keep_matches(&mut parts, to)?;
     for part in &mut parts {
         let step = Move { from: part.edition, to };
-        part.tokens = panics::keep_messages(spelling::respell(part.tokens.clone(), step), step);
+        let respelled = spelling::respell(part.tokens.clone(), step, &old_expr_macros);
+        part.tokens = panics::keep_messages(respelled, step);
     }
     shims::supply_prelude(&mut parts, to);
     into_iter::keep_meaning(&mut parts, to, printer, rustc)?;

@@ -8,27 +8,34 @@ use super::step::Move;
 use crate::macros::Definition;
 use crate::model::Edition::E2021;
 use crate::tokens::{
-    Tokens, descend, find, is_any, regroup, respan, split_commas, stream, string_value, trees,
+    Tokens, descend, is_any, regroup, respan, split_commas, stream, string_value, trees, walk,
 };
 
 const MACROS: [&str; 4] = ["panic", "unreachable", "assert", "debug_assert"];
 
 pub(super) fn keep_messages(tokens: TokenStream, step: Move) -> TokenStream {
-    let redefines = |tokens: &[TokenTree], at| {
-        Definition::at(tokens, at).and_then(|it| it.name).is_some_and(|name| is_any(name, &MACROS))
-    };
-    if !step.crosses(E2021) || find(tokens.clone(), redefines).is_some() {
+    if !step.crosses(E2021) {
         return tokens;
     }
-    rewrite(tokens, step)
+    let mut standard = MACROS.to_vec();
+    walk(tokens.clone(), &mut |tokens, at| {
+        if let Some(name) = Definition::at(tokens, at).and_then(|it| it.name) {
+            standard.retain(|it| name != it);
+        }
+    });
+    rewrite(tokens, &standard, step)
 }
 
-fn rewrite(tokens: TokenStream, step: Move) -> TokenStream {
+/// `standard` holds those of [`MACROS`] that the crate does not define for itself.
+fn rewrite(tokens: TokenStream, standard: &[&str], step: Move) -> TokenStream {
     let tokens = trees(tokens);
     let rewritten = tokens.iter().enumerate().map(|(at, token)| {
-        let token = descend(token, |inner| rewrite(inner, step));
+        let token = descend(token, |inner| rewrite(inner, standard, step));
+        let is_from_std = tokens.is_op(at.wrapping_sub(4), "::")
+            && tokens.ident(at.wrapping_sub(5)).is_some_and(|it| is_any(it, &["std", "core"]));
+        let names = if is_from_std { &MACROS } else { standard };
         if let TokenTree::Group(group) = &token
-            && let Some(callee) = tokens.ident(at.wrapping_sub(2)).filter(|it| is_any(it, &MACROS))
+            && let Some(callee) = tokens.ident(at.wrapping_sub(2)).filter(|it| is_any(it, names))
             && tokens.is_op(at - 1, "!")
             && let Some(arguments) =
                 arguments(&trees(group.stream()), callee.to_string().ends_with("assert"), step)

@@ -1,31 +1,39 @@
 //! What editions only spell differently.
 
+use std::collections::HashSet;
+
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use super::step::Move;
 use crate::macros::{self, Definition};
 use crate::model::Edition::{E2018, E2021, E2024};
-use crate::tokens::{Tokens, descend, is_any, mentions, regroup, respan, trees};
+use crate::tokens::{Tokens, descend, is_any, mentions, name, regroup, respan, trees};
 
 const UNSAFE_ATTRIBUTES: [&str; 3] = ["no_mangle", "export_name", "link_section"];
 
-pub(super) fn respell(tokens: TokenStream, step: Move) -> TokenStream {
+pub(super) fn respell(
+    tokens: TokenStream,
+    step: Move,
+    old_expr_macros: &HashSet<String>,
+) -> TokenStream {
     if step.from == step.to {
         tokens
     } else {
-        Speller { step, keeps_old_expr: false }.stream(tokens)
+        Speller { step, old_expr_macros, keeps_old_expr: false }.stream(tokens)
     }
 }
 
 #[derive(Clone, Copy)]
-struct Speller {
+struct Speller<'a> {
     step: Move,
+    /// The macros that may be given `_` or `const`.
+    old_expr_macros: &'a HashSet<String>,
     /// Whether these are the rules of a macro that tells `_` or `const` from an expression.
     keeps_old_expr: bool,
 }
 
-impl Speller {
+impl Speller<'_> {
     fn stream(mut self, tokens: TokenStream) -> TokenStream {
         let tokens = trees(tokens);
         let mut respelled = TokenStream::new();
@@ -33,9 +41,13 @@ impl Speller {
             if let Some(definition) = Definition::at(&tokens, at) {
                 let mut matchers =
                     macros::rules(definition.rules.stream()).into_iter().map(|it| it.0);
-                self.keeps_old_expr = matchers.any(|matcher| mentions(matcher, &["_", "const"]));
+                self.keeps_old_expr = matchers.any(|matcher| mentions(matcher, &["_", "const"]))
+                    || definition.name.is_some_and(|it| self.old_expr_macros.contains(&name(it)));
             }
+            let is_quoted = tokens.is_word(at.wrapping_sub(2), "stringify")
+                && tokens.arguments(at - 1).is_some();
             match self.replacement(&tokens, at) {
+                None if is_quoted => respelled.extend([token.clone()]),
                 Some(replacement) => respelled.extend(respan(replacement, token.span())),
                 None => respelled.extend([self
                     .attribute(&tokens, at)

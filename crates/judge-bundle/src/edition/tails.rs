@@ -12,6 +12,9 @@ use crate::tokens::{Tokens, find};
 
 pub(super) const LINT: &str = "tail_expr_drop_order";
 
+/// A variable with a destructor, for a block in which the lint would otherwise be silent.
+pub(super) const PROBE: &str = " let __probe = ::std::io::stdin().lock(); ";
+
 const BINDING: &str = "let __tail = { ";
 
 /// Makes a statement of the last expression that holds the temporary at `offset`.
@@ -62,7 +65,14 @@ pub(super) fn raise(draft: &mut Draft, finding: &Diagnostic, offset: usize) -> R
     if destructors.is_empty() && is_own(offset) && find(draft.tokens(), is_own_drop).is_some() {
         let message = "edition 2024 drops this value before the block's variables; if its `Drop` \
                        does more than free memory, bind the block's result with `let` first";
-        draft.warnings.push((draft.text.span_at(offset), message.into()));
+        let span = draft.text.span_at(offset);
+        if !draft
+            .warnings
+            .iter()
+            .any(|(it, _)| it.join(span).is_some() && it.start() == span.start())
+        {
+            draft.warnings.push((span, message.into()));
+        }
     }
     Ok(())
 }
@@ -76,7 +86,7 @@ fn refusal(draft: &Draft, offset: usize) -> Fault {
 }
 
 /// Tells a block from the arms of a `match` and the fields of a struct.
-fn is_block(tokens: &[TokenTree]) -> bool {
+pub(super) fn is_block(tokens: &[TokenTree]) -> bool {
     let has = |operator| (0..tokens.len()).any(|at| tokens.is_op(at, operator));
     let is_field = tokens.is_op(1, ",") || tokens.is_op(1, ":") && !tokens.is_op(1, "::");
     has(";") || !(has("=>") || is_field)

@@ -23,6 +23,13 @@ fn moved(code: &str, from: Edition, to: Edition) -> Sample<'_> {
     E2018,
     r#"assert!(a < 1, "{}", format_args!("{x}"))"#
 )]
+#[case::beside_own_macro(
+    r#"macro_rules! assert { ($($t:tt)*) => {} } fn f() { assert!(a, "{x}"); std::assert!(true, "{x}"); panic!("{x}") }"#,
+    E2018,
+    E2021,
+    r#"assert!(a, "{x}"); std::assert!(true, "{{x}}"); panic!("{{x}}")"#
+)]
+#[case::quoted_gen("fn f() { stringify!(gen); }", E2021, E2024, "stringify!(gen)")]
 #[case::gen_("fn gen() {}", E2021, E2024, "fn r#gen")]
 #[case::fragment("macro_rules! m { ($p:pat) => {} }", E2018, E2021, "$p:pat_param")]
 #[case::foreign(r#"extern "C" { fn f(); }"#, E2021, E2024, r#"unsafe extern "C""#)]
@@ -59,8 +66,42 @@ const IF_LET: &str = r#"let c = std::cell::RefCell::new(vec![1]);
     if let Some(_) = N(1).get() {} else if let Some(1..=9) = N(2).get() {} else { print!("a ") };
     let free = if let Some(_) = c.borrow().get(1) { false } else { c.try_borrow_mut().is_ok() };
     print!("{}", free);"#;
+const DEREF: &str = r#"use std::{mem::size_of_val, ops::Deref, sync::Arc};
+    macro_rules! wrap { ($($w:ident)*) => { $(struct $w([u8; 1]);
+        impl Deref for $w { type Target = [u8; 1]; fn deref(&self) -> &[u8; 1] { &self.0 } })* } }
+    wrap!(Plain Own Iterable);
+    impl Plain { fn iter(&self) -> std::ops::Range<u16> { 0..1 } }
+    impl Own { fn into_iter(self) -> std::ops::Range<u32> { 0..1 } }
+    impl IntoIterator for &Iterable {
+        type Item = u16; type IntoIter = std::ops::Range<u16>;
+        fn into_iter(self) -> Self::IntoIter { 0..1 }
+    }
+    macro_rules! show { ($($e:expr),*) => { $(print!("{} ", size_of_val(&$e.next().unwrap()));)* } }
+    show!(Arc::new([1u8]).into_iter(), (&Box::new([1u8])).into_iter(), (&[1u8]).into_iter(),
+        Plain([1]).into_iter(), Own([1]).into_iter(), Iterable([1]).into_iter(), Plain([1]).iter());"#;
+const OPERANDS: &str = r#"macro_rules! get { ($e:expr) => {{ $e.get() }} }
+    let say = |_| print!("a "); say({ N(1).get() }); say(get!(N(2)));
+    let m = std::sync::Mutex::new(vec![1]);
+    print!("{}", { m.lock().unwrap().len() } + unsafe { m.try_lock().map_or(7, |it| it.len()) });
+    match { N(3).get() } { _ => print!("b ") }"#;
 
 #[rstest]
+#[case::deref_down(DEREF, E2021, E2015)]
+#[case::deref_up(DEREF, E2018, E2024)]
+#[case::operands(OPERANDS, E2024, E2015)]
+#[case::new_expressions(
+    r#"macro_rules! m { ($e:expr) => { 1 }; ($($t:tt)*) => { 2 } }
+       macro_rules! n { ($($t:tt)*) => { m!($($t)*) } } print!("{}{}", n!(_), n!(const { 1 }));"#,
+    E2021,
+    E2024
+)]
+#[case::leading_bar(
+    r#"macro_rules! m { ($($p:pat),*) => { 1 }; ($($t:tt)*) => { 2 } }
+       macro_rules! n { ($(|)? $p:pat) => { 1 } } macro_rules! o { ($($p:pat)*) => { 1 } }
+       print!("{}{}{}", m!(| 1 | 2, | 3), n!(1 | 2), o!(1 | 2 3));"#,
+    E2021,
+    E2015
+)]
 #[case::fields_down(FIELDS, E2021, E2015)]
 #[case::fields_up(FIELDS, E2018, E2024)]
 #[case::if_let_down(IF_LET, E2024, E2015)]
@@ -101,6 +142,7 @@ fn keeps_the_meaning(#[case] body: &str, #[case] from: Edition, #[case] to: Edit
     "this compiles"
 )]
 #[case::tail("{ let _a = N(1); N(2).get() };", E2021, E2024, "a value here")]
+#[case::operand("let _ = ({ N(1).get() }, N(2));", E2021, E2024, "a value here")]
 #[case::buffered_tail(
     "use std::io::*; { let _a = N(1); BufWriter::new(stdout()).write(&[]).is_ok() };",
     E2021,
@@ -122,6 +164,23 @@ fn keeps_the_meaning(#[case] body: &str, #[case] from: Edition, #[case] to: Edit
 fn refuses(#[case] body: &str, #[case] from: Edition, #[case] to: Edition, #[case] cause: &str) {
     let code = format!("fn main() {{\n{body}\n}}{NOISY}");
     moved(&code, from, to).assert_refused(&format!("app.rs:2: {cause}"));
+}
+
+#[rstest]
+fn blocks_whose_drops_cannot_show_stay(
+    #[values((E2021, E2024), (E2024, E2021))] step: (Edition, Edition),
+) {
+    let code = format!(
+        "fn f() -> Option<u8> {{ N(1).get() }} const fn g() -> u8 {{ 1 + {{ u8::pow(1, 1) }} }}
+        fn main() {{
+            let _a = {{ N(1).get() }}; {{ N(1).get() }}; Some(g()).map(|n| {{ N(n).get() }});
+            drop(if g() > 1 {{ N(1).get() }} else {{ match f() {{ _ => {{ N(1).get() }} }} }});
+            drop({{ vec![String::new()].len() }} + 1);
+        }}{NOISY}"
+    );
+    let bundle = moved(&code, step.0, step.1).bundle().unwrap();
+    assert!(!bundle.source.contains("__tail"), "{}", bundle.source);
+    assert_eq!(bundle.warnings, [""; 0]);
 }
 
 #[test]
