@@ -123,7 +123,9 @@ impl Build {
         let mut command = self.selection.command("check");
         command.args(["--release", "--keep-going", "--bin", &self.selection.binary]);
         command.args(["--message-format", "json-render-diagnostics", "--target-dir"]);
-        let output = run(command.arg(&self.target_dir))?;
+        // A configured `build.build-dir` would otherwise be shared with the user's own builds.
+        command.arg(&self.target_dir).env("CARGO_BUILD_BUILD_DIR", &self.target_dir);
+        let output = run(&mut command)?;
         let (mut scripts, mut artifacts) = (Vec::new(), Vec::new());
         for message in Message::parse_stream(&output.stdout[..]).flatten() {
             match message {
