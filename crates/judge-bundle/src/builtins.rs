@@ -1,7 +1,8 @@
 //! Settles what depends on the crate and the file that code is in: `cfg` among macro tokens,
 //! `cfg!`, `env!`, `include_str!`, `module_path!` and their kin.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::slice;
 
 use itertools::Itertools;
 use proc_macro2::{Delimiter, Group, Ident, Literal, TokenStream, TokenTree};
@@ -12,7 +13,7 @@ use crate::macros::{self, Callers, Definition, Site, computes_feature};
 use crate::model::{CrateId, Fault, Part, Program, Result, Sources, Truth, Unit};
 use crate::tokens::{
     PathRun, PathStart, Tokens, find, is_any, mentions, name, regroup, respan, split_commas,
-    stream, trees, walk,
+    stream, string_value, trees, walk,
 };
 
 /// The words that make a template mean different things to different callers.
@@ -34,15 +35,20 @@ pub(crate) fn settle(
     callers: &Callers,
 ) -> Result<()> {
     let mut defined = HashSet::new();
-    let mut conditional = HashSet::new();
+    let mut aliases = Aliases::default();
     for part in &*parts {
         walk(part.tokens.clone(), &mut |tokens, at| {
             defined.extend(Definition::at(tokens, at).and_then(|it| it.name).map(name));
+            aliases.note(tokens, at);
         });
-        let is_conditional = |rules| find(rules, takes_predicate).is_some();
+    }
+    let mut conditional = HashSet::new();
+    for part in &*parts {
+        let is_conditional =
+            |rules| find(rules, |it, at| takes_predicate(it, at, &aliases)).is_some();
         conditional.extend(callers.leading_to_any(part.tokens.clone(), is_conditional));
     }
-    let settler = Settler { program, sources, callers, defined, conditional };
+    let settler = Settler { program, sources, callers, defined, aliases, conditional };
     for part in parts {
         let module_path = &program.crates[part.krate].unit.name;
         let context =
@@ -52,11 +58,44 @@ pub(crate) fn settle(
     Ok(())
 }
 
-/// Whether a `cfg(..)` or `cfg!(..)` with a macro variable in it starts here.
-fn takes_predicate(tokens: &[TokenTree], at: usize) -> bool {
+/// The other names that imports give to the macros that depend on their caller.
+#[derive(Default)]
+struct Aliases(HashMap<String, String>);
+
+impl Aliases {
+    fn note(&mut self, tokens: &[TokenTree], at: usize) {
+        if tokens.is_word(at + 1, "as")
+            && let (Some(word), Some(alias)) = (tokens.ident(at), tokens.ident(at + 2))
+            && CALLER_DEPENDENT.contains(&self.original(word).as_str())
+        {
+            self.0.insert(name(alias), self.original(word));
+        }
+    }
+
+    fn original(&self, word: &Ident) -> String {
+        self.0.get(&name(word)).cloned().unwrap_or_else(|| name(word))
+    }
+}
+
+/// Whether a `cfg(..)`, `cfg!(..)` or `cfg_select!` that tests a macro variable starts here.
+fn takes_predicate(tokens: &[TokenTree], at: usize, aliases: &Aliases) -> bool {
     let list = tokens.group(at + 1).or(tokens.arguments(at + 1));
-    tokens.ident(at).is_some_and(|word| is_any(word, &["cfg", "cfg_attr"]))
-        && list.is_some_and(|list| find(list.stream(), |it, at| it.is_op(at, "$")).is_some())
+    let (Some(word), Some(list)) = (tokens.ident(at), list) else { return false };
+    let is_braced =
+        |token: &TokenTree| slice::from_ref(token).delimited(0, Delimiter::Brace).is_some();
+    let tested = match aliases.original(word).as_str() {
+        "cfg" | "cfg_attr" => list.stream(),
+        "cfg_select" => list.stream().into_iter().filter(|it| !is_braced(it)).collect(),
+        _ => return false,
+    };
+    find(tested, |it, at| it.is_op(at, "$")).is_some()
+}
+
+fn tests_feature(tokens: &[TokenTree], at: usize) -> bool {
+    tokens.is_word(at, "feature")
+        && tokens.is_op(at + 1, "=")
+        && tokens.get(at + 2).and_then(string_value).is_some()
+        && !tokens.is_word(at.wrapping_sub(1), "let")
 }
 
 struct Settler<'a> {
@@ -65,6 +104,7 @@ struct Settler<'a> {
     callers: &'a Callers,
     /// The program's own macros, which hide built-in ones.
     defined: HashSet<String>,
+    aliases: Aliases,
     /// The macros that take a bare predicate, such as `feature = "x"`, as an argument.
     conditional: HashSet<String>,
 }
@@ -152,6 +192,19 @@ impl Settler<'_> {
             };
             let contents = match run.last() {
                 callee if callee == "stringify" => arguments.stream(),
+                callee if self.aliases.original(callee) == "cfg_select" => {
+                    let arms = macros::map_conditions(arguments.stream(), &|it| {
+                        Ok::<_, Fault>(self.truth(it, context)?.into_predicate())
+                    })?;
+                    self.without_features(
+                        self.stream(arms, Context { position, ..context })?,
+                        context,
+                    )?
+                }
+                _ if position == Position::Predicates => self.without_features(
+                    self.stream(arguments.stream(), Context { position, ..context })?,
+                    context,
+                )?,
                 _ => self.stream(arguments.stream(), Context { position, ..context })?,
             };
             return ending_in(arguments, run.end + 2, contents);
@@ -170,6 +223,17 @@ impl Settler<'_> {
             }
         }
         Ok((stream(&tokens[at..run.end]), run.end))
+    }
+
+    /// Refuses settled arguments that still ask about a feature, since the judge sets none.
+    fn without_features(&self, arguments: TokenStream, context: Context) -> Result<TokenStream> {
+        match find(arguments.clone(), tests_feature) {
+            Some(span) if self.unit(context).cfg.has_key("feature") => Err(Fault::unexpanded(
+                span,
+                "cannot tell how the macro tests this feature; test it with `#[cfg]` instead",
+            )),
+            _ => Ok(arguments),
+        }
     }
 
     /// The contents of `cfg(..)` or `cfg_attr(..)`, with the predicate decided as far as it can be.
@@ -209,7 +273,7 @@ impl Settler<'_> {
         let call_site = context.caller.map_or(callee.last().span(), |site| site.span);
         let evaluator = Evaluator { unit: self.unit(context), sources: self.sources, call_site };
         let number = |value: usize| Literal::u32_suffixed(value as u32).into_token_stream();
-        Ok(Some(match macro_name.as_str() {
+        Ok(Some(match self.aliases.original(callee.last()).as_str() {
             "cfg" => {
                 let tokens = trees(arguments.stream());
                 match self.truth(split_commas(&tokens).next().unwrap_or_default(), context)? {
@@ -234,7 +298,10 @@ impl Settler<'_> {
     /// The rules of a macro, settled for its callers, who must agree.
     fn rules(&self, definition: &Definition, context: Context) -> Result<TokenStream> {
         let rules = definition.rules.stream();
-        if !mentions(rules.clone(), &CALLER_DEPENDENT) && self.conditional.is_empty() {
+        if !mentions(rules.clone(), &CALLER_DEPENDENT)
+            && self.conditional.is_empty()
+            && self.aliases.0.is_empty()
+        {
             return Ok(rules);
         }
         let settle_for = |site| {
@@ -277,6 +344,22 @@ mod tests {
         r#"(2u32, "kit.rs", "kit")"#
     )]
     #[case::own_macro("macro_rules! line { () => {} } pub fn f() { line!() }", "{ line!() }")]
+    #[case::selected_by_argument(
+        r#"macro_rules! m { ($c:meta) => { cfg_select! { $c => { 1 } } } } pub fn f() { m!(feature = "on") }"#,
+        "m!(all())"
+    )]
+    #[case::selected_by_name(
+        r#"macro_rules! m { ($f:literal) => { cfg_select! { feature = $f => { 1 } } } } pub fn f() { m!("on") }"#,
+        "all() => { 1 }"
+    )]
+    #[case::forwarded_arms(
+        r#"macro_rules! m { ($($t:tt)*) => { cfg_select! { $($t)* } } } pub fn f() { m! { feature = "on" => { 1 } } }"#,
+        "m! { all() => { 1 } }"
+    )]
+    #[case::renamed(
+        r#"use std::{cfg as c, cfg_select as s}; pub fn f() { s! { feature = "off" => 1, _ => c!(feature = "on") } }"#,
+        "s! { any() => 1, _ => true }"
+    )]
     fn settles_for_the_right_crate(#[case] kit: &str, #[case] expected: &str) {
         Sample::new("fn main() { kit::f() }", kit).assert_has(expected);
     }
@@ -291,6 +374,10 @@ mod tests {
     #[case::callers_differ(
         r#"#[macro_export] macro_rules! m { () => { cfg!(feature = "on") } } pub fn f() { m!(); }"#,
         "kit.rs:1: this macro reads"
+    )]
+    #[case::hidden_feature(
+        r#"macro_rules! s { ({ $($t:tt)* }) => { cfg_select! { $($t)* } } } pub fn f() { s!({ feature = "on" => {} }) }"#,
+        "kit.rs:1: cannot tell how"
     )]
     fn refuses_what_has_no_one_value(#[case] kit: &str, #[case] message: &str) {
         Sample::new("fn main() { kit::f(); kit::m!(); }", kit).assert_refused(message);

@@ -18,6 +18,6 @@ pub(crate) use self::definition::{
 pub(crate) use self::expander::{Expander, replace_dollar_crate};
 pub(crate) use self::matcher::fragment_length;
 pub(crate) use self::procedural::{Entry, Form};
-pub(crate) use self::select::select;
+pub(crate) use self::select::{map_conditions, select};
 pub(crate) use self::splice::Output;
 pub(crate) use self::trim::{Extent, Start, Trim, template_items};

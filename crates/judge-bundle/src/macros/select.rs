@@ -1,6 +1,6 @@
 //! `cfg_select!`, whose conditions the judge would decide without the crate's features.
 
-use proc_macro2::{Delimiter, Group, TokenStream};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::quote;
 
 use super::definition::Definition;
@@ -81,6 +81,29 @@ fn open_arms(list: &Group, cfg: &Cfg) -> Option<Vec<(Option<TokenStream>, TokenS
         start = end + usize::from(tokens.is_op(end, ","));
     }
     Some(arms)
+}
+
+/// The arms of a call that stays, with `change` applied to each condition but `_`.
+pub(crate) fn map_conditions<E>(
+    arms: TokenStream,
+    change: &impl Fn(&[TokenTree]) -> Result<TokenStream, E>,
+) -> Result<TokenStream, E> {
+    let tokens = trees(arms);
+    let (mut mapped, mut start) = (Vec::new(), 0);
+    for (at, token) in tokens.iter().enumerate() {
+        if tokens.is_op(at, "=>") && !mapped.is_word(start, "_") {
+            let condition = mapped.split_off(start);
+            mapped.extend(change(&condition)?);
+        }
+        mapped.push(match tokens.group(at).filter(|_| tokens.is_op(at.wrapping_sub(1), "$")) {
+            Some(repeated) => regroup(repeated, map_conditions(repeated.stream(), change)?),
+            None => token.clone(),
+        });
+        if tokens.is_op(at, ",") || tokens.delimited(at, Delimiter::Brace).is_some() {
+            start = mapped.len();
+        }
+    }
+    Ok(stream(&mapped))
 }
 
 #[cfg(test)]

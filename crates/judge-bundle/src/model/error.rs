@@ -15,7 +15,7 @@ impl Error {
         Self { message: message.into(), needs_expansion: false }
     }
 
-    /// Whether the program needs a procedural macro that could not be expanded.
+    /// Whether the program needs a macro that could not be expanded.
     pub fn needs_expansion(&self) -> bool {
         self.needs_expansion
     }
@@ -38,7 +38,12 @@ impl Fault {
     pub(crate) fn proc_macro(span: Span, name: &str, package: &str, cause: &str) -> Self {
         let message =
             format!("cannot expand `{name}`, a procedural macro of the crate `{package}`: {cause}");
-        Self { span, error: Error { message, needs_expansion: true } }
+        Self::unexpanded(span, message)
+    }
+
+    /// A macro that rustc can expand, and a bundle cannot hold.
+    pub(crate) fn unexpanded(span: Span, message: impl Into<String>) -> Self {
+        Self { span, error: Error { message: message.into(), needs_expansion: true } }
     }
 
     /// The public error, once `with_place` has put the file and line before the message.
