@@ -15,14 +15,44 @@ use self::recorder::Recorder;
 use self::site::{Context, Site};
 use crate::cargo::Build;
 use crate::load;
-use crate::model::{Program, Result, Sources, nesting};
+use crate::macros::Entry;
+use crate::model::{BINARY, Crate, Fault, Program, Result, Sources, nesting};
 use crate::names::Names;
+use crate::tokens::{self, Tokens, name, split_commas, trees};
 
 pub(crate) fn expand(program: &mut Program, build: &Build, sources: &mut Sources) -> Result<()> {
     let mut recorder = Recorder::new(build);
     // An output can name a further crate, or import a further macro.
     while program.files().any(|(_, unit, _)| unit.is_proc_macro) && round(program, &mut recorder)? {
         load::load_named(program, build, sources)?;
+    }
+    refuse_unknown_macros(program)
+}
+
+/// Refuses a path in the binary to a procedural macro whose declaration was not found.
+fn refuse_unknown_macros(program: &Program) -> Result<()> {
+    let binary = &program.crates[BINARY];
+    for (known_as, &id) in &binary.unit.dependencies {
+        let Crate { unit, file: Some(file) } = &program.crates[id] else { continue };
+        if !unit.is_proc_macro {
+            continue;
+        }
+        let known: Vec<_> = file.items.iter().filter_map(Entry::of).map(|it| it.name).collect();
+        let mut named = Vec::new();
+        tokens::walk(binary.file.to_token_stream(), &mut |tokens, at| {
+            let is_first = tokens.ident(at.wrapping_sub(3)).is_none_or(tokens::is_keyword)
+                || !tokens.is_op(at - 2, "::");
+            if tokens.is_word(at, known_as) && tokens.is_op(at + 1, "::") && is_first {
+                let list = tokens.group(at + 3).map(|it| trees(it.stream())).unwrap_or_default();
+                let leaves = split_commas(&list).filter_map(|leaf| leaf.ident(0));
+                named.extend(leaves.chain(tokens.ident(at + 3)).cloned());
+            }
+        });
+        if let Some(unknown) = named.iter().find(|it| *it != "self" && !known.contains(it)) {
+            let cause = "neither the crate's root nor a `macro_rules!` there declares it; \
+                         check the name and the crate's features";
+            return Err(Fault::proc_macro(unknown.span(), &name(unknown), &unit.package, cause));
+        }
     }
     Ok(())
 }
@@ -38,8 +68,16 @@ fn round(program: &mut Program, recorder: &mut Recorder) -> Result<bool> {
         let context =
             Context { scope: names.root(krate), is_braced: true, is_local: false, depth: 0 };
         let names = &mut names;
-        let mut site =
-            Site { program, names, recorder, krate, textual: Vec::new(), is_changed: false };
+        let mut site = Site {
+            program,
+            names,
+            recorder,
+            krate,
+            textual: Vec::new(),
+            locals: Vec::new(),
+            around: Vec::new(),
+            is_changed: false,
+        };
         let tokens = site.stream(file.to_token_stream(), context)?;
         if site.is_changed {
             nesting::check(tokens.clone())?;

@@ -10,6 +10,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use itertools::Itertools;
 use proc_macro2::{Group, Punct, Spacing, Span, TokenStream, TokenTree};
 use quote::quote;
 
@@ -24,6 +25,8 @@ pub(super) struct Recorder<'a> {
     build: &'a Build,
     /// The recording copy of each crate.
     copies: HashMap<CrateId, PathBuf>,
+    /// The macros that have been used, by crate and function.
+    used: HashSet<(CrateId, String)>,
 }
 
 /// One use of a procedural macro.
@@ -40,7 +43,7 @@ pub(super) struct Request<'a> {
 
 impl<'a> Recorder<'a> {
     pub(super) fn new(build: &'a Build) -> Self {
-        Self { build, copies: HashMap::new() }
+        Self { build, copies: HashMap::new(), used: HashSet::new() }
     }
 
     /// The macro's output. A token that it passed on keeps its place, and so its layout.
@@ -51,19 +54,30 @@ impl<'a> Recorder<'a> {
         }
         let (function, given) = (&entry.function, unseal(quote!({#attribute} {#input})));
         let folder = tempfile::tempdir()?;
-        let [source, record] = ["call.rs", "record"].map(|file| folder.path().join(file));
+        let [source, record, repeat] =
+            ["call.rs", "record", "repeat"].map(|file| folder.path().join(file));
         fs::write(&source, quote!(copy::__record! { #function #given }).to_string())?;
         let mut command = self.rustc(caller)?;
         command
             .args(["--crate-type=lib", "--emit=metadata", "--out-dir"])
             .args([folder.path(), &source]);
         command.arg(format!("--extern=copy={}", self.copies[&krate].display()));
+        let is_reused = !self.used.insert((krate, function.to_string()));
+        command.envs(is_reused.then_some(("JUDGE_BUNDLE_REPEAT", &repeat)));
         succeed(command.env("JUDGE_BUNDLE_RECORD", &record).current_dir(&caller.package_root))?;
+        let record = fs::read_to_string(record)?;
+        // A macro that goes through a hash table varies in order alone.
+        let sorted = |text: &str| text.lines().map(String::from).sorted().collect_vec();
+        if is_reused && sorted(&record) != sorted(&fs::read_to_string(repeat)?) {
+            return Err("its output changes from one use to the next, which a bundle cannot \
+                        follow; write the output out"
+                .into());
+        }
 
         let mut places = Vec::new();
         walk(given, &mut |tokens, at| places.push(tokens[at].span()));
         let own = "own".parse::<TokenStream>()?.into_iter().next().ok_or("no token")?.span();
-        let output = decode(fs::read_to_string(record)?.parse()?, &places, own);
+        let output = decode(record.parse()?, &places, own);
         let output = output.ok_or("its output is malformed")?;
         Ok(hygiene::separate(output, &|span| span.file() == own.file(), &foreign))
     }

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use proc_macro2::{Ident, TokenStream, TokenTree};
 
 use super::recorder::{Recorder, Request};
-use crate::macros::{Entry, Expander};
+use crate::macros::{Entry, Expander, hygiene};
 use crate::model::{CrateId, Fault, Program, Result};
 use crate::names::{Kind, Names, Namespace, Path, ScopeId};
-use crate::tokens::{PathRun, PathStart, Tokens, name, trees, words};
+use crate::tokens::{PathRun, PathStart, Tokens, name, trees};
 
 /// rustc's own limit.
 const MAX_DEPTH: usize = 128;
@@ -20,8 +20,19 @@ pub(super) struct Site<'a, 'b> {
     pub(super) recorder: &'a mut Recorder<'b>,
     pub(super) krate: CrateId,
     /// The `macro_rules!` in textual scope.
-    pub(super) textual: Vec<(String, Rc<Expander>)>,
+    pub(super) textual: Vec<Textual>,
+    /// The variables that can be in scope, in the order of their declarations.
+    pub(super) locals: Vec<Ident>,
+    /// The code around the calls that are being expanded.
+    pub(super) around: Vec<TokenStream>,
     pub(super) is_changed: bool,
+}
+
+pub(super) struct Textual {
+    pub(super) name: String,
+    pub(super) expander: Rc<Expander>,
+    /// How many of the variables in scope were declared before it.
+    pub(super) visible: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -65,11 +76,14 @@ impl Site<'_, '_> {
         })
     }
 
+    pub(super) fn textual(&self, run: &PathRun) -> Option<&Textual> {
+        let [only] = run.segments[..] else { return None };
+        self.textual.iter().rfind(|it| it.name == name(only))
+    }
+
     pub(super) fn declarative(&self, run: &PathRun, scope: ScopeId) -> Option<Rc<Expander>> {
-        if let [only] = run.segments[..]
-            && let Some((_, expander)) = self.textual.iter().rfind(|it| it.0 == name(only))
-        {
-            return Some(Rc::clone(expander));
+        if let Some(textual) = self.textual(run) {
+            return Some(Rc::clone(&textual.expander));
         }
         let nodes = self.names.resolve(scope, &Path::from(run), Namespace::Macro).nodes;
         nodes.into_iter().find_map(|node| match &self.names[node].kind {
@@ -130,7 +144,7 @@ impl Site<'_, '_> {
     ) -> Result<TokenStream> {
         self.is_changed = true;
         let Callee { krate, entry, written } = callee;
-        let (caller, foreign) = (&self.program.crates[self.krate].unit, words(neighbours));
+        let (caller, foreign) = (&self.program.crates[self.krate].unit, hygiene::names(neighbours));
         let request = Request { krate: *krate, entry, caller, attribute, input, foreign };
         self.recorder.run(self.program, request).map_err(|cause| {
             let package = &self.program.crates[*krate].unit.package;

@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::quote;
 
-use super::site::{Context, Site};
-use crate::macros::{self, Definition, Expander, Output, hygiene};
-use crate::model::Result;
+use super::site::{Context, Site, Textual};
+use crate::macros::{self, Definition, Expander, Output, hygiene, variables};
+use crate::model::{Fault, Result};
 use crate::names::dollar_crate;
-use crate::tokens::{PathRun, Tokens, name, regroup, stream, trees, walk, words};
+use crate::tokens::{PathRun, Tokens, name, regroup, stream, trees};
 
 impl Site<'_, '_> {
     pub(super) fn stream(
@@ -24,8 +24,18 @@ impl Site<'_, '_> {
         }
         let mut output = Output::new(context.is_braced);
         let mut at = 0;
+        let mut before_function = None;
         while at < tokens.len() {
+            if tokens.is_word(at, "fn") && tokens.ident(at + 1).is_some() {
+                before_function = Some(self.locals.len());
+            }
+            self.locals.extend(variables::declared_at(&tokens, at));
+            let ends_item =
+                tokens.is_op(at, ";") || tokens.delimited(at, Delimiter::Brace).is_some();
             at = self.step(&tokens, at, context, &mut output)?;
+            if let Some(count) = before_function.take_if(|_| ends_item) {
+                self.locals.truncate(count);
+            }
         }
         Ok(output.finish())
     }
@@ -75,8 +85,13 @@ impl Site<'_, '_> {
             if let Some(arguments) = tokens.arguments(run.end)
                 && let Some(expansion) = self.call(&run, arguments, tokens, context)?
             {
+                self.around.push(if context.is_local { stream(tokens) } else { quote!() });
                 let expansion = self.stream(expansion, context.inside(run.last())?)?;
+                self.around.pop();
                 return Ok(output.splice(tokens, run.end + 1, expansion));
+            }
+            if let Some(arguments) = tokens.arguments(run.end).filter(|_| context.is_local) {
+                self.locals.extend(variables::annotated(&trees(arguments.stream())));
             }
             output.tokens.extend_from_slice(&tokens[at..run.end]);
             return Ok(run.end);
@@ -84,10 +99,11 @@ impl Site<'_, '_> {
         output.tokens.push(match tokens.group(at) {
             Some(group) => {
                 let is_braced = group.delimiter() == Delimiter::Brace;
-                let outer_macros = self.textual.len();
+                let (outer_macros, outer_locals) = (self.textual.len(), self.locals.len());
                 let inner =
                     self.stream(group.stream(), Context { is_braced, is_local: true, ..context })?;
                 self.textual.truncate(outer_macros);
+                self.locals.truncate(outer_locals);
                 regroup(group, inner)
             }
             None => tokens[at].clone(),
@@ -100,7 +116,11 @@ impl Site<'_, '_> {
         let rules =
             macros::replace_dollar_crate(definition.rules.stream(), &dollar_crate(self.krate));
         let expander = Rc::new(Expander::new(rules, self.names.edition(context.scope)));
-        self.textual.extend(definition.name.map(|ident| (name(ident), Rc::clone(&expander))));
+        self.textual.extend(definition.name.map(|ident| Textual {
+            name: name(ident),
+            expander: Rc::clone(&expander),
+            visible: self.locals.len(),
+        }));
         self.leads_to_procedural(&expander, context.scope, &mut HashSet::new())
     }
 
@@ -113,12 +133,15 @@ impl Site<'_, '_> {
         context: Context,
     ) -> Result<Option<TokenStream>> {
         let (scope, input) = (context.scope, arguments.stream());
-        let neighbours = || if context.is_local { stream(siblings) } else { input.clone() };
+        let neighbours = |site: &Self| {
+            let nearest = if context.is_local { stream(siblings) } else { input.clone() };
+            site.around.iter().cloned().chain([nearest]).collect()
+        };
         let Some(expander) = self.declarative(run, scope) else {
             let callee =
                 self.procedural(run, scope).filter(|it| it.entry.form == macros::Form::Function);
             return callee
-                .map(|it| self.run(&it, quote!(), input.clone(), neighbours()))
+                .map(|it| self.run(&it, quote!(), input.clone(), neighbours(self)))
                 .transpose();
         };
         let seen = &mut HashSet::new();
@@ -127,12 +150,18 @@ impl Site<'_, '_> {
         {
             return Ok(None);
         }
-        let Some(expansion) = expander.expand(input.clone()) else { return Ok(None) };
-        self.is_changed = true;
-        let place = |span: Span| (span.file(), span.start());
-        let mut passed = HashSet::new();
-        walk(input.clone(), &mut |tokens, at| passed.extend([place(tokens[at].span())]));
-        let is_own = |span| !passed.contains(&place(span));
-        Ok(Some(hygiene::separate(expansion, &is_own, &words(neighbours()))))
+        let visible = self.textual(run).map_or(0, |it| it.visible);
+        let unseen = self.locals.get(visible..).unwrap_or_default();
+        let foreign = hygiene::names(neighbours(self));
+        let expansion = hygiene::expand(&expander, input.clone(), foreign, unseen).map_err(|variable| {
+            let callee = run.last();
+            let message = format!(
+                "`{callee}!` must be written out to reach a procedural macro, and this `{variable}` \
+                 would then hide the `{variable}` that it means; rename this variable"
+            );
+            Fault::unexpanded(variable.span(), message)
+        })?;
+        self.is_changed |= expansion.is_some();
+        Ok(expansion)
     }
 }

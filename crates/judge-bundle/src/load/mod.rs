@@ -1,5 +1,6 @@
 //! Reads each crate that the binary can name into one syntax tree, with its `cfg`s applied.
 
+mod entries;
 mod folders;
 mod inline;
 mod legacy;

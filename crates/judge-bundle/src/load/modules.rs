@@ -10,6 +10,7 @@ use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Item, ItemMod, Macro, Stmt, parse_quote};
 
+use super::entries::with_made_items;
 use super::folders::{Folders, split_by_platform};
 use super::inline::{EagerMacros, qualify_inner_macros};
 use super::legacy;
@@ -44,9 +45,11 @@ pub(super) fn load_crate(
     }
     let mut file = loader.parse_file(tokens)?.unwrap_or_else(|| parse_quote!());
     // Procedural macros are all declared in the root, and nothing else of theirs matters.
-    if !unit.is_proc_macro {
-        file.items = loader.items(file.items)?;
-    }
+    file.items = if unit.is_proc_macro {
+        with_made_items(file.items, unit)
+    } else {
+        loader.items(file.items)?
+    };
     Ok(file)
 }
 

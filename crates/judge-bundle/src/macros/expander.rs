@@ -27,12 +27,26 @@ impl Expander {
 
     /// The same, with the index of the rule that fits.
     pub(crate) fn apply(&self, arguments: TokenStream) -> Option<(usize, TokenStream)> {
+        let (rule, bindings) = self.bind(arguments)?;
+        Some((rule, template::fill(self.0[rule].1.clone(), &bindings)?))
+    }
+
+    /// One step of expansion, from what `prepare` makes of the template.
+    pub(super) fn expand_with(
+        &self,
+        arguments: TokenStream,
+        prepare: impl FnOnce(TokenStream) -> TokenStream,
+    ) -> Option<TokenStream> {
+        let (rule, bindings) = self.bind(arguments)?;
+        template::fill(prepare(self.0[rule].1.clone()), &bindings)
+    }
+
+    fn bind(&self, arguments: TokenStream) -> Option<(usize, matcher::Bindings)> {
         let arguments = trees(arguments);
         let bind = |(at, (patterns, _)): (_, &(Vec<_>, _))| {
             Some((at, matcher::bind(patterns, &arguments)?))
         };
-        let (rule, bindings) = self.0.iter().enumerate().find_map(bind)?;
-        Some((rule, template::fill(self.0[rule].1.clone(), &bindings)?))
+        self.0.iter().enumerate().find_map(bind)
     }
 }
 

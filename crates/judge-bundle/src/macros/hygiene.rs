@@ -2,41 +2,125 @@
 
 use std::collections::HashSet;
 
-use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::Parser;
-use syn::visit::{self, Visit};
+use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
 
-use crate::tokens::{Tokens, descend, is_any, name, string_value, trees, walk};
+use super::expander::Expander;
+use super::variables::{Variables, captures, declared_at, variable_at};
+use crate::tokens::{Tokens, descend, name, string_value, trees, walk, words};
 
-/// The variables and labels that code declares.
+/// One step of a call's expansion. `foreign` are the names that its variables must not take, and
+/// `unseen` the variables in scope at the call that the macro cannot see.
+///
+/// # Errors
+///
+/// With the variable among `unseen` that would hide what the template means by that name.
+pub(crate) fn expand<'a>(
+    expander: &Expander,
+    arguments: TokenStream,
+    mut foreign: HashSet<String>,
+    unseen: &'a [Ident],
+) -> Result<Option<TokenStream>, &'a Ident> {
+    let mut marks = Marks::default();
+    let Some(expansion) = expander.expand_with(arguments, |template| marks.put(template)) else {
+        return Ok(None);
+    };
+    let is_own = |span| marks.original(span).is_some();
+    foreign.extend(unseen.iter().map(name));
+    let expansion = separate(expansion, &is_own, &foreign);
+    let used = used_names(expansion.clone(), &is_own);
+    match unseen.iter().rfind(|variable| used.contains(&name(variable))) {
+        Some(variable) => Err(variable),
+        None => Ok(Some(marks.remove(expansion, false))),
+    }
+}
+
+/// Gives a template's words places of their own for one expansion. Those in the source would not
+/// do: a recursive macro is also passed words from its template.
 #[derive(Default)]
-pub(crate) struct Variables(pub(crate) Vec<Ident>);
+struct Marks {
+    /// The name of the made-up text, whose line `n` stands for the `n`th of `originals`.
+    file: String,
+    originals: Vec<Span>,
+}
 
-impl Visit<'_> for Variables {
-    fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
-        // Other names in a pattern are those of constants and variants.
-        if !name(&pattern.ident).starts_with(char::is_uppercase) {
-            self.0.push(pattern.ident.clone());
+impl Marks {
+    fn put(&mut self, template: TokenStream) -> TokenStream {
+        let mut count = 0;
+        walk(template.clone(), &mut |_, _| count += 1);
+        let places = trees("m\n".repeat(count).parse().expect("these are words"));
+        self.file = places.first().map(|it| it.span().file()).unwrap_or_default();
+        self.place(template, &places)
+    }
+
+    fn place(&mut self, tokens: TokenStream, places: &[TokenTree]) -> TokenStream {
+        let mark = |token| {
+            let mut token = descend(&token, |inner| self.place(inner, places));
+            if matches!(token, TokenTree::Ident(_) | TokenTree::Literal(_)) {
+                self.originals.push(token.span());
+                token.set_span(places[self.originals.len() - 1].span());
+            }
+            token
+        };
+        tokens.into_iter().map(mark).collect()
+    }
+
+    fn original(&self, span: Span) -> Option<Span> {
+        (span.file() == self.file).then(|| self.originals[span.start().line - 1])
+    }
+
+    /// Where `stringify!` would show them, this also drops the brackets that keep a fragment whole.
+    fn remove(&self, tokens: TokenStream, is_quoted: bool) -> TokenStream {
+        let tokens = trees(tokens);
+        let restore = |(at, token): (usize, &TokenTree)| {
+            let mut token = descend(token, |mut inner| {
+                if is_quoted
+                    && tokens.delimited(at, Delimiter::None).is_some()
+                    && let [TokenTree::Group(brackets)] = &trees(inner.clone())[..]
+                    && brackets.span().byte_range().is_empty()
+                {
+                    inner = brackets.stream();
+                }
+                self.remove(inner, is_quoted || is_stringified(&tokens, at))
+            });
+            if let Some(span) = self.original(token.span()) {
+                token.set_span(span);
+            }
+            token
+        };
+        tokens.iter().enumerate().map(restore).collect()
+    }
+}
+
+fn is_stringified(tokens: &[TokenTree], at: usize) -> bool {
+    tokens.is_word(at.wrapping_sub(2), "stringify") && tokens.is_op(at - 1, "!")
+}
+
+/// Every word, and what format strings name.
+pub(crate) fn names(tokens: TokenStream) -> HashSet<String> {
+    let mut names = words(tokens.clone());
+    names.extend(used_names(tokens, &|_| true));
+    names
+}
+
+/// The names that could be uses of variables, among the tokens whose place `counts`.
+fn used_names(tokens: TokenStream, counts: &dyn Fn(Span) -> bool) -> HashSet<String> {
+    let mut used = HashSet::new();
+    walk(tokens, &mut |tokens, at| {
+        if !counts(tokens[at].span()) {
+            return;
         }
-        visit::visit_pat_ident(self, pattern);
-    }
-
-    fn visit_label(&mut self, label: &syn::Label) {
-        self.0.push(label.name.ident.clone());
-    }
-
-    fn visit_macro(&mut self, call: &syn::Macro) {
-        walk(call.tokens.clone(), &mut |tokens, at| {
-            let is_keyword =
-                |at| tokens.ident(at).is_some_and(|it| is_any(it, &["let", "for", "mut"]));
-            let is_declared =
-                is_keyword(at) && !is_keyword(at + 1) && !tokens.is_op(at.wrapping_sub(1), "&");
-            let variable = tokens.ident(at + 1).filter(|_| is_declared);
-            self.0.extend(variable.filter(|it| !name(it).starts_with(char::is_uppercase)).cloned());
-        });
-    }
+        let is_key = tokens.is_op(at + 1, ":")
+            || ["@", "'", "$"].iter().any(|sigil| tokens.is_op(at.wrapping_sub(1), sigil));
+        used.extend(variable_at(tokens, at).filter(|_| !is_key).map(name));
+        if let Some(text) = string_value(&tokens[at]) {
+            used.extend(captures(&text).into_iter().map(|range| text[range].to_owned()));
+        }
+    });
+    used
 }
 
 /// Renames the variables of an expansion that are the macro's own and are among `foreign` words.
@@ -45,17 +129,19 @@ pub(crate) fn separate(
     is_own: &dyn Fn(Span) -> bool,
     foreign: &HashSet<String>,
 ) -> TokenStream {
-    let Ok(mut statements) = syn::Block::parse_within.parse2(expansion.clone()) else {
-        return expansion;
-    };
+    let statements = syn::Block::parse_within.parse2(expansion.clone());
     let mut variables = Variables::default();
-    statements.iter().for_each(|statement| variables.visit_stmt(statement));
+    match &statements {
+        Ok(statements) => statements.iter().for_each(|it| variables.visit_stmt(it)),
+        Err(_) => walk(expansion.clone(), &mut |it, at| variables.0.extend(declared_at(it, at))),
+    }
     let own = variables.0.iter().filter(|variable| is_own(variable.span())).map(name);
     let clashing: HashSet<_> = own.filter(|variable| foreign.contains(variable)).collect();
     if clashing.is_empty() {
         return expansion;
     }
-    let mut renamer = Renamer { clashing, is_own, foreign };
+    let mut renamer = Renamer { clashing, is_own, taken: foreign | &names(expansion.clone()) };
+    let Ok(mut statements) = statements else { return renamer.in_arguments(expansion) };
     statements.iter_mut().for_each(|statement| renamer.visit_stmt_mut(statement));
     quote!(#(#statements)*)
 }
@@ -63,13 +149,13 @@ pub(crate) fn separate(
 struct Renamer<'a> {
     clashing: HashSet<String>,
     is_own: &'a dyn Fn(Span) -> bool,
-    foreign: &'a HashSet<String>,
+    taken: HashSet<String>,
 }
 
 impl Renamer<'_> {
     fn new_name(&self, old: &str) -> String {
         let mut candidates = (1..).map(|number| format!("{old}_{number}"));
-        candidates.find(|it| !self.foreign.contains(it)).expect("there is no last number")
+        candidates.find(|it| !self.taken.contains(it)).expect("there is no last number")
     }
 
     fn rename(&self, ident: &mut Ident) {
@@ -81,22 +167,24 @@ impl Renamer<'_> {
     fn in_arguments(&self, tokens: TokenStream) -> TokenStream {
         let tokens = trees(tokens);
         let renamed = tokens.iter().enumerate().map(|(at, token)| {
+            if is_stringified(&tokens, at) {
+                return token.to_token_stream();
+            }
             let mut token = descend(token, |inner| self.in_arguments(inner));
-            let is_member =
-                tokens.is_op(at.wrapping_sub(1), ".") && !tokens.is_op(at.wrapping_sub(2), "..");
-            if let (TokenTree::Ident(ident), false) = (&mut token, is_member) {
+            if let (TokenTree::Ident(ident), Some(_)) = (&mut token, variable_at(&tokens, at)) {
                 self.rename(ident);
             } else if let Some(text) = string_value(&token).filter(|_| (self.is_own)(token.span()))
             {
-                let renamed = self.clashing.iter().fold(text.clone(), |text, old| {
-                    let new = self.new_name(old);
-                    let capture = |text: String, end| {
-                        text.replace(&format!("{{{old}{end}"), &format!("{{{new}{end}"))
-                    };
-                    ['}', ':'].into_iter().fold(text, capture)
-                });
+                let mut renamed = text.clone();
+                for range in captures(&text).into_iter().rev() {
+                    if self.clashing.contains(&text[range.clone()]) {
+                        renamed.replace_range(range.clone(), &self.new_name(&text[range]));
+                    }
+                }
                 if renamed != text {
-                    return Literal::string(&renamed).into_token_stream();
+                    let mut literal = Literal::string(&renamed);
+                    literal.set_span(token.span());
+                    return literal.into_token_stream();
                 }
             }
             token.into()
@@ -132,6 +220,8 @@ impl VisitMut for Renamer<'_> {
     }
 
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
-        call.tokens = self.in_arguments(call.tokens.clone());
+        if call.path.segments.last().is_some_and(|it| it.ident != "stringify") {
+            call.tokens = self.in_arguments(call.tokens.clone());
+        }
     }
 }

@@ -10,6 +10,7 @@ mod select;
 mod splice;
 mod template;
 mod trim;
+pub(crate) mod variables;
 
 pub(crate) use self::callers::{Callers, Site};
 pub(crate) use self::definition::{

@@ -4,7 +4,7 @@ use proc_macro2::Ident;
 use quote::ToTokens;
 use syn::Item;
 
-use crate::tokens::{Tokens, name, trees, words};
+use crate::tokens::{Tokens, name, trees, unseal, words};
 
 #[derive(Clone)]
 pub(crate) struct Entry {
@@ -27,7 +27,7 @@ impl Entry {
         let Item::Fn(item) = item else { return None };
         let function = &item.sig.ident;
         item.attrs.iter().find_map(|attribute| {
-            let meta = trees(attribute.meta.to_token_stream());
+            let meta = trees(unseal(attribute.meta.to_token_stream()));
             let (called, form) = match name(meta.ident(0)?).as_str() {
                 "proc_macro" => (function.clone(), Form::Function),
                 "proc_macro_attribute" => (function.clone(), Form::Attribute),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::visit::Visit;
 
-use crate::macros::{self, hygiene::Variables};
+use crate::macros::{self, variables::Variables};
 use crate::model::Edition;
 use crate::names::{Expansion, Kind, Names, NodeId, Outcome};
 use crate::tokens::{Tokens, find, is_any, mentions, name, trees, unseal, walk, words};

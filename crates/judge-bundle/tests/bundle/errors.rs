@@ -22,6 +22,42 @@ fn a_procedural_macro_that_fails_is_named() {
     );
 }
 
+#[test]
+fn what_expansion_would_get_wrong_is_refused() {
+    let workspace = Workspace::new(
+        "--- app 2021 magic
+--- magic 2021
+use proc_macro::TokenStream;
+use std::sync::atomic::{AtomicU8, Ordering};
+static USES: AtomicU8 = AtomicU8::new(0);
+#[proc_macro] pub fn same(tokens: TokenStream) -> TokenStream { tokens }
+#[proc_macro] pub fn next(_: TokenStream) -> TokenStream { USES.fetch_add(1, Ordering::SeqCst).to_string().parse().unwrap() }
+#[macro_use] mod more;
+declare!();
+--- magic/src/more.rs
+macro_rules! declare { () => { #[proc_macro] pub fn hidden(tokens: TokenStream) -> TokenStream { tokens } } }
+--- magic/Cargo.toml\n[lib]\nproc-macro = true",
+    );
+    let get = "macro_rules! get { () => { magic::same!(x) } }";
+    for (program, cause) in [
+        (format!("fn main() {{ let x = 1; {get}\nlet x = 2; get!(); }}"), "rename this variable"),
+        (
+            format!("fn x() {{}} {get} fn main() {{}}\nfn f(x: u8) {{ get!(); }}"),
+            "rename this variable",
+        ),
+        ("fn main() { magic::next!();\nmagic::next!(); }".into(), "changes from one use"),
+        ("fn main() {}\nuse magic::{same, hidden};".into(), "cannot expand `hidden`"),
+    ] {
+        std::fs::write(workspace.path("app/src/main.rs"), program).unwrap();
+        let error = workspace.bundle("app", &Options::default()).unwrap_err();
+        let message = error.to_string();
+        assert!(
+            error.needs_expansion() && message.contains("main.rs:2: ") && message.contains(cause),
+            "{message}"
+        );
+    }
+}
+
 #[rstest]
 #[case::brackets("(", ")", 100_000, false)]
 #[case::negations("!", "", 100_000, false)]
