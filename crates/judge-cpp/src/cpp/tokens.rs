@@ -1,8 +1,9 @@
 //! Splits generated C++ into tokens. It has no comments and no character literals.
 
-const LONG_OPERATORS: [&str; 21] = [
+/// All of C++11's but `.*`, `->*`, `##` and the digraphs. A line may not break inside one.
+const LONG_OPERATORS: [&str; 23] = [
     "<<=", ">>=", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "++", "--", "+=", "-=", "*=",
-    "/=", "%=", "&=", "|=", "^=", "::",
+    "/=", "%=", "&=", "|=", "^=", "::", "->", "...",
 ];
 
 pub(super) fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
@@ -35,4 +36,10 @@ fn first_len(code: &str) -> Option<usize> {
             LONG_OPERATORS.iter().find(|long| code.starts_with(*long)).map_or(1, |long| long.len())
         }
     })
+}
+
+#[test]
+fn the_runtimes_operators_stay_whole() {
+    let found: Vec<_> = tokens("b->c(...) x-- >>= 1e-3").collect();
+    assert_eq!(found, ["b", "->", "c", "(", "...", ")", "x", "--", ">>=", "1e-3"]);
 }
