@@ -43,13 +43,11 @@ impl<'a> Name<'a> {
     /// The judge's link pattern, filled in. `None` if it needs a part that the id lacks.
     pub(super) fn link(&self) -> Option<String> {
         let mut link = self.judge.url.clone()?;
-        let parts = self.id.rsplit_once(['-', '_']).or_else(|| {
-            let letter = self
-                .id
-                .rfind(char::is_alphabetic)
-                .filter(|&at| self.id[..at].ends_with(char::is_numeric))?;
-            Some(self.id.split_at(letter))
-        });
+        let parts = match self.id.rsplit_once(['-', '_']) {
+            // A third part, as in `gym-104000b`, has no place in the pattern.
+            Some((_, task)) if number_and_letter(task).is_some() => None,
+            parts => parts.or(number_and_letter(self.id)),
+        };
         for (key, part) in [
             ("id", Some(self.id)),
             ("contest", parts.map(|parts| parts.0)),
@@ -64,6 +62,13 @@ impl<'a> Name<'a> {
     }
 }
 
+/// `1900` and `c2` for `1900c2`.
+fn number_and_letter(id: &str) -> Option<(&str, &str)> {
+    let letter =
+        id.rfind(char::is_alphabetic).filter(|&at| id[..at].ends_with(char::is_numeric))?;
+    Some(id.split_at(letter))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -75,6 +80,7 @@ mod tests {
     #[case("codeforces-1900c2", Some("https://codeforces.com/problemset/problem/1900/C2"))]
     #[case("atcoder-abc300-a", Some("https://atcoder.jp/contests/abc300/tasks/abc300_a"))]
     #[case("atcoder-abc300", None)]
+    #[case("codeforces-gym-104000b", None)]
     fn the_link_follows_from_the_name(#[case] name: &str, #[case] link: Option<&str>) {
         let judges = Judges::built_in().unwrap();
         assert_eq!(Name::parse(name, &judges).unwrap().link().as_deref(), link);
