@@ -3,7 +3,8 @@
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::quote;
 
-use super::site::{Callee, Site};
+use super::recorder::Callee;
+use super::site::Site;
 use crate::macros::{self, Form};
 use crate::model::Result;
 use crate::names::ScopeId;

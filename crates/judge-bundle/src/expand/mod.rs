@@ -26,6 +26,7 @@ pub(crate) fn expand(program: &mut Program, build: &Build, sources: &mut Sources
     while program.files().any(|(_, unit, _)| unit.is_proc_macro) && round(program, &mut recorder)? {
         load::load_named(program, build, sources)?;
     }
+    recorder.refuse_shared_state(program)?;
     refuse_unknown_macros(program)
 }
 

@@ -3,7 +3,7 @@
 //! A macro's crate is compiled once more, with an entry point that calls any of the others and
 //! writes down the result. rustc then compiles a file that holds nothing but a call of that.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -11,13 +11,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use itertools::Itertools;
-use proc_macro2::{Group, Punct, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Group, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
 use quote::quote;
 
 use crate::cargo::Build;
 use crate::macros::{Entry, Form, hygiene};
-use crate::model::{Crate, CrateId, Program, Unit};
-use crate::tokens::{Tokens, trees, unseal, walk};
+use crate::model::{self, Crate, CrateId, Fault, Program, Unit};
+use crate::tokens::{Tokens, name, trees, unseal, walk};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -25,15 +25,21 @@ pub(super) struct Recorder<'a> {
     build: &'a Build,
     /// The recording copy of each crate.
     copies: HashMap<CrateId, PathBuf>,
-    /// The macros that have been used, by crate and function.
-    used: HashSet<(CrateId, String)>,
+    /// By the calling crate and the macro's, in the order of expansion.
+    uses: BTreeMap<(CrateId, CrateId), Vec<Use>>,
+}
+
+/// A procedural macro, as code names it.
+pub(super) struct Callee {
+    pub(super) krate: CrateId,
+    pub(super) entry: Entry,
+    pub(super) written: Ident,
 }
 
 /// One use of a procedural macro.
 pub(super) struct Request<'a> {
-    pub(super) krate: CrateId,
-    pub(super) entry: &'a Entry,
-    pub(super) caller: &'a Unit,
+    pub(super) callee: &'a Callee,
+    pub(super) caller: CrateId,
     /// The arguments of an attribute.
     pub(super) attribute: TokenStream,
     pub(super) input: TokenStream,
@@ -41,45 +47,87 @@ pub(super) struct Request<'a> {
     pub(super) foreign: HashSet<String>,
 }
 
+struct Use {
+    written: Ident,
+    call: TokenStream,
+    record: String,
+}
+
 impl<'a> Recorder<'a> {
     pub(super) fn new(build: &'a Build) -> Self {
-        Self { build, copies: HashMap::new(), used: HashSet::new() }
+        Self { build, copies: HashMap::new(), uses: BTreeMap::new() }
     }
 
     /// The macro's output. A token that it passed on keeps its place, and so its layout.
-    pub(super) fn run(&mut self, program: &Program, request: Request) -> Result<TokenStream> {
-        let Request { krate, entry, caller, attribute, input, foreign } = request;
+    pub(super) fn run(
+        &mut self,
+        program: &Program,
+        request: Request,
+    ) -> model::Result<TokenStream> {
+        let Request { callee, caller, attribute, input, foreign } = request;
+        let Callee { krate, entry: Entry { function, .. }, written } = callee;
+        let refuse = |cause: &str| refusal(program, *krate, written, cause);
+        let given = unseal(quote!({#attribute} {#input}));
+        let call = quote!(#function #given);
+        let records = self.record(program, (caller, *krate), [&call]);
+        let record = records.map_err(|cause| refuse(&cause.to_string()))?.remove(0);
+
+        let mut places = Vec::new();
+        walk(given, &mut |tokens, at| places.push(tokens[at].span()));
+        let own = trees("own".parse().expect("this is a word"))[0].span();
+        let output = record.parse().ok().and_then(|record| decode(record, &places, own));
+        let output = output.ok_or_else(|| refuse("its output is malformed"))?;
+        let done = Use { written: written.clone(), call, record };
+        self.uses.entry((caller, *krate)).or_default().push(done);
+        hygiene::separate(output, &|span| span.file() == own.file(), &foreign)
+            .map_err(|clash| clash.fault(written))
+    }
+
+    /// Each use ran alone, where Cargo's build has a crate's uses share the macros' statics.
+    pub(super) fn refuse_shared_state(mut self, program: &Program) -> model::Result<()> {
+        // A macro that goes through a hash table varies in order alone.
+        let sorted = |text: &str| text.lines().map(String::from).sorted().collect_vec();
+        for (crates, uses) in std::mem::take(&mut self.uses) {
+            let [_, .., last] = &uses[..] else { continue };
+            let refuse = |at: &Use, cause: &str| refusal(program, crates.1, &at.written, cause);
+            let together = self.record(program, crates, uses.iter().map(|it| &it.call));
+            let together = together.map_err(|cause| refuse(last, &cause.to_string()))?;
+            let mut pairs = uses.iter().zip(&together);
+            if let Some((changed, _)) = pairs.find(|(it, new)| sorted(&it.record) != sorted(new)) {
+                let cause = "its output changes from one use to the next, which a bundle cannot \
+                             follow; write the output out";
+                return Err(refuse(changed, cause));
+            }
+        }
+        Ok(())
+    }
+
+    /// What each of `calls` returns, when one compiler makes them in turn.
+    fn record<'c>(
+        &mut self,
+        program: &Program,
+        (caller, krate): (CrateId, CrateId),
+        calls: impl IntoIterator<Item = &'c TokenStream>,
+    ) -> Result<Vec<String>> {
         if !self.copies.contains_key(&krate) {
             self.copies.insert(krate, self.copy(&program.crates[krate])?);
         }
-        let (function, given) = (&entry.function, unseal(quote!({#attribute} {#input})));
+        let lines = calls.into_iter().enumerate();
+        let lines = lines.map(|(at, call)| format!("copy::__record! {{ {at} {call} }}\n"));
+        let lines = lines.collect_vec();
         let folder = tempfile::tempdir()?;
-        let [source, record, repeat] =
-            ["call.rs", "record", "repeat"].map(|file| folder.path().join(file));
-        fs::write(&source, quote!(copy::__record! { #function #given }).to_string())?;
+        let source = folder.path().join("call.rs");
+        fs::write(&source, lines.concat())?;
+        let caller = &program.crates[caller].unit;
         let mut command = self.rustc(caller)?;
         command
             .args(["--crate-type=lib", "--emit=metadata", "--out-dir"])
             .args([folder.path(), &source]);
         command.arg(format!("--extern=copy={}", self.copies[&krate].display()));
-        let is_reused = !self.used.insert((krate, function.to_string()));
-        command.envs(is_reused.then_some(("JUDGE_BUNDLE_REPEAT", &repeat)));
-        succeed(command.env("JUDGE_BUNDLE_RECORD", &record).current_dir(&caller.package_root))?;
-        let record = fs::read_to_string(record)?;
-        // A macro that goes through a hash table varies in order alone.
-        let sorted = |text: &str| text.lines().map(String::from).sorted().collect_vec();
-        if is_reused && sorted(&record) != sorted(&fs::read_to_string(repeat)?) {
-            return Err("its output changes from one use to the next, which a bundle cannot \
-                        follow; write the output out"
-                .into());
-        }
-
-        let mut places = Vec::new();
-        walk(given, &mut |tokens, at| places.push(tokens[at].span()));
-        let own = "own".parse::<TokenStream>()?.into_iter().next().ok_or("no token")?.span();
-        let output = decode(record.parse()?, &places, own);
-        let output = output.ok_or("its output is malformed")?;
-        Ok(hygiene::separate(output, &|span| span.file() == own.file(), &foreign))
+        command.env("JUDGE_BUNDLE_RECORDS", folder.path());
+        succeed(command.current_dir(&caller.package_root))?;
+        let read = |at: usize| fs::read_to_string(folder.path().join(at.to_string()));
+        Ok((0..lines.len()).map(read).try_collect()?)
     }
 
     /// Builds the copy, unless there is one of this very build of the crate.
@@ -122,6 +170,10 @@ impl<'a> Recorder<'a> {
         command.envs(unit.environment.variables());
         Ok(command)
     }
+}
+
+fn refusal(program: &Program, krate: CrateId, written: &Ident, cause: &str) -> Fault {
+    Fault::proc_macro(written.span(), &name(written), &program.crates[krate].unit.package, cause)
 }
 
 fn entry_point<'a>(items: impl Iterator<Item = &'a syn::Item>) -> String {

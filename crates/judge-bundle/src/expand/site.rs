@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 
-use super::recorder::{Recorder, Request};
-use crate::macros::{Entry, Expander, hygiene};
+use super::recorder::{Callee, Recorder, Request};
+use crate::macros::{Expander, hygiene};
 use crate::model::{CrateId, Fault, Program, Result};
 use crate::names::{Kind, Names, Namespace, Path, ScopeId};
 use crate::tokens::{PathRun, PathStart, Tokens, name, trees};
@@ -55,13 +55,6 @@ impl Context {
         }
         Ok(Self { is_braced: true, depth: self.depth + 1, ..self })
     }
-}
-
-/// A procedural macro, as code names it.
-pub(super) struct Callee {
-    pub(super) krate: CrateId,
-    pub(super) entry: Entry,
-    pub(super) written: Ident,
 }
 
 impl Site<'_, '_> {
@@ -143,12 +136,7 @@ impl Site<'_, '_> {
         neighbours: TokenStream,
     ) -> Result<TokenStream> {
         self.is_changed = true;
-        let Callee { krate, entry, written } = callee;
-        let (caller, foreign) = (&self.program.crates[self.krate].unit, hygiene::names(neighbours));
-        let request = Request { krate: *krate, entry, caller, attribute, input, foreign };
-        self.recorder.run(self.program, request).map_err(|cause| {
-            let package = &self.program.crates[*krate].unit.package;
-            Fault::proc_macro(written.span(), &name(written), package, &cause.to_string())
-        })
+        let (caller, foreign) = (self.krate, hygiene::names(neighbours));
+        self.recorder.run(self.program, Request { callee, caller, attribute, input, foreign })
     }
 }

@@ -8,7 +8,7 @@ use quote::quote;
 
 use super::site::{Context, Site, Textual};
 use crate::macros::{self, Definition, Expander, Output, hygiene, variables};
-use crate::model::{Fault, Result};
+use crate::model::Result;
 use crate::names::dollar_crate;
 use crate::tokens::{PathRun, Tokens, name, regroup, stream, trees};
 
@@ -153,14 +153,8 @@ impl Site<'_, '_> {
         let visible = self.textual(run).map_or(0, |it| it.visible);
         let unseen = self.locals.get(visible..).unwrap_or_default();
         let foreign = hygiene::names(neighbours(self));
-        let expansion = hygiene::expand(&expander, input.clone(), foreign, unseen).map_err(|variable| {
-            let callee = run.last();
-            let message = format!(
-                "`{callee}!` must be written out to reach a procedural macro, and this `{variable}` \
-                 would then hide the `{variable}` that it means; rename this variable"
-            );
-            Fault::unexpanded(variable.span(), message)
-        })?;
+        let expansion = hygiene::expand(&expander, input.clone(), foreign, unseen)
+            .map_err(|clash| clash.fault(run.last()))?;
         self.is_changed |= expansion.is_some();
         Ok(expansion)
     }

@@ -1,39 +1,69 @@
 //! A macro's own variables are apart from its caller's. Once it is expanded, only names tell.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use quote::quote;
 use syn::parse::Parser;
 use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
 
+use super::definition::is_standard;
 use super::expander::Expander;
-use super::variables::{Variables, captures, declared_at, variable_at};
-use crate::tokens::{Tokens, descend, name, string_value, trees, walk, words};
+use super::format::{self, captures};
+use super::variables::{Variables, declared_at, variable_at};
+use crate::model::Fault;
+use crate::tokens::{Tokens, descend, is_keyword, name, string_value, trees, walk, words};
+
+/// A variable of the caller's that an expansion cannot be kept apart from.
+pub(crate) enum Clash {
+    /// It would hide what the template means by that name.
+    Hides(Ident),
+    /// The macro's own needs a new name, and a string that may or may not be a format has the old.
+    InString(String),
+}
+
+impl Clash {
+    /// The refusal of a call of `callee`.
+    pub(crate) fn fault(self, callee: &Ident) -> Fault {
+        match self {
+            Self::Hides(variable) => {
+                let message = format!(
+                    "`{callee}!` must be written out to reach a procedural macro, and this \
+                     `{variable}` would then hide the `{variable}` that it means; rename this variable"
+                );
+                Fault::unexpanded(variable.span(), message)
+            }
+            Self::InString(variable) => {
+                let message = format!(
+                    "`{callee}` has a `{variable}` of its own, which a string in it may name; \
+                     rename the `{variable}` in the code around this call"
+                );
+                Fault::unexpanded(callee.span(), message)
+            }
+        }
+    }
+}
 
 /// One step of a call's expansion. `foreign` are the names that its variables must not take, and
 /// `unseen` the variables in scope at the call that the macro cannot see.
-///
-/// # Errors
-///
-/// With the variable among `unseen` that would hide what the template means by that name.
-pub(crate) fn expand<'a>(
+pub(crate) fn expand(
     expander: &Expander,
     arguments: TokenStream,
     mut foreign: HashSet<String>,
-    unseen: &'a [Ident],
-) -> Result<Option<TokenStream>, &'a Ident> {
+    unseen: &[Ident],
+) -> Result<Option<TokenStream>, Clash> {
     let mut marks = Marks::default();
     let Some(expansion) = expander.expand_with(arguments, |template| marks.put(template)) else {
         return Ok(None);
     };
     let is_own = |span| marks.original(span).is_some();
     foreign.extend(unseen.iter().map(name));
-    let expansion = separate(expansion, &is_own, &foreign);
+    let expansion = separate(expansion, &is_own, &foreign)?;
     let used = used_names(expansion.clone(), &is_own);
     match unseen.iter().rfind(|variable| used.contains(&name(variable))) {
-        Some(variable) => Err(variable),
+        Some(variable) => Err(Clash::Hides(variable.clone())),
         None => Ok(Some(marks.remove(expansion, false))),
     }
 }
@@ -128,7 +158,7 @@ pub(crate) fn separate(
     expansion: TokenStream,
     is_own: &dyn Fn(Span) -> bool,
     foreign: &HashSet<String>,
-) -> TokenStream {
+) -> Result<TokenStream, Clash> {
     let statements = syn::Block::parse_within.parse2(expansion.clone());
     let mut variables = Variables::default();
     match &statements {
@@ -138,18 +168,25 @@ pub(crate) fn separate(
     let own = variables.0.iter().filter(|variable| is_own(variable.span())).map(name);
     let clashing: HashSet<_> = own.filter(|variable| foreign.contains(variable)).collect();
     if clashing.is_empty() {
-        return expansion;
+        return Ok(expansion);
     }
-    let mut renamer = Renamer { clashing, is_own, taken: foreign | &names(expansion.clone()) };
-    let Ok(mut statements) = statements else { return renamer.in_arguments(expansion) };
-    statements.iter_mut().for_each(|statement| renamer.visit_stmt_mut(statement));
-    quote!(#(#statements)*)
+    let taken = foreign | &names(expansion.clone());
+    let mut renamer = Renamer { clashing, is_own, taken, in_doubt: None };
+    let renamed = match statements {
+        Ok(mut statements) => {
+            statements.iter_mut().for_each(|statement| renamer.visit_stmt_mut(statement));
+            quote!(#(#statements)*)
+        }
+        Err(_) => renamer.in_tokens(expansion, None, false),
+    };
+    renamer.in_doubt.map_or(Ok(renamed), |variable| Err(Clash::InString(variable)))
 }
 
 struct Renamer<'a> {
     clashing: HashSet<String>,
     is_own: &'a dyn Fn(Span) -> bool,
     taken: HashSet<String>,
+    in_doubt: Option<String>,
 }
 
 impl Renamer<'_> {
@@ -164,32 +201,60 @@ impl Renamer<'_> {
         }
     }
 
-    fn in_arguments(&self, tokens: TokenStream) -> TokenStream {
+    /// `callee` is the macro whose arguments `tokens` are. `is_opaque` holds anywhere among those
+    /// of a macro other than a standard one.
+    fn in_tokens(
+        &mut self,
+        tokens: TokenStream,
+        callee: Option<&Ident>,
+        is_opaque: bool,
+    ) -> TokenStream {
+        if callee.is_some_and(|it| it == "stringify") {
+            return tokens;
+        }
         let tokens = trees(tokens);
+        let standard = callee.filter(|it| is_standard(it));
+        let is_opaque = is_opaque || callee != standard;
+        let format_at = standard.and_then(|it| format::string_at(it, &tokens));
         let renamed = tokens.iter().enumerate().map(|(at, token)| {
-            if is_stringified(&tokens, at) {
-                return token.to_token_stream();
+            if Some(at) == format_at && string_value(token).is_some() {
+                return self.in_format(token);
             }
-            let mut token = descend(token, |inner| self.in_arguments(inner));
+            let callee = tokens.ident(at.wrapping_sub(2));
+            let callee = callee.filter(|it| tokens.is_op(at - 1, "!") && !is_keyword(it));
+            let mut token = descend(token, |inner| self.in_tokens(inner, callee, is_opaque));
             if let (TokenTree::Ident(ident), Some(_)) = (&mut token, variable_at(&tokens, at)) {
                 self.rename(ident);
-            } else if let Some(text) = string_value(&token).filter(|_| (self.is_own)(token.span()))
-            {
-                let mut renamed = text.clone();
-                for range in captures(&text).into_iter().rev() {
-                    if self.clashing.contains(&text[range.clone()]) {
-                        renamed.replace_range(range.clone(), &self.new_name(&text[range]));
-                    }
-                }
-                if renamed != text {
-                    let mut literal = Literal::string(&renamed);
-                    literal.set_span(token.span());
-                    return literal.into_token_stream();
-                }
+            } else if is_opaque && let Some((text, ranges)) = self.clashes_in(&token) {
+                self.in_doubt = Some(text[ranges[0].clone()].to_owned());
             }
-            token.into()
+            token
         });
         renamed.collect()
+    }
+
+    fn in_format(&self, token: &TokenTree) -> TokenTree {
+        let Some((mut text, ranges)) = self.clashes_in(token) else {
+            // A string that came as a fragment is in brackets.
+            return descend(token, |inner| {
+                inner.into_iter().map(|it| self.in_format(&it)).collect()
+            });
+        };
+        for range in ranges.into_iter().rev() {
+            let new_name = self.new_name(&text[range.clone()]);
+            text.replace_range(range, &new_name);
+        }
+        let mut literal = Literal::string(&text);
+        literal.set_span(token.span());
+        literal.into()
+    }
+
+    /// A string of the macro's own, and where it would name a clashing variable as a format.
+    fn clashes_in(&self, token: &TokenTree) -> Option<(String, Vec<Range<usize>>)> {
+        let text = string_value(token).filter(|_| (self.is_own)(token.span()))?;
+        let mut ranges = captures(&text);
+        ranges.retain(|range| self.clashing.contains(&text[range.clone()]));
+        (!ranges.is_empty()).then_some((text, ranges))
     }
 }
 
@@ -220,8 +285,7 @@ impl VisitMut for Renamer<'_> {
     }
 
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
-        if call.path.segments.last().is_some_and(|it| it.ident != "stringify") {
-            call.tokens = self.in_arguments(call.tokens.clone());
-        }
+        let callee = call.path.segments.last().map(|it| &it.ident);
+        call.tokens = self.in_tokens(call.tokens.clone(), callee, false);
     }
 }

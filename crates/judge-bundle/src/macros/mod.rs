@@ -3,6 +3,7 @@
 mod callers;
 mod definition;
 mod expander;
+mod format;
 pub(crate) mod hygiene;
 mod matcher;
 mod procedural;
@@ -17,6 +18,7 @@ pub(crate) use self::definition::{
     Definition, computes_feature, is_standard, map_templates, rules,
 };
 pub(crate) use self::expander::{Expander, replace_dollar_crate};
+pub(crate) use self::format::captures;
 pub(crate) use self::matcher::fragment_length;
 pub(crate) use self::procedural::{Entry, Form};
 pub(crate) use self::select::{map_conditions, select};

@@ -1,7 +1,5 @@
 //! Where code declares and uses variables, also among tokens that cannot be parsed.
 
-use std::ops::Range;
-
 use proc_macro2::{Delimiter, Ident, TokenTree};
 use syn::visit::{self, Visit};
 
@@ -145,29 +143,6 @@ fn pattern(tokens: &[TokenTree]) -> Vec<Ident> {
     variables
 }
 
-/// Where a format string names variables: the `x` and `w` of `{x:w$}`.
-pub(super) fn captures(format: &str) -> Vec<Range<usize>> {
-    let is_letter = |c: char| c.is_alphanumeric() || c == '_';
-    let (mut found, mut at) = (Vec::new(), 0);
-    while let Some(open) = format[at..].find('{') {
-        at += open + 1;
-        if format[at..].starts_with('{') {
-            at += 1;
-            continue;
-        }
-        let field = format[at..].split('}').next().unwrap_or_default();
-        found.push(at..at + field.find(|c| !is_letter(c)).unwrap_or(field.len()));
-        for (end, _) in field.match_indices('$') {
-            let word = &field[field[..end].trim_end_matches(is_letter).len()..end];
-            // `{:0w$}` pads with zeros.
-            found.push(at + end - word.trim_start_matches('0').len()..at + end);
-        }
-        at += field.len();
-    }
-    found.retain(|range| !range.is_empty());
-    found
-}
-
 #[cfg(test)]
 mod tests {
     use itertools::Itertools;
@@ -185,11 +160,5 @@ mod tests {
         let mut found = Vec::new();
         walk(code.parse().unwrap(), &mut |tokens, at| found.extend(declared_at(tokens, at)));
         assert_eq!(found.iter().join(" "), expected);
-    }
-
-    #[test]
-    fn finds_what_a_format_string_names() {
-        let format = "{{a}} {b} {:c$} {d:>0e$.f$x}";
-        assert_eq!(captures(format).into_iter().map(|it| &format[it]).join(" "), "b c d e f");
     }
 }

@@ -94,7 +94,9 @@ impl Shaker<'_> {
             literal @ TokenTree::Literal(_)
                 if context.formats || context.mode >= Mode::Template =>
             {
-                for captured in captures(&string_value(literal).unwrap_or_default()) {
+                let format = string_value(literal).unwrap_or_default();
+                let words = macros::captures(&format).into_iter().map(|range| &format[range]);
+                for captured in words.filter_map(|word| syn::parse_str(word).ok()) {
                     let path = Path { is_global: false, segments: vec![captured] };
                     self.keep(&self.names.resolve(context.scope, &path, Namespace::Value));
                     self.facts.assert(Fact::InMacro(name(&path.segments[0])));
@@ -362,16 +364,4 @@ fn before_turbofish(tokens: &[TokenTree], at: usize) -> Option<Path> {
     }
     let run = PathRun::at(tokens, start)?;
     (run.start == PathStart::Plain && run.end == end).then(|| Path::from(&run))
-}
-
-/// The names that a format string can capture: as a value, a width or a precision.
-fn captures(format: &str) -> Vec<Ident> {
-    // A brace can be the fill, as in `{:}>WIDTH$}`.
-    let unfill = |format: String, align| format.replace(&format!(":}}{align}"), ": ");
-    let format = ['<', '^', '>'].into_iter().fold(format.replace("{{", ""), unfill);
-    let fields = format.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-    let words = fields.flat_map(|field| field.split(|c: char| !c.is_alphanumeric() && c != '_'));
-    // `{:0WIDTH$}` pads with zeros.
-    let words = words.map(|word| word.trim_start_matches(|c: char| c.is_ascii_digit()));
-    words.filter_map(|word| syn::parse_str(word).ok()).collect()
 }

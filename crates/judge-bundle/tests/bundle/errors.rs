@@ -32,6 +32,7 @@ use std::sync::atomic::{AtomicU8, Ordering};
 static USES: AtomicU8 = AtomicU8::new(0);
 #[proc_macro] pub fn same(tokens: TokenStream) -> TokenStream { tokens }
 #[proc_macro] pub fn next(_: TokenStream) -> TokenStream { USES.fetch_add(1, Ordering::SeqCst).to_string().parse().unwrap() }
+#[proc_macro] pub fn peek(_: TokenStream) -> TokenStream { USES.load(Ordering::SeqCst).to_string().parse().unwrap() }
 #[macro_use] mod more;
 declare!();
 --- magic/src/more.rs
@@ -39,6 +40,7 @@ macro_rules! declare { () => { #[proc_macro] pub fn hidden(tokens: TokenStream) 
 --- magic/Cargo.toml\n[lib]\nproc-macro = true",
     );
     let get = "macro_rules! get { () => { magic::same!(x) } }";
+    let say = r#"macro_rules! say { ($e:expr) => {{ let w = $e; magic::same!("{w}") }} }"#;
     for (program, cause) in [
         (format!("fn main() {{ let x = 1; {get}\nlet x = 2; get!(); }}"), "rename this variable"),
         (
@@ -46,6 +48,8 @@ macro_rules! declare { () => { #[proc_macro] pub fn hidden(tokens: TokenStream) 
             "rename this variable",
         ),
         ("fn main() { magic::next!();\nmagic::next!(); }".into(), "changes from one use"),
+        ("fn main() { magic::next!();\nmagic::peek!(); }".into(), "changes from one use"),
+        (format!("{say} fn main() {{ let w = 1;\nsay!(w); }}"), "rename the `w`"),
         ("fn main() {}\nuse magic::{same, hidden};".into(), "cannot expand `hidden`"),
     ] {
         std::fs::write(workspace.path("app/src/main.rs"), program).unwrap();
