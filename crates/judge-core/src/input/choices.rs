@@ -56,26 +56,25 @@ impl Input<'_> {
     #[inline(always)]
     pub fn choice(&mut self, choices: &Choices) -> Result<usize> {
         self.scanner.skip_ascii_blanks();
-        match self.short_choice(choices) {
-            Some(index) => Ok(index),
-            None => self.any_choice(choices).ok_or(Error::bad_token(choices.expected)),
-        }
+        let (index, len) = match self.short_choice(choices) {
+            Some(found) => found,
+            None => (self.any_choice(choices).ok_or(Error::bad_token(choices.expected))?, 0),
+        };
+        // Once, after either path: the cursor can then stay in a register between tokens.
+        self.scanner.advance(len);
+        Ok(index)
     }
 
-    /// Finds the token's length by arithmetic: a branch on it would be a coin toss.
+    /// The token's index, and its length with the blank after it.
     #[inline(always)]
-    fn short_choice(&mut self, choices: &Choices) -> Option<usize> {
-        let scanner = &mut self.scanner;
-        let word = scanner.word(0) as u32;
-        let extra = usize::from(choices.has_two_bytes & (scanner.byte(1) > b' '));
-        let (spelling, after) =
-            if extra == 1 { (word & 0xffff, word >> 16) } else { (word & 0xff, word >> 8) };
-        let slot = word as usize % SLOTS;
-        if choices.spellings[slot] != spelling || !is_blank(after as u8) {
-            return None;
-        }
-        scanner.advance(2 + extra);
-        Some(choices.indices[slot] as usize)
+    fn short_choice(&self, choices: &Choices) -> Option<(usize, usize)> {
+        let scanner = &self.scanner;
+        // By arithmetic: a branch on it would be a coin toss.
+        let len = 1 + usize::from(choices.has_two_bytes & (scanner.byte(1) > b' '));
+        let spelling = scanner.word(0) as u32 & if len == 2 { 0xffff } else { 0xff };
+        let slot = usize::from(scanner.byte(0)) % SLOTS;
+        let is_found = choices.spellings[slot] == spelling && is_blank(scanner.byte(len));
+        is_found.then_some((choices.indices[slot] as usize, len + 1))
     }
 
     #[cold]

@@ -28,13 +28,13 @@ impl Input<'_> {
         T: TryFrom<i64> + FromStr + PartialOrd,
     {
         self.scanner.skip_ascii_blanks();
-        if let Some((value, len)) = scan_int(&self.scanner) {
-            if let Some(value) = T::try_from(value).ok().filter(|value| range.contains(value)) {
-                self.scanner.advance(len + 1);
-                return Ok(value);
-            }
-        }
-        self.any_int().filter(|value| range.contains(value)).ok_or(Error::bad_token(expected))
+        let plain = scan_int(&self.scanner).and_then(|(value, len)| {
+            Some((T::try_from(value).ok().filter(|value| range.contains(value))?, len + 1))
+        });
+        let any = || Some((self.any_int().filter(|value| range.contains(value))?, 0));
+        let (value, len) = plain.or_else(any).ok_or(Error::bad_token(expected))?;
+        self.scanner.advance(len);
+        Ok(value)
     }
 
     /// Reads `count` integers.
