@@ -2,16 +2,17 @@ use anyhow::{Result, ensure};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-const ROUNDS: usize = 20;
-/// A slow contender stops early; its time is less noisy anyway.
+const MOST_ROUNDS: usize = 20;
+const FEWEST_ROUNDS: usize = 5;
+/// A contender that has used this much stops early.
 const BUDGET: Duration = Duration::from_millis(1500);
 
 /// The best wall-clock time of each. They take turns, so that a busy spell hits them all.
 pub(crate) fn fastest_of_each(contenders: &[&dyn Fn() -> Result<()>]) -> Result<Vec<Duration>> {
     let mut times = vec![Vec::new(); contenders.len()];
-    for _ in 0..ROUNDS {
+    for round in 0..MOST_ROUNDS {
         for (contender, times) in contenders.iter().zip(&mut times) {
-            if times.iter().sum::<Duration>() < BUDGET {
+            if round < FEWEST_ROUNDS || times.iter().sum::<Duration>() < BUDGET {
                 let start = Instant::now();
                 contender()?;
                 times.push(start.elapsed());
