@@ -41,6 +41,21 @@ pub struct Mismatch {
     pub offsets: [usize; 2],
 }
 
+impl Mismatch {
+    /// Whether the two lines differ only in the late decimals of their numbers.
+    pub(crate) fn looks_like_rounding(&self) -> bool {
+        let (Some(expected), Some(found)) = (&self.expected, &self.found) else { return false };
+        let loose = Comparison::Tolerance(1e-4);
+        let [expected, found] = [expected, found]
+            .map(|line| Vec::from_iter(loose.pieces(line).map(|token| token.text)));
+        let is_rounded =
+            |a: &[u8], b: &[u8]| (a.contains(&b'.') || b.contains(&b'.')) && loose.accepts(a, b);
+        expected != found
+            && expected.len() == found.len()
+            && expected.iter().zip(&found).all(|(a, b)| a == b || is_rounded(a, b))
+    }
+}
+
 /// A line or a token, and the line that holds it.
 #[derive(Clone, Copy)]
 struct Piece<'a> {
@@ -175,6 +190,23 @@ mod tests {
     fn a_setting_is_a_name_or_a_tolerance(#[case] setting: &str, #[case] outcome: &str) {
         let read = format!("{:?}", serde_json::from_str::<Comparison>(setting));
         assert!(read.contains(outcome), "{read}");
+    }
+
+    #[rstest]
+    #[case::trailing_zero("#1 1260.3657842490", "#1 1260.365784249", true)]
+    #[case::whole_float("2.000", "2", true)]
+    #[case::far_apart("0.5", "0.6", false)]
+    #[case::close_integers("0.5 1000000007", "0.5 1000000008", false)]
+    #[case::only_blanks("0.5 1", "0.5  1", false)]
+    #[case::missing_token("0.50 1", "0.5", false)]
+    #[case::missing_line("0.5", "", false)]
+    fn tells_rounding_from_other_differences(
+        #[case] answer: &str,
+        #[case] output: &str,
+        #[case] is_rounding: bool,
+    ) {
+        let mismatch = Lines.mismatch(answer.as_bytes(), output.as_bytes()).unwrap().unwrap();
+        assert_eq!(mismatch.looks_like_rounding(), is_rounding);
     }
 
     #[test]

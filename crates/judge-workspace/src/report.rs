@@ -15,6 +15,8 @@ const INDENT: &str = "      ";
 const SHOWN_LINES: usize = 20;
 const SHOWN_INPUT_BYTES: usize = 1000;
 const SHOWN_LINE_BYTES: usize = 100;
+const TOLERANCE_ADVICE: &str = "if the statement allows an error, set it under \
+    [package.metadata.judge] in Cargo.toml, as in `compare = 1e-6`";
 
 /// A case's verdict, time and memory on one line, and below that why it failed.
 pub fn case(case: &Case, judged: &Judged, name_width: usize) -> String {
@@ -39,6 +41,9 @@ pub fn case(case: &Case, judged: &Judged, name_width: usize) -> String {
 pub fn reason(Judged { verdict, run, limits, dialogue: turns }: &Judged) -> String {
     let mut text = match verdict {
         Verdict::Accepted => return String::new(),
+        Verdict::WrongAnswer(mismatch) if mismatch.looks_like_rounding() => {
+            difference(mismatch) + &indented(TOLERANCE_ADVICE)
+        }
         Verdict::WrongAnswer(mismatch) => difference(mismatch),
         Verdict::Rejected { role, message } => block(&format!("the {role} says"), message),
         Verdict::RuntimeError => indented(&format!("ended with {}", run.status)),

@@ -127,6 +127,8 @@ fn an_unreadable_case_fails_alone_and_a_stray_file_not_at_all() {
 
 #[rstest]
 #[case("compare = { tolerance = 1e6 }", "echo 9", 0, "a millionth is written 1e-6")]
+#[case("", "echo 3.0000001", 1, "as in `compare = 1e-6`")]
+#[case("compare = 1e-6", "echo 3.0000001", 0, "1 passed")]
 #[case("output-limit-mb = 1", "head -c 2000000 /dev/zero", 1, "printed more than 1 MB")]
 #[case("checker = 'a | b'", "true", 1, "fix `checker` in crates/boj-1/Cargo.toml")]
 #[case("checker = './absent'", "true", 1, "the checker: cannot run")]
