@@ -167,6 +167,11 @@ impl Problem {
         self.example_target(role).map(|example| &*example.name)
     }
 
+    /// The main source file of that example.
+    pub fn example_source(&self, role: &str) -> Option<&Path> {
+        self.example_target(role).map(|example| example.src_path.as_std_path())
+    }
+
     pub(crate) fn example_target(&self, role: &str) -> Option<&Target> {
         let named = |name: &str| self.examples.iter().find(|example| example.name == name);
         // One problem's checker must not pass the other binaries of its package.

@@ -48,7 +48,7 @@ fn a_time_out_is_a_disagreement() {
 
 #[rstest]
 #[case("fn main() { panic!() }", GENERATOR, "the reference failed")]
-#[case("fn main() { println!(\"-1\") }", GENERATOR, "fails a stored case")]
+#[case("fn main() { println!(\"-1\") }", GENERATOR, "in crates/boj-1/examples/reference.rs")]
 #[case(SUM, "fn main() { panic!() }", "the generator failed")]
 fn a_broken_tool_takes_the_blame(
     #[case] reference: &str,

@@ -92,7 +92,11 @@ impl<'a> Search<'a> {
 
     /// A wrong reference would put a wrong answer among the cases.
     pub(super) fn check_reference(&self, found: &Counterexample) -> Result<()> {
-        let Some(reference) = &self.reference else { return Ok(()) };
+        let (Some(reference), Some(source)) =
+            (&self.reference, self.problem.example_source("reference"))
+        else {
+            return Ok(());
+        };
         let _step = terminal::step("checking the reference on the stored cases");
         let mut rules = self.rules.clone();
         rules.limits = rules.tool_limits();
@@ -119,8 +123,9 @@ impl<'a> Search<'a> {
             let judged = rules.judge(reference, case)?;
             if !matches!(judged.verdict, Verdict::Accepted | Verdict::Exceeded(Limit::Time)) {
                 bail!(
-                    "the reference disagrees with the solution, but fails a stored case itself; fix \
-                     it first, in the crate's examples/\n{}",
+                    "the reference disagrees with the solution, but fails a stored case itself; \
+                     write a slow but sure solution of this problem in {}\n{}",
+                    report::short_path(source),
                     report::case(case, &judged, 0).trim_end()
                 );
             }
