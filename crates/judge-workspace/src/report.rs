@@ -10,13 +10,13 @@ use std::path::Path;
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const TOLERANCE_ADVICE: &str = "if the statement allows an error, set it under \
+    [package.metadata.judge] in Cargo.toml, as in `compare = 1e-6`";
 
 const INDENT: &str = "      ";
 const SHOWN_LINES: usize = 20;
 const SHOWN_INPUT_BYTES: usize = 1000;
 const SHOWN_LINE_BYTES: usize = 100;
-const TOLERANCE_ADVICE: &str = "if the statement allows an error, set it under \
-    [package.metadata.judge] in Cargo.toml, as in `compare = 1e-6`";
 
 /// A case's verdict, time and memory on one line, and below that why it failed.
 pub fn case(case: &Case, judged: &Judged, name_width: usize) -> String {

@@ -4,6 +4,7 @@ use super::{layout, link};
 use crate::store;
 use crate::terminal::{self, say, short_path};
 use anyhow::{Context, Result, ensure};
+use judge_workspace::report::TOLERANCE_ADVICE;
 use judge_workspace::{CaseFolder, Workspace};
 use std::fs::File;
 use std::io::{self, Read};
@@ -96,10 +97,7 @@ fn name_in(workspace: &Workspace, link: &str, stem: String, is_site_known: bool)
 fn advise(name: &str, document: &Document) {
     let is_fraction = |word: &str| word.contains('.') && word.parse::<f64>().is_ok();
     if document.tests.iter().any(|sample| sample.output.split_whitespace().any(is_fraction)) {
-        terminal::note(format_args!(
-            "{name} has decimals in its answers; if the statement allows an error, add \
-             `compare = 1e-6` under [package.metadata.judge]"
-        ));
+        terminal::note(format_args!("{name} has decimals in its answers; {TOLERANCE_ADVICE}"));
     }
     if document.uses_files() {
         terminal::warning(format_args!(
