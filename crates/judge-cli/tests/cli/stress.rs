@@ -48,7 +48,12 @@ fn a_time_out_is_a_disagreement() {
 
 #[rstest]
 #[case("fn main() { panic!() }", GENERATOR, "the reference failed")]
-#[case("fn main() { println!(\"-1\") }", GENERATOR, "in crates/boj-1/examples/reference.rs")]
+#[case(
+    "fn main() { println!(\"-1\") }",
+    GENERATOR,
+    "fails a stored case itself; write a slow but sure solution of this problem in \
+     crates/boj-1/examples/reference.rs"
+)]
 #[case(SUM, "fn main() { panic!() }", "the generator failed")]
 fn a_broken_tool_takes_the_blame(
     #[case] reference: &str,

@@ -92,11 +92,7 @@ impl<'a> Search<'a> {
 
     /// A wrong reference would put a wrong answer among the cases.
     pub(super) fn check_reference(&self, found: &Counterexample) -> Result<()> {
-        let (Some(reference), Some(source)) =
-            (&self.reference, self.problem.example_source("reference"))
-        else {
-            return Ok(());
-        };
+        let Some(reference) = &self.reference else { return Ok(()) };
         let _step = terminal::step("checking the reference on the stored cases");
         let mut rules = self.rules.clone();
         rules.limits = rules.tool_limits();
@@ -122,6 +118,7 @@ impl<'a> Search<'a> {
         {
             let judged = rules.judge(reference, case)?;
             if !matches!(judged.verdict, Verdict::Accepted | Verdict::Exceeded(Limit::Time)) {
+                let source = self.problem.example_source("reference").expect("it was built");
                 bail!(
                     "the reference disagrees with the solution, but fails a stored case itself; \
                      write a slow but sure solution of this problem in {}\n{}",
