@@ -13,7 +13,6 @@ mod rules;
 pub mod snapshot;
 mod sources;
 mod suggest;
-mod toolchain;
 mod verdict;
 mod workspace;
 
@@ -24,6 +23,5 @@ pub use problem::Problem;
 pub use rules::Rules;
 pub use sources::local_sources;
 pub use suggest::{UsageError, unknown};
-pub use toolchain::{Toolchain, cache_folder};
 pub use verdict::{Judged, Verdict};
 pub use workspace::Workspace;

@@ -1,7 +1,7 @@
 //! Workspaces of our own, one for each kind of difficulty.
 
 use judge_bundle::Edition::{self, *};
-use judge_workspace::Toolchain;
+use judge_toolchain::Toolchain;
 use rstest::rstest;
 
 use crate::workspace::{Workspace, fixture, options};

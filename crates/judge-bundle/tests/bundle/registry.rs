@@ -5,7 +5,7 @@ use std::thread;
 
 use itertools::Itertools;
 use judge_bundle::Edition::{self, *};
-use judge_workspace::Toolchain;
+use judge_toolchain::Toolchain;
 use rstest::rstest;
 
 use crate::workspace::{Workspace, fixture, options};

@@ -2,8 +2,9 @@
 
 use crate::timing::run;
 use anyhow::{Context, Result};
+use judge_toolchain::Toolchain;
 use judge_workspace::process::Program;
-use judge_workspace::{Language, Problem, Toolchain, Workspace, cargo};
+use judge_workspace::{Language, Problem, Workspace, cargo};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -2,7 +2,7 @@
 
 use super::order::Order;
 use anyhow::{Context, Result};
-use judge_workspace::Toolchain;
+use judge_toolchain::Toolchain;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -4,7 +4,8 @@ use super::order::{Order, Submission};
 use crate::terminal;
 use anyhow::{Context, Result, anyhow};
 use judge_cpp::{Build, Library, Options, Settings};
-use judge_workspace::{Language, Toolchain, cache_folder};
+use judge_toolchain::{Toolchain, cache_folder};
+use judge_workspace::Language;
 use std::path::Path;
 
 /// A Cargo build in `build_dir` follows the sources' contents.

@@ -2,7 +2,8 @@
 
 use super::order::{ExternalCrate, Order, Submission};
 use anyhow::{Context, Result, ensure};
-use judge_workspace::{Toolchain, cache_folder, cargo};
+use judge_toolchain::{Toolchain, cache_folder};
+use judge_workspace::cargo;
 use serde_json::{Map, json};
 use std::path::Path;
 use std::process::{Command, Output};

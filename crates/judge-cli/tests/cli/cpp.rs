@@ -1,7 +1,7 @@
 //! What the command hands to the translator, and makes of its reply.
 
 use crate::sandbox::{Reply, SUM, Sandbox};
-use judge_workspace::Toolchain;
+use judge_toolchain::Toolchain;
 use std::os::unix::fs::symlink;
 
 #[test]

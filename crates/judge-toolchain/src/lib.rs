@@ -1,4 +1,5 @@
 //! Finds the Rust toolchains that are already on this machine. Never installs one.
+//! Internal: its interface may change in any release.
 
 use anyhow::{Context, Result};
 use std::env::{self, consts::EXE_SUFFIX};
