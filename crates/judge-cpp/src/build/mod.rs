@@ -70,6 +70,10 @@ pub struct Settings {
     pub no_default_features: bool,
     /// Names to pass to rustc with `--cfg`.
     pub cfg: Vec<String>,
+    /// Whether to build the package's library as a `cdylib`, instead of [`Build::binary`]. Its
+    /// `#[no_mangle]` functions are the module's exports, and those that it declares under
+    /// `#[link(wasm_import_module = "...")]` stay imports.
+    pub cdylib: bool,
 }
 
 /// A compiled program.
@@ -117,7 +121,8 @@ pub fn build(build: &Build, settings: &Settings) -> std::result::Result<Built, E
             _ => return Err(job.explain(failure, &metadata)?.into()),
         },
     };
-    let module = artifacts.iter().rev().find_map(|artifact| artifact.executable.as_ref());
+    let mut files = artifacts.iter().rev().flat_map(|artifact| &artifact.filenames);
+    let module = files.find(|file| file.extension() == Some("wasm"));
     let module = module.ok_or(Reason::NoMain)?.as_std_path();
     let wasm = fs::read(module).map_err(failed_to("read", module))?;
     warnings.extend(warnings::sleeping_thread(&wasm));
@@ -141,6 +146,11 @@ impl Job<'_> {
         Ok(command)
     }
 
+    /// Cargo's flags for the part of the package to build.
+    fn selection(&self) -> Vec<&str> {
+        if self.settings.cdylib { vec!["--lib"] } else { vec!["--bin", self.build.binary] }
+    }
+
     fn metadata(&self) -> Result<Metadata> {
         let mut command = self.cargo("metadata")?;
         // The user's own flags may name a processor that the target lacks.
@@ -152,8 +162,9 @@ impl Job<'_> {
 
     /// `as_this_system` lets the workspace's own code see `cfg(unix)` and the like as it does natively.
     fn compile(&self, metadata: &Metadata, as_this_system: bool) -> Result<Compiled> {
-        let mut command = self.cargo("build")?;
-        command.args(["--target", self.target, "--bin", self.build.binary]);
+        let mut command = self.cargo("rustc")?;
+        command.args(["--target", self.target]).args(self.selection());
+        command.args(self.settings.cdylib.then_some("--crate-type=cdylib"));
         match self.settings.library {
             Some(_) => command.env("RUSTC_BOOTSTRAP", "1").env("CARGO_PROFILE_RELEASE_LTO", "fat"),
             None => command.env("CARGO_PROFILE_RELEASE_LTO", "false"),
@@ -196,7 +207,7 @@ impl Job<'_> {
     fn explain(&self, failure: Failure, metadata: &Metadata) -> Result<Reason> {
         let (Failure { package, diagnostics }, target) = (failure, self.target);
         let mut native = self.cargo("check")?;
-        native.args(["--bin", self.build.binary]);
+        native.args(self.selection());
         let flags = self.cfg_flags().collect_vec();
         if let Err(failure) = cargo::compile(&mut native, self.build.target_dir, &flags)? {
             return Ok(Reason::Cargo(failure.diagnostics));

@@ -136,3 +136,22 @@ fn a_missing_cargo_is_named() {
     };
     assert!(build_wasm(&build).unwrap_err().to_string().starts_with("cannot run no-such-cargo"));
 }
+
+#[test]
+#[ignore = "needs the toolchain for C++ builds"]
+fn a_cdylib_keeps_its_exports_and_imports() {
+    let root = checkout("compile_error!(\"the binary is not built\");");
+    let library = r#"#[link(wasm_import_module = "grader")] extern "C" { fn ask(n: u8) -> u8; }
+        #[no_mangle] extern "C" fn solve(n: u8) -> u8 { unsafe { ask(kit::sixth(n).0) } }"#;
+    fs::write(root.path().join("app/src/lib.rs"), library).unwrap();
+    let built = Wasm64.build_with(
+        &root.path().join("app/Cargo.toml"),
+        "",
+        &root.path().join("out"),
+        |settings| settings.cdylib = true,
+    );
+    let module = wasmi::Module::new(&wasmi::Engine::default(), built.unwrap().wasm).unwrap();
+    assert!(module.get_export("solve").is_some() && module.get_export("main").is_none());
+    let imports = module.imports().map(|import| (import.module(), import.name()));
+    assert_eq!(imports.collect::<Vec<_>>(), [("grader", "ask")]);
+}

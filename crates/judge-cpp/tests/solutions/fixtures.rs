@@ -47,12 +47,23 @@ impl Route {
         binary: &str,
         target_dir: &Path,
     ) -> Result<Built, Error> {
+        self.build_with(manifest_path, binary, target_dir, |_| {})
+    }
+
+    pub(crate) fn build_with(
+        self,
+        manifest_path: &Path,
+        binary: &str,
+        target_dir: &Path,
+        adjust: impl FnOnce(&mut Settings),
+    ) -> Result<Built, Error> {
         let toolchain = self.toolchain();
         let (cargo, rustc) = (&toolchain.cargo(), &toolchain.rustc());
         let cache = judge_toolchain::cache_folder("libraries").unwrap();
         let mut settings = Settings::default();
         settings.library =
             (self == Self::Wasm64).then(|| Library::prepare(cargo, rustc, &cache, || {}).unwrap());
+        adjust(&mut settings);
         judge_cpp::build(&Build { cargo, rustc, manifest_path, binary, target_dir }, &settings)
     }
 
