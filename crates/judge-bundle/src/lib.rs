@@ -36,25 +36,26 @@ mod shake;
 
 mod builtins;
 
-mod portability;
+mod warnings;
 
 mod link;
 
 mod edition;
 
+mod sizes;
+
 #[cfg(test)]
 mod testing;
 
 use std::path::Path;
-use std::{panic, thread};
 
 use itertools::Itertools;
 
 use self::cargo::Graph;
 use self::edition::Printed;
 use self::macros::Callers;
-pub use self::model::{Bundle, Edition, Error, Options, ProvidedCrate, System};
-use self::model::{Result, Sources, nesting};
+use self::model::{BINARY, Result, Sources, nesting};
+pub use self::model::{Bundle, Edition, Error, Options, Package, ProvidedCrate, Size, System};
 use self::names::Names;
 use self::print::Printer;
 
@@ -68,11 +69,11 @@ use self::print::Printer;
 /// If Cargo rejects the package, a source file is missing or malformed, a procedural macro cannot
 /// be expanded, or the program's meaning cannot be kept in any edition on offer.
 pub fn bundle(manifest_path: &Path, binary: &str, options: &Options) -> Result<Bundle, Error> {
-    on_large_stack(|| run(&cargo::resolve(manifest_path, binary, options)?, options))
+    nesting::on_large_stack(|| run(&cargo::resolve(manifest_path, binary, options)?, options))
 }
 
 fn run(graph: &Graph, options: &Options) -> Result<Bundle, Error> {
-    let mut sources = Sources::new(&graph.workspace_root);
+    let mut sources = Sources::new(&graph.workspace_root, &graph.units[BINARY].root_file);
     stages(graph, &mut sources, options)
         .map_err(|fault| fault.locate(|span, message| sources.at(span, message)))
 }
@@ -85,6 +86,7 @@ fn stages(graph: &Graph, sources: &mut Sources, options: &Options) -> Result<Bun
     let live = shake::shake(&mut program, &mut names, options.shake)?;
     // Some macros' arguments have become code.
     tidy::tidy(&mut program, !options.minify);
+    let dbg_calls = warnings::dbg::warnings(&program, &mut names);
 
     let printer = Printer { sources, header: &program.header, minify: options.minify };
     let mut in_edition = |edition| {
@@ -93,20 +95,30 @@ fn stages(graph: &Graph, sources: &mut Sources, options: &Options) -> Result<Bun
         let mut parts = program.parts();
         let callers = Callers::in_parts(&parts);
         builtins::settle(&mut parts, &program, sources, &callers)?;
-        let unportable = portability::warnings(&parts, options.system);
+        let unportable = warnings::portability::warnings(&parts, options.system);
         link::link(&mut parts, &program, &mut names, &live, &callers, edition)?;
-        let Printed { source, warnings, is_doubtful } =
+        let Printed { text, warnings, is_doubtful } =
             edition::adapt_and_print(parts, edition, &program, &printer, &graph.build)?;
 
-        let warnings =
-            unportable.into_iter().chain(warnings).map(|(span, it)| sources.at(span, &it));
+        let warnings = dbg_calls
+            .iter()
+            .cloned()
+            .chain(unportable)
+            .chain(warnings)
+            .map(|(span, it)| sources.at(span, &it));
         let external =
             program.provided().filter_map(|it| Some((it.name.clone(), it.provided.clone()?)));
         let (warnings, external_crates) = (warnings.unique().collect(), external.collect());
-        Ok((
-            Bundle { source, edition, external_crates, warnings, files: sources.paths() },
-            is_doubtful,
-        ))
+        let bundle = Bundle {
+            crates: sizes::of_crates(&text, &program),
+            source: text.source,
+            edition,
+            external_crates,
+            packages: program.packages(),
+            warnings,
+            files: sources.paths(),
+        };
+        Ok((bundle, is_doubtful))
     };
     let (mut doubtful, mut refusal) = (None, None);
     for edition in edition::by_preference(&program, options) {
@@ -118,17 +130,4 @@ fn stages(graph: &Graph, sources: &mut Sources, options: &Options) -> Result<Bun
     }
     let nothing_offered = || Error::new("no edition is on offer; name at least one").into();
     doubtful.ok_or_else(|| refusal.unwrap_or_else(nothing_offered))
-}
-
-/// A thread of its own has room for the deepest syntax accepted, and frees on exit the
-/// thread-local table in which proc-macro2 keeps every file that it has read.
-fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
-    thread::scope(|scope| {
-        thread::Builder::new()
-            .stack_size(nesting::STACK_BYTES)
-            .spawn_scoped(scope, work)
-            .map_err(|error| Error::new(format!("cannot start a thread: {error}")))?
-            .join()
-            .unwrap_or_else(|payload| panic::resume_unwind(payload))
-    })
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use crate::cargo::{Build, Graph};
-use crate::model::{Bundle, Cfg, Edition, Error, Options, Unit};
+use crate::model::{Bundle, Cfg, Edition, Error, Options, Unit, nesting};
 
 /// A binary `app` over a library `kit`, in which the feature `on` is on.
 pub(crate) struct Sample<'a> {
@@ -38,24 +38,23 @@ impl<'a> Sample<'a> {
                 root_file,
                 edition: self.edition,
                 cfg: Cfg::with_features(&Vec::from_iter((name == "kit").then(|| "on".into()))),
+                features: Vec::new(),
                 environment: Default::default(),
                 dependencies: (name == "app").then(|| ("kit".into(), 1)).into_iter().collect(),
                 is_proc_macro: false,
                 package_id: cargo_metadata::PackageId { repr: name.into() },
                 has_build_script: false,
-                has_own_lint_levels: false,
+                has_relaxed_lints: false,
                 provided: None,
                 credit: None,
             }
         };
         let options = &self.options;
         let units = vec![unit("app", self.app), unit("kit", self.kit)];
-        let graph = Graph {
-            workspace_root: folder.path().into(),
-            units,
-            build: Build::without_cargo(folder.path()),
-        };
-        crate::on_large_stack(move || crate::run(&graph, options))
+        nesting::on_large_stack(|| {
+            let build = Build::without_cargo(folder.path());
+            crate::run(&Graph { workspace_root: folder.path().into(), units, build }, options)
+        })
     }
 
     /// Asserts that the bundle contains `code`, white space aside.

@@ -9,14 +9,10 @@ use syn::visit_mut::VisitMut;
 use syn::{Attribute, parse_quote};
 
 use crate::macros::{self, Definition};
-use crate::model::{BINARY, Program};
+use crate::model::{BINARY, Program, lints};
 use crate::tokens::{
     Tokens, descend, find, is_any, name, regroup, split_commas, stream, string_value, trees,
 };
-
-/// The lints that only ever warn, by the start of their names. `#![allow(warnings)]` covers them.
-const WARNINGS: [&str; 8] =
-    ["clippy", "dead_code", "deprecated", "missing_", "non_", "rustdoc", "unreachable_", "unused"];
 
 /// Tidies every crate. The binary keeps its documentation and its `allow`s if `is_readable`.
 pub(crate) fn tidy(program: &mut Program, is_readable: bool) {
@@ -125,7 +121,7 @@ impl VisitMut for Tidy {
 
 fn only_warns(lint: &[TokenTree]) -> bool {
     let lint = lint.ident(0).map(name).unwrap_or_default();
-    lint == "reason" || WARNINGS.iter().any(|start| lint.starts_with(start))
+    lint == "reason" || lints::only_warns(&lint)
 }
 
 /// Turns `#[deny(..)]` and `#[forbid(..)]` into `#[allow(..)]`, which matches the same rules.

@@ -1,20 +1,26 @@
 //! Asks Cargo which crates make up a binary, and how each is configured.
 
 mod build;
-mod command;
+pub(crate) mod cache;
+mod manifest;
 mod provided;
+mod selection;
+mod subset;
 mod tree;
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use cargo_metadata::{Metadata, MetadataCommand, Package, Target, TargetKind};
+use cargo_metadata::{Metadata, Package, Target, TargetKind};
 use itertools::Itertools;
+use judge_cargo::Cargo;
 use judge_notices::Credit;
 
 pub(crate) use self::build::Build;
-use self::command::{JUDGE_PLATFORM, Selection, cargo, output};
+use self::manifest::Manifest;
+use self::selection::{JUDGE_PLATFORM, Selection};
+use self::subset::Subsets;
+use self::tree::Node;
 use crate::model::{BINARY, Cfg, Environment, Error, Options, Platforms, Unit};
 
 pub(crate) struct Graph {
@@ -43,6 +49,7 @@ pub(crate) fn resolve(
         no_default_features: options.no_default_features,
     };
     let nodes = tree::resolve(&selection, &metadata, &package.id)?;
+    let workspace = Manifest::read(metadata.workspace_root.join("Cargo.toml").as_ref());
     let provided = provided::find(&nodes, &metadata, &options.crates)?;
 
     // The root package makes one crate more than the others: its binary.
@@ -51,7 +58,7 @@ pub(crate) fn resolve(
     let library_of = |id| (1..targets.len()).find(|&unit| targets[unit].0.id == id);
     let mut units = Vec::new();
     for &(node, target) in &targets {
-        let mut unit = unit(&metadata, &metadata[node.id], target, cfg(&node.features, options))?;
+        let mut unit = unit(&metadata, &workspace, node, target, options)?;
         unit.provided = provided.get(node.id).map(|&offer| offer.clone());
         let edges = node.dependencies.iter();
         unit.dependencies
@@ -67,7 +74,8 @@ pub(crate) fn resolve(
     let edges = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes).map(|node| {
         (node.id.clone(), node.deps.iter().map(|it| (it.name.clone(), it.pkg.clone())).collect())
     });
-    let build = Build::new(selection, target_dir, edges.collect());
+    let subsets = Subsets::new(&nodes, &metadata, &workspace);
+    let build = Build::new(selection, target_dir, edges.collect(), subsets);
     Ok(Graph { workspace_root: metadata.workspace_root.clone().into(), units, build })
 }
 
@@ -81,10 +89,14 @@ fn cfg(features: &[String], options: &Options) -> Cfg {
 }
 
 fn metadata(manifest_path: &Path) -> Result<Metadata, Error> {
-    let mut command = cargo("metadata", manifest_path);
-    command.args(["--format-version", "1", "--all-features", "--filter-platform", JUDGE_PLATFORM]);
-    MetadataCommand::parse(output(&mut command)?)
-        .map_err(|error| Error::new(format!("cannot understand `cargo metadata`: {error}")))
+    let mut command = Cargo::new(manifest_path).command("metadata");
+    // Resolving the dependencies of a whole workspace can take longer than compiling the solution.
+    if Manifest::read(manifest_path).is_package_without_dependencies() {
+        command.arg("--no-deps");
+    } else {
+        command.args(["--all-features", "--filter-platform", JUDGE_PLATFORM]);
+    }
+    Ok(judge_cargo::metadata(&mut command)?)
 }
 
 fn find_binary<'a>(
@@ -114,8 +126,24 @@ fn library(package: &Package) -> Option<&Target> {
     package.targets.iter().find(|target| target.kind.iter().any(is_linkable))
 }
 
-fn unit(metadata: &Metadata, package: &Package, target: &Target, cfg: Cfg) -> Result<Unit, Error> {
+fn unit(
+    metadata: &Metadata,
+    workspace: &Manifest,
+    node: &Node,
+    target: &Target,
+    options: &Options,
+) -> Result<Unit, Error> {
+    let package = &metadata[node.id];
     let is_member = metadata.workspace_members.contains(&package.id);
+    let relaxes_lints = || {
+        let manifest = Manifest::read(package.manifest_path.as_ref());
+        // A package from elsewhere can inherit levels from a workspace that was not read.
+        if is_member {
+            manifest.relaxes_lints(workspace)
+        } else {
+            manifest.table(&["lints"]).is_some()
+        }
+    };
     Ok(Unit {
         name: target.name.replace('-', "_"),
         package: package.name.to_string(),
@@ -123,14 +151,13 @@ fn unit(metadata: &Metadata, package: &Package, target: &Target, cfg: Cfg) -> Re
         package_root: package.manifest_path.with_file_name("").into(),
         root_file: target.src_path.clone().into(),
         edition: target.edition.as_str().parse()?,
-        cfg,
+        features: node.features.clone(),
+        cfg: cfg(&node.features, options),
         environment: Environment::of(package, target),
         dependencies: BTreeMap::new(),
         is_proc_macro: target.is_proc_macro(),
         has_build_script: package.targets.iter().any(Target::is_custom_build),
-        // `cargo metadata` leaves the `[lints]` table out.
-        has_own_lint_levels: package.source.is_some()
-            || fs::read_to_string(&package.manifest_path).is_ok_and(|it| it.contains("lints")),
+        has_relaxed_lints: package.source.is_some() || relaxes_lints(),
         provided: None,
         credit: Credit::of(package).filter(|_| !is_member),
     })

@@ -5,7 +5,7 @@
 
 use cargo_metadata::{DependencyKind, Metadata, NodeDep, PackageId};
 
-use super::command::{JUDGE_PLATFORM, Selection, output};
+use super::selection::{JUDGE_PLATFORM, Selection};
 use crate::model::Error;
 
 pub(super) struct Node<'a> {
@@ -20,6 +20,11 @@ pub(super) fn resolve<'a>(
     metadata: &'a Metadata,
     root: &'a PackageId,
 ) -> Result<Vec<Node<'a>>, Error> {
+    let package = &metadata[root];
+    let has_dependencies = package.dependencies.iter().any(|it| it.kind == DependencyKind::Normal);
+    if !has_dependencies && package.features.is_empty() && selection.features.is_empty() {
+        return Ok(vec![Node { id: root, features: Vec::new(), dependencies: Vec::new() }]);
+    }
     let mut command = selection.command("tree");
     command.args(["--edges", "normal", "--target", JUDGE_PLATFORM]);
     command.args(["--prefix", "depth", "--format", "|{f}|{p}"]);
@@ -27,7 +32,7 @@ pub(super) fn resolve<'a>(
     let mut nodes: Vec<Node> = Vec::new();
     // The nodes from the root down to the line before.
     let mut ancestors: Vec<usize> = Vec::new();
-    for text in output(&mut command)?.lines() {
+    for text in judge_cargo::output(&mut command)?.lines() {
         let unknown = || Error::new(format!("cannot understand this from `cargo tree`: {text}"));
         let line = Line::parse(text).ok_or_else(unknown)?;
         if line.depth > ancestors.len() {

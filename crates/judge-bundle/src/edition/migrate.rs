@@ -57,7 +57,7 @@ impl Draft<'_> {
             }
         }
         let crates = &self.rustc.program.crates;
-        if parts.iter().any(|it| it.edition != to || crates[it.krate].unit.has_own_lint_levels) {
+        if parts.iter().any(|it| it.edition != to || crates[it.krate].unit.has_relaxed_lints) {
             self.check(&original)?;
         }
         Ok(())
@@ -108,7 +108,7 @@ impl Draft<'_> {
                 let Some(at) = rustc::place(error).map(|place| place.start) else { continue };
                 let Move { from, to } = self.step_at(at);
                 if let Some(lint) = lint_name(error, &errors) {
-                    let is_excused = from != to || self.unit_at(at).has_own_lint_levels;
+                    let is_excused = from != to || self.unit_at(at).has_relaxed_lints;
                     lints.extend(is_excused.then_some(lint));
                 } else if from != to
                     && !self

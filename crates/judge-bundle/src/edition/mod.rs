@@ -29,7 +29,7 @@ use self::rustc::Rustc;
 use self::step::Move;
 use crate::cargo::Build;
 use crate::model::{BINARY, Edition, Options, Part, Program, Result};
-use crate::print::Printer;
+use crate::print::{Printer, Text};
 
 /// The editions to try, in order.
 pub(crate) fn by_preference(program: &Program, options: &Options) -> Vec<Edition> {
@@ -49,7 +49,7 @@ pub(crate) fn adapt_trees(program: &mut Program, to: Edition) {
 }
 
 pub(crate) struct Printed {
-    pub(crate) source: String,
+    pub(crate) text: Text,
     pub(crate) warnings: Vec<(Span, String)>,
     /// Whether moved code does not compile, for a reason that may or may not be the move.
     pub(crate) is_doubtful: bool,
@@ -84,5 +84,5 @@ pub(crate) fn adapt_and_print(
     };
     draft.migrate()?;
     let Draft { text, warnings, is_doubtful, .. } = draft;
-    Ok(Printed { source: text.source, warnings, is_doubtful })
+    Ok(Printed { text, warnings, is_doubtful })
 }

@@ -2,16 +2,14 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, Write};
+use std::io;
 use std::ops::Range;
 use std::path::Path;
 use std::process::Command;
 
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
-use tempfile::NamedTempFile;
 
-use crate::cargo::Build;
+use crate::cargo::{Build, cache};
 use crate::model::{Edition, Error, Program};
 
 const DRAFT: &str = "draft.rs";
@@ -58,16 +56,14 @@ impl Rustc<'_> {
             .chain(common.map(String::from))
             .chain([format!("--edition={edition}")]);
         let mut arguments: Vec<_> = flags.map(OsString::from).collect();
-        arguments.extend(self.build.externs(self.program.provided())?);
+        arguments.extend(self.build.externs(&Vec::from_iter(self.program.provided()))?);
 
-        let mut hasher = DefaultHasher::new();
-        (source, &arguments, rustc, rustc.metadata().and_then(|it| it.modified()).ok())
-            .hash(&mut hasher);
-        let kept = self.build.folder().join(format!("{:016x}.json", hasher.finish()));
+        let installed = rustc.metadata().and_then(|it| it.modified()).ok();
+        let kept = self.build.cache().path(&(source, &arguments, rustc, installed));
         let answer = fs::read_to_string(&kept).or_else(|_| {
             let answer = run(rustc, &arguments, source)?;
             // A folder that cannot be written only costs time.
-            let _ = keep(&kept, &answer);
+            let _ = cache::write(&kept, &answer);
             io::Result::Ok(answer)
         });
         let answer = answer.map_err(|error| Error::new(format!("cannot run rustc: {error}")))?;
@@ -87,14 +83,6 @@ fn run(rustc: &Path, arguments: &[OsString], source: &str) -> io::Result<String>
     } else {
         Err(io::Error::other(format!("{}\n{answer}", output.status)))
     }
-}
-
-fn keep(path: &Path, answer: &str) -> io::Result<()> {
-    let folder = path.with_file_name("");
-    fs::create_dir_all(&folder)?;
-    let mut file = NamedTempFile::new_in(folder)?;
-    file.write_all(answer.as_bytes())?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
 pub(super) fn is_error(diagnostic: &Diagnostic) -> bool {

@@ -15,7 +15,7 @@ use self::recorder::Recorder;
 use self::site::{Context, Site};
 use crate::cargo::Build;
 use crate::load;
-use crate::macros::Entry;
+use crate::macros::{Entry, MacroScope};
 use crate::model::{BINARY, Crate, Fault, Program, Result, Sources, nesting};
 use crate::names::Names;
 use crate::tokens::{self, Tokens, name, split_commas, trees};
@@ -74,7 +74,7 @@ fn round(program: &mut Program, recorder: &mut Recorder) -> Result<bool> {
             names,
             recorder,
             krate,
-            textual: Vec::new(),
+            macros: MacroScope::default(),
             locals: Vec::new(),
             around: Vec::new(),
             is_changed: false,

@@ -6,7 +6,6 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -134,12 +133,10 @@ impl<'a> Recorder<'a> {
     fn copy(&self, Crate { unit, file }: &Crate) -> Result<PathBuf> {
         let source = fs::read_to_string(&unit.root_file)?
             + &entry_point(file.iter().flat_map(|it| &it.items));
-        let original = self.build.library(unit)?;
-        let mut hasher = DefaultHasher::new();
-        (&source, original, original.metadata()?.modified()?).hash(&mut hasher);
-        let folder = self.build.folder();
-        let copy =
-            folder.join(format!("{DLL_PREFIX}{}-{:016x}{DLL_SUFFIX}", unit.name, hasher.finish()));
+        let original = self.build.macro_library(unit)?;
+        let folder =
+            self.build.cache().path(&(&source, &original, original.metadata()?.modified()?));
+        let copy = folder.join(format!("{DLL_PREFIX}{}{DLL_SUFFIX}", unit.name));
         if copy.is_file() {
             return Ok(copy);
         }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use proc_macro2::{Ident, TokenStream, TokenTree};
 
 use super::recorder::{Callee, Recorder, Request};
-use crate::macros::{Expander, hygiene};
+use crate::macros::{Expander, MacroScope, hygiene};
 use crate::model::{CrateId, Fault, Program, Result};
 use crate::names::{Kind, Names, Namespace, Path, ScopeId};
 use crate::tokens::{PathRun, PathStart, Tokens, name, trees};
@@ -19,8 +19,7 @@ pub(super) struct Site<'a, 'b> {
     pub(super) names: &'a mut Names,
     pub(super) recorder: &'a mut Recorder<'b>,
     pub(super) krate: CrateId,
-    /// The `macro_rules!` in textual scope.
-    pub(super) textual: Vec<Textual>,
+    pub(super) macros: MacroScope<Textual>,
     /// The variables that can be in scope, in the order of their declarations.
     pub(super) locals: Vec<Ident>,
     /// The code around the calls that are being expanded.
@@ -28,8 +27,8 @@ pub(super) struct Site<'a, 'b> {
     pub(super) is_changed: bool,
 }
 
+/// A `macro_rules!` in textual scope.
 pub(super) struct Textual {
-    pub(super) name: String,
     pub(super) expander: Rc<Expander>,
     /// How many of the variables in scope were declared before it.
     pub(super) visible: usize,
@@ -71,7 +70,7 @@ impl Site<'_, '_> {
 
     pub(super) fn textual(&self, run: &PathRun) -> Option<&Textual> {
         let [only] = run.segments[..] else { return None };
-        self.textual.iter().rfind(|it| it.name == name(only))
+        self.macros.get(only)
     }
 
     pub(super) fn declarative(&self, run: &PathRun, scope: ScopeId) -> Option<Rc<Expander>> {

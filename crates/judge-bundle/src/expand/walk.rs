@@ -10,7 +10,7 @@ use super::site::{Context, Site, Textual};
 use crate::macros::{self, Definition, Expander, Output, hygiene, variables};
 use crate::model::Result;
 use crate::names::dollar_crate;
-use crate::tokens::{PathRun, Tokens, name, regroup, stream, trees};
+use crate::tokens::{PathRun, Tokens, regroup, stream, trees};
 
 impl Site<'_, '_> {
     pub(super) fn stream(
@@ -60,13 +60,10 @@ impl Site<'_, '_> {
         if let Some((ident, body)) = tokens.module(at) {
             let scope = self.names.enter_module(context.scope, ident, body);
             let inner = Context { scope, is_braced: true, is_local: false, ..context };
-            let outer_macros = self.textual.len();
+            let start = self.macros.enter();
             output.tokens.extend_from_slice(&tokens[at..at + 2]);
             output.tokens.push(regroup(body, self.stream(body.stream(), inner)?));
-            let attributes = tokens.attributes_before(tokens.visibility_before(at));
-            if !attributes.iter().any(|(_, meta)| meta.is_word(0, "macro_use")) {
-                self.textual.truncate(outer_macros);
-            }
+            self.macros.leave_module(start, tokens, at);
             return Ok(at + 3);
         }
         if let Some((expansion, callee, length)) = self.attributes(&tokens[at..], context.scope)? {
@@ -99,10 +96,10 @@ impl Site<'_, '_> {
         output.tokens.push(match tokens.group(at) {
             Some(group) => {
                 let is_braced = group.delimiter() == Delimiter::Brace;
-                let (outer_macros, outer_locals) = (self.textual.len(), self.locals.len());
+                let (start, outer_locals) = (self.macros.enter(), self.locals.len());
                 let inner =
                     self.stream(group.stream(), Context { is_braced, is_local: true, ..context })?;
-                self.textual.truncate(outer_macros);
+                self.macros.leave(start);
                 self.locals.truncate(outer_locals);
                 regroup(group, inner)
             }
@@ -116,11 +113,10 @@ impl Site<'_, '_> {
         let rules =
             macros::replace_dollar_crate(definition.rules.stream(), &dollar_crate(self.krate));
         let expander = Rc::new(Expander::new(rules, self.names.edition(context.scope)));
-        self.textual.extend(definition.name.map(|ident| Textual {
-            name: name(ident),
-            expander: Rc::clone(&expander),
-            visible: self.locals.len(),
-        }));
+        if let Some(ident) = definition.name {
+            let (expander, visible) = (Rc::clone(&expander), self.locals.len());
+            self.macros.define(ident, Textual { expander, visible });
+        }
         self.leads_to_procedural(&expander, context.scope, &mut HashSet::new())
     }
 

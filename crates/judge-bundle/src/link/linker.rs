@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use crate::macros::Callers;
+use crate::macros::{Callers, MacroScope};
 use crate::model::{CrateId, Edition, Program};
 use crate::names::{Names, Namespace, ScopeId};
 
@@ -24,7 +24,7 @@ pub(super) struct Linker<'a> {
     /// The words that follow `use` somewhere in the crate.
     pub(super) imported: HashSet<String>,
     /// The macros in textual scope, each with its new name if it has one.
-    pub(super) textual: Vec<(String, Option<Ident>)>,
+    pub(super) macros: MacroScope<Option<Ident>>,
     /// The exported macros that were given a new name.
     pub(super) renamed: BTreeSet<String>,
     /// The crates whose bare names are given to macros in the current module.

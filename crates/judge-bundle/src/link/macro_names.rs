@@ -51,8 +51,7 @@ impl Linker<'_> {
             let is_lone =
                 (at == 0 || tokens.is_op(at - 1, ",")) && tokens.arguments(at + 1).is_none();
             if let Some(word) = tokens.ident(at).filter(|_| is_lone)
-                && let Some((_, Some(new_name))) =
-                    self.textual.iter().rfind(|it| it.0 == name(word))
+                && let Some(Some(new_name)) = self.macros.get(word)
             {
                 tokens[at] = Ident::new(&new_name.to_string(), word.span()).into();
             }
@@ -81,7 +80,7 @@ impl Linker<'_> {
                     linked.extend(quote!(#[macro_export]));
                 }
             }
-            self.textual.push((name(ident), new_name));
+            self.macros.define(ident, new_name);
         }
         let callers = self.callers.of(definition, self.krate);
         let home = match callers.iter().map(|site| site.krate).dedup().at_most_one() {
@@ -127,7 +126,7 @@ impl Linker<'_> {
     /// The path for a macro called by its bare name, if that name no longer finds it.
     pub(super) fn bare_macro(&self, ident: &Ident, context: Context) -> Option<TokenStream> {
         let wanted = name(ident);
-        if let Some((_, new_name)) = self.textual.iter().rfind(|(name, _)| *name == wanted) {
+        if let Some(new_name) = self.macros.get(ident) {
             return new_name.as_ref().map(|new_name| quote!(crate::#new_name));
         }
         // A template can call a macro that is defined after it.

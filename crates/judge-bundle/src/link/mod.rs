@@ -13,7 +13,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use self::linker::{Context, Linker};
-use crate::macros::Callers;
+use crate::macros::{Callers, MacroScope};
 use crate::model::{BINARY, CrateId, Edition, Part, Program, Result, Unit};
 use crate::names::{Kind, Names, Namespace, NodeId};
 use crate::tokens::trees;
@@ -41,7 +41,7 @@ pub(crate) fn link(
             krate,
             source_edition: program.crates[krate].unit.edition,
             edition,
-            textual: Vec::new(),
+            macros: MacroScope::default(),
             renamed: BTreeSet::new(),
             passed_crates: BTreeMap::new(),
         };

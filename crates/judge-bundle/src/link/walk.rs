@@ -46,19 +46,9 @@ impl Linker<'_> {
         if let Some((ident, body)) = tokens.module(at) {
             let scope = self.names.enter_module(context.scope, ident, body);
             let contents = trees(body.stream());
-            let outer_macros = self.textual.len();
+            let start = self.macros.enter();
             let body = regroup(body, self.module(&contents, Context { scope, ..context })?);
-            let attributes = tokens.attributes_before(tokens.visibility_before(at));
-            let inner =
-                contents.group(2).filter(|_| contents.is_op(1, "!")).map(|it| trees(it.stream()));
-            if !attributes
-                .into_iter()
-                .map(|it| it.1)
-                .chain(inner)
-                .any(|it| it.is_word(0, "macro_use"))
-            {
-                self.textual.truncate(outer_macros);
-            }
+            self.macros.leave_module(start, tokens, at);
             linked.extend([tokens[at].clone(), ident.clone().into(), body]);
             return Ok(at + 3);
         }
@@ -106,11 +96,11 @@ impl Linker<'_> {
         if group.delimiter() == Delimiter::Brace || context.is_template || context.is_argument {
             context.scope = self.names.enter_block(context.scope, &tokens);
         }
-        let outer_macros = self.textual.len();
+        let start = self.macros.enter();
         let contents = self.stream(&tokens, context)?;
         // What a macro is given to define usually outlives the call.
         if !context.is_argument {
-            self.textual.truncate(outer_macros);
+            self.macros.leave(start);
         }
         Ok(regroup(group, contents))
     }

@@ -1,19 +1,16 @@
 //! Finds the procedural macros that a `macro_rules!` declares.
 
-use std::collections::HashMap;
-
 use syn::Item;
 
-use crate::macros::Expander;
+use crate::macros::{Expander, MacroScope};
 use crate::model::Unit;
-use crate::tokens::name;
 
 /// rustc's own limit.
 const MAX_DEPTH: usize = 128;
 
 /// The items of a crate's root, with those that the root's own macros make in place of the calls.
 pub(super) fn with_made_items(items: Vec<Item>, unit: &Unit) -> Vec<Item> {
-    let (mut expanders, mut found) = (HashMap::new(), Vec::new());
+    let (mut expanders, mut found) = (MacroScope::default(), Vec::new());
     let mut pending: Vec<_> = items.into_iter().rev().map(|item| (item, 0)).collect();
     while let Some((item, depth)) = pending.pop() {
         let Item::Macro(syn::ItemMacro { ident, mac, .. }) = item else {
@@ -21,9 +18,9 @@ pub(super) fn with_made_items(items: Vec<Item>, unit: &Unit) -> Vec<Item> {
             continue;
         };
         if let Some(ident) = ident {
-            expanders.insert(name(&ident), Expander::new(mac.tokens, unit.edition));
+            expanders.define(&ident, Expander::new(mac.tokens, unit.edition));
         } else if depth < MAX_DEPTH
-            && let Some(expander) = mac.path.get_ident().and_then(|it| expanders.get(&name(it)))
+            && let Some(expander) = mac.path.get_ident().and_then(|it| expanders.get(it))
             && let Some(Ok(mut made)) = expander.expand(mac.tokens).map(syn::parse2::<syn::File>)
         {
             unit.cfg.strip_file(&mut made);

@@ -21,6 +21,15 @@ impl Error {
     }
 }
 
+impl From<judge_cargo::Error> for Error {
+    fn from(error: judge_cargo::Error) -> Self {
+        Self::new(match error {
+            judge_cargo::Error::Failed(words) => format!("Cargo rejects the package:\n{words}"),
+            other => other.to_string(),
+        })
+    }
+}
+
 /// An error at a token.
 #[derive(Debug)]
 pub(crate) struct Fault {

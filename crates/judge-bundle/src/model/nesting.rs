@@ -3,18 +3,35 @@
 //! Brackets are not the only way down: `!!!x`, `a + a + a` and `Vec<Vec<T>>` are deep trees too.
 //! So depth is overestimated, by counting every token since the last sure end of an expression.
 
+use std::{panic, thread};
+
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
-use super::error::{Fault, Result};
+use super::error::{Error, Fault, Result};
 use crate::tokens::{Tokens, trees};
 
 /// Enough for [`MAX_DEPTH`] in an unoptimised build. Only the pages in use take memory.
-pub(crate) const STACK_BYTES: usize = 1 << 30;
+const STACK_BYTES: usize = 1 << 30;
 
 const MAX_DEPTH: usize = 16_000;
 
 /// What a pair of brackets counts for, which allows 250 of them.
 const BRACKET_DEPTH: usize = 64;
+
+/// Runs `work` on a new thread, which has stack for the deepest syntax accepted. Ending the thread
+/// also frees the thread-local table in which proc-macro2 keeps every file that it has read.
+pub(crate) fn on_large_stack<T: Send>(
+    work: impl FnOnce() -> Result<T, Error> + Send,
+) -> Result<T, Error> {
+    thread::scope(|scope| {
+        thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, work)
+            .map_err(|error| Error::new(format!("cannot start a thread: {error}")))?
+            .join()
+            .unwrap_or_else(|payload| panic::resume_unwind(payload))
+    })
+}
 
 pub(crate) fn check(tokens: TokenStream) -> Result<()> {
     check_from(tokens, 0)

@@ -85,10 +85,38 @@ pub struct Bundle {
     pub source: String,
     /// The edition to compile it with: the first one offered in which it keeps its meaning.
     pub edition: Edition,
-    /// The judge's crates that it must be compiled with, each with the name that paths use.
+    /// The judge's crates that it names, and so must be compiled with, each with the name that paths use.
     pub external_crates: Vec<(String, ProvidedCrate)>,
+    /// The package of each crate that has code in it, the binary first, then of each external crate.
+    pub packages: Vec<Package>,
     /// What may go wrong on the judge, each with its file and line.
     pub warnings: Vec<String>,
     /// The source files that were read, relative to the workspace's root if they are inside it.
     pub files: Vec<PathBuf>,
+    /// In the order of `source`.
+    pub(crate) crates: Vec<Size>,
+}
+
+/// A Cargo package that a bundle is made from, or must be compiled with.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Package {
+    /// Its ID in `cargo metadata`.
+    pub id: String,
+    /// The features that Cargo turns on for the solution.
+    pub features: Vec<String>,
+    /// The name that paths use, if it is one of [`Bundle::external_crates`].
+    pub external_name: Option<String>,
+}
+
+/// How much of a bundle one crate or one item takes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Size {
+    /// `crate`, `function`, `table`, `macro` or `type`.
+    pub kind: &'static str,
+    /// A crate's name, or an item's path in the bundle, such as `kit::Graph::new`.
+    pub name: String,
+    /// The length of its text.
+    pub bytes: usize,
 }

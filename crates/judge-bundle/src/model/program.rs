@@ -11,7 +11,7 @@ use quote::ToTokens;
 use super::cfg::Cfg;
 use super::edition::Edition;
 use super::environment::Environment;
-use super::options::ProvidedCrate;
+use super::options::{Package, ProvidedCrate};
 
 /// An index into [`Program::crates`].
 pub(crate) type CrateId = usize;
@@ -27,18 +27,26 @@ pub(crate) struct Unit {
     pub(crate) package_root: PathBuf,
     pub(crate) root_file: PathBuf,
     pub(crate) edition: Edition,
+    pub(crate) features: Vec<String>,
     pub(crate) cfg: Cfg,
     pub(crate) environment: Environment,
     /// By the name that this crate knows them by.
     pub(crate) dependencies: BTreeMap<String, CrateId>,
     pub(crate) is_proc_macro: bool,
     pub(crate) has_build_script: bool,
-    /// Whether Cargo caps its lints, or its manifest sets their levels.
-    pub(crate) has_own_lint_levels: bool,
+    /// Whether Cargo caps its lints, or its manifest allows one that rustc may deny.
+    pub(crate) has_relaxed_lints: bool,
     /// Present if the judge has the crate, which is then neither read nor bundled.
     pub(crate) provided: Option<ProvidedCrate>,
     /// Present for a third party's crate.
     pub(crate) credit: Option<Credit>,
+}
+
+impl Unit {
+    /// Whether the user can edit it, unlike a third party's crate.
+    pub(crate) fn is_users_own(&self) -> bool {
+        self.credit.is_none()
+    }
 }
 
 #[derive(Clone)]
@@ -84,14 +92,20 @@ impl Program {
         units.filter(|unit| unit.provided.is_some())
     }
 
+    /// The package of each crate that is left, then of each of the judge's that they name.
+    pub(crate) fn packages(&self) -> Vec<Package> {
+        let units = self.files().map(|(_, unit, _)| unit).chain(self.provided());
+        let package = |unit: &Unit| Package {
+            id: unit.package_id.repr.clone(),
+            features: unit.features.clone(),
+            external_name: unit.provided.as_ref().map(|_| unit.name.clone()),
+        };
+        units.map(package).collect()
+    }
+
     /// The crates that are left, as tokens.
     pub(crate) fn parts(&self) -> Vec<Part> {
-        let part = |(krate, unit, file): (_, &Unit, &syn::File)| {
-            let notice = unit.credit.as_ref().map(Credit::notice).unwrap_or_default();
-            let tokens = file.to_token_stream();
-            Part { krate, edition: unit.edition, module: None, notice, tokens }
-        };
-        self.files().map(part).collect()
+        self.files().map(Part::new).collect()
     }
 }
 
@@ -108,6 +122,11 @@ pub(crate) struct Part {
 }
 
 impl Part {
+    pub(crate) fn new((krate, unit, file): (CrateId, &Unit, &syn::File)) -> Self {
+        let notice = unit.credit.as_ref().map(Credit::notice).unwrap_or_default();
+        Self { krate, edition: unit.edition, module: None, notice, tokens: file.to_token_stream() }
+    }
+
     /// Whether it is a module that the bundler wrote.
     pub(crate) fn is_shim(&self) -> bool {
         self.krate == BINARY && self.module.is_some()

@@ -14,6 +14,8 @@ use crate::tokens::{Tokens, stream, trees, walk};
 
 pub(crate) struct Sources {
     workspace_root: PathBuf,
+    /// The folder of the binary's root file, if that lies outside the workspace.
+    outside_folder: Option<PathBuf>,
     /// By the name that proc-macro2 gave the text.
     files: HashMap<String, SourceFile>,
     /// Those, and the files that macros embed.
@@ -33,9 +35,11 @@ pub(crate) struct SourceFile {
 }
 
 impl Sources {
-    pub(crate) fn new(workspace_root: &Path) -> Self {
+    pub(crate) fn new(workspace_root: &Path, main_file: &Path) -> Self {
+        let is_outside = !main_file.starts_with(workspace_root);
         Self {
             workspace_root: workspace_root.to_owned(),
+            outside_folder: is_outside.then(|| main_file.with_file_name("")),
             files: HashMap::new(),
             paths: RefCell::default(),
         }
@@ -75,7 +79,8 @@ impl Sources {
 
     /// Records that the bundle depends on a file.
     pub(crate) fn note(&self, path: &Path) {
-        self.paths.borrow_mut().insert(self.shorten(path).to_owned());
+        let path = path.strip_prefix(&self.workspace_root).unwrap_or(path);
+        self.paths.borrow_mut().insert(path.to_owned());
     }
 
     pub(crate) fn paths(&self) -> Vec<PathBuf> {
@@ -114,8 +119,10 @@ impl Sources {
         }
     }
 
+    /// The path as messages show it.
     pub(crate) fn shorten<'a>(&self, path: &'a Path) -> &'a Path {
-        path.strip_prefix(&self.workspace_root).unwrap_or(path)
+        let mut bases = [&self.workspace_root].into_iter().chain(&self.outside_folder);
+        bases.find_map(|base| path.strip_prefix(base).ok()).unwrap_or(path)
     }
 }
 

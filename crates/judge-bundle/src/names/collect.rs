@@ -6,10 +6,10 @@ use proc_macro2::Ident;
 use quote::{ToTokens, quote};
 use syn::{ForeignItem, ImplItem, Item, TraitItem};
 
-use super::collector::{Collector, Position};
+use super::collector::{Candidate, Collector, Position};
 use super::graph::{Binding, CrateNames, Kind, Names, dollar_crate};
 use super::place::{Place, has};
-use crate::macros::{Entry, Expander, Extent, replace_dollar_crate};
+use crate::macros::{Entry, Expander, Extent, MacroScope, replace_dollar_crate};
 use crate::model::{CrateId, Program};
 use crate::tokens::{name, trees};
 
@@ -34,12 +34,17 @@ impl Names {
                 macros,
             });
         }
-        let mut collector =
-            Collector { names, program, textual: Vec::new(), pending: Vec::new(), expansions: 0 };
+        let mut collector = Collector {
+            names,
+            program,
+            macros: MacroScope::default(),
+            pending: Vec::new(),
+            expansions: 0,
+        };
         for (id, unit, file) in program.files() {
             let parent = Some(collector.names.root_node(id));
             let place = Place { parent, ..Place::within(collector.names.root(id)) };
-            collector.textual.clear();
+            collector.macros = MacroScope::default();
             for item in &file.items {
                 if unit.is_proc_macro {
                     collector.proc_macro(item, place)
@@ -119,12 +124,12 @@ impl Collector<'_> {
         let node = self.names.define(own, Kind::Unloaded, &module.ident, &module.vis, tokens);
         let Some((_, items)) = &module.content else { return };
         let inner = Place { scope: self.names.open_module(node), is_certain: true, ..place };
-        let outer_macros = self.textual.len();
+        let start = self.macros.enter();
         items.iter().for_each(|item| self.item(item, inner.inside(node)));
         if has(attributes, "macro_use") {
-            self.textual[outer_macros..].iter_mut().for_each(|it| it.1 &= own.is_certain);
+            self.macros.defined_since(start).for_each(|it| it.is_certain &= own.is_certain);
         } else {
-            self.textual.truncate(outer_macros);
+            self.macros.leave(start);
         }
     }
 
@@ -214,7 +219,7 @@ impl Collector<'_> {
         };
         let node = self.names.add(place, kind, Some(ident), quote!());
         self.names.crates[krate].macros.entry(name(ident)).or_default().push(node);
-        self.textual.push((node, place.is_certain));
+        self.macros.define(ident, Candidate { node, is_certain: place.is_certain });
         if is_exported {
             let binding = Binding { node, private_to: None, is_certain: place.is_certain };
             self.names.bind(self.names.root(krate), name(ident), binding);

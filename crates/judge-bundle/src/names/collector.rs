@@ -3,16 +3,24 @@
 use super::graph::Names;
 use super::meaning::NodeId;
 use super::place::Place;
+use crate::macros::MacroScope;
 use crate::model::Program;
 
 pub(super) struct Collector<'a> {
     pub(super) names: Names,
     pub(super) program: &'a Program,
-    /// The `macro_rules!` in textual scope, and whether each is sure to exist.
-    pub(super) textual: Vec<(NodeId, bool)>,
+    pub(super) macros: MacroScope<Candidate>,
     /// The calls whose macro is not known yet.
     pub(super) pending: Vec<Call>,
     pub(super) expansions: usize,
+}
+
+/// A `macro_rules!` that a call can mean.
+#[derive(Clone)]
+pub(super) struct Candidate {
+    pub(super) node: NodeId,
+    /// False under a `cfg` that the judge's compiler decides.
+    pub(super) is_certain: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -27,5 +35,5 @@ pub(super) struct Call {
     pub(super) mac: syn::Macro,
     pub(super) position: Position,
     pub(super) place: Place,
-    pub(super) textual: Vec<(NodeId, bool)>,
+    pub(super) macros: MacroScope<Candidate>,
 }

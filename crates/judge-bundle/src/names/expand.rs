@@ -13,7 +13,7 @@ use super::collector::{Call, Collector, Position};
 use super::graph::{Expansion, Kind, Outcome};
 use super::meaning::{Meaning, Namespace, NodeId, Path};
 use super::place::Place;
-use crate::macros::{self, Extent};
+use crate::macros::{self, Extent, MacroScope};
 use crate::model::nesting;
 use crate::tokens::{Tokens, name, trees, walk};
 
@@ -29,10 +29,11 @@ impl Collector<'_> {
     pub(super) fn call(&mut self, mac: &syn::Macro, position: Position, place: Place) {
         // The kind is settled once the call is expanded.
         let node = self.names.add(place, Kind::List, None, quote!());
-        let mut call = Call { node, mac: mac.clone(), position, place, textual: Vec::new() };
+        let mut call =
+            Call { node, mac: mac.clone(), position, place, macros: MacroScope::default() };
         let meaning = self.callee(&call);
         if meaning.nodes.is_empty() {
-            call.textual.clone_from(&self.textual);
+            call.macros.clone_from(&self.macros);
             self.pending.push(call);
         } else {
             self.expand(&call, meaning);
@@ -49,10 +50,10 @@ impl Collector<'_> {
             }
             let mut is_stuck = true;
             for mut call in mem::take(&mut self.pending) {
-                self.textual = mem::take(&mut call.textual);
+                self.macros = mem::take(&mut call.macros);
                 let mut meaning = self.callee(&call);
                 if meaning.nodes.is_empty() && !is_last_resort {
-                    call.textual = mem::take(&mut self.textual);
+                    call.macros = mem::take(&mut self.macros);
                     self.pending.push(call);
                     continue;
                 }
@@ -70,12 +71,11 @@ impl Collector<'_> {
 
     fn callee(&self, call: &Call) -> Meaning {
         let mut meaning = Meaning::default();
-        for &(node, is_certain) in self.textual.iter().rev() {
-            if self.names[node].name.as_ref().is_some_and(|it| call.mac.path.is_ident(it)) {
-                meaning.nodes.push(node);
-                if is_certain {
-                    break;
-                }
+        let bare_name = call.mac.path.get_ident();
+        for candidate in bare_name.into_iter().flat_map(|ident| self.macros.all_named(ident)) {
+            meaning.nodes.push(candidate.node);
+            if candidate.is_certain {
+                break;
             }
         }
         if meaning.nodes.is_empty() {

@@ -8,6 +8,7 @@ mod facts;
 mod follow;
 mod inner;
 mod outermost;
+mod provided;
 mod prune;
 mod receivers;
 mod replaceable;
@@ -69,6 +70,7 @@ pub(crate) fn shake(
     let mut live = shaker.facts.live();
     live.retain(|&node| !is_from_proc_macro(names, program, node));
     prune::prune(program, names, &live, &plan);
+    provided::drop_unused(program, names);
     Ok(live)
 }
 

@@ -1,5 +1,6 @@
 //! Bundles whole workspaces, and compares what they print with what Cargo's own build prints.
 
+mod dependencies;
 mod errors;
 mod judges;
 mod output;

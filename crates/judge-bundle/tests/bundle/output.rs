@@ -23,7 +23,7 @@ fn any_checkout_gives_the_same_bytes() {
             let workspace = Workspace::new(&fixture(&format!("programs/{name}.txt")));
             workspace.bundle("app", &Options::default()).unwrap()
         });
-        assert_eq!(first, second);
+        assert_eq!(first.source, second.source);
     }
 }
 

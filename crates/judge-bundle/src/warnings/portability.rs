@@ -1,7 +1,8 @@
 //! Finds live code that the judge's system lacks. The check on this machine would let it pass.
 
-use proc_macro2::{Delimiter, Span, TokenStream};
+use proc_macro2::{Span, TokenStream};
 
+use super::skip_configured_out;
 use crate::macros;
 use crate::model::{Cfg, Part, Platforms, System};
 use crate::tokens::{Tokens, mentions, stream, trees};
@@ -30,18 +31,11 @@ fn first_use(tokens: TokenStream, cfg: &Cfg) -> Option<(Span, String)> {
     let tokens = trees(tokens);
     let mut at = 0;
     while at < tokens.len() {
-        let excludes = |at| tokens.group(at).is_some_and(|it| cfg.excludes(&trees(it.stream())));
-        if tokens.is_op(at, "#!") && excludes(at + 2) {
-            return None;
+        if let Some(end) = skip_configured_out(&tokens, at, cfg) {
+            at = end;
+            continue;
         }
-        if tokens.is_op(at, "#") && excludes(at + 1) {
-            let is_end = |&at: &usize| {
-                tokens.is_op(at, ";")
-                    || tokens.delimited(at, Delimiter::Brace).is_some()
-                        && !tokens.is_word(at + 1, "else")
-            };
-            at = (at..tokens.len()).find(is_end)?;
-        } else if tokens.is_word(at, "os") && tokens.is_op(at + 1, "::") {
+        if tokens.is_word(at, "os") && tokens.is_op(at + 1, "::") {
             let next = stream(tokens.get(at + 3..at + 4)?);
             if let Some(module) = NOT_ON_WINDOWS.iter().find(|it| mentions(next.clone(), &[it])) {
                 return Some((tokens[at].span(), module.to_string()));
