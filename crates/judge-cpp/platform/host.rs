@@ -12,8 +12,16 @@ unsafe extern "C" {
     pub safe fn alloc_zeroed(size: usize) -> *mut u8;
     pub fn realloc(block: *mut u8, size: usize) -> *mut u8;
     pub fn free(block: *mut u8);
-    /// Exchanges the stack's top and lowest address with these two.
-    pub fn swap_stack(stack: &mut [*mut u8; 2]);
+
+    /// Exchanges the current stack with a saved one.
+    pub fn swap_stack(saved: &mut [usize; 3]);
+    /// Makes a stack of `most` bytes the current one. If address space is short, it has `enough`,
+    /// or what is left.
+    pub fn new_stack(most: usize, enough: usize);
+    pub fn free_stack();
+    /// Ends the program with a line that says why: no other thread can run, to end the wait.
+    #[cold]
+    pub safe fn wait_forever() -> !;
 
     pub safe fn steady_nanos() -> u64;
     pub safe fn epoch_nanos() -> u64;
@@ -38,16 +46,6 @@ pub mod lacks {
 
 pub const STDOUT: i32 = 1;
 pub const STDERR: i32 = 2;
-
-/// No other thread can run meanwhile, so nothing would end the wait.
-#[cold]
-pub fn wait_forever() -> ! {
-    let line = "a thread waits for another, which can never end: in a C++ build, each thread \
-                runs to its end when it is spawned\n";
-    // SAFETY: the host only reads the line.
-    unsafe { write(STDERR, line.as_ptr(), line.len()) };
-    exit(101)
-}
 
 /// For std's own uses of `catch_unwind`, which are no reason to refuse a program.
 pub fn catch_nothing<R>(work: impl FnOnce() -> R) -> crate::thread::Result<R> {

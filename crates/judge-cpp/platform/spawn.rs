@@ -12,7 +12,8 @@ const DEFAULT_STACK_BYTES: usize = 2 << 20;
 /// A call can take more room here than natively, and pages that are never used cost nothing.
 const STACK_FACTOR: usize = 2;
 
-const HEAP_ROOM: usize = 1 << 30;
+/// No system gives this much, and multiples of it cannot overflow.
+const MAX_STACK_BYTES: usize = 1 << 48;
 
 pub(crate) struct ThreadInit;
 
@@ -33,32 +34,14 @@ pub(super) unsafe fn spawn_unchecked<'scope, F: FnOnce() -> T, T>(
     work: F,
 ) -> io::Result<JoinInner<'scope, T>> {
     let thread = Thread::new(ThreadId::new(), name);
-    let (memory, len) = allocate_stack(stack_bytes.unwrap_or(0).max(DEFAULT_STACK_BYTES));
-    let mut stack = [memory.add(len).map_addr(|top| top & !15), memory];
-    host::swap_stack(&mut stack);
-    let result = run(thread.clone(), work);
-    host::swap_stack(&mut stack);
-    host::free(memory);
+    let bytes = stack_bytes.unwrap_or(0).clamp(DEFAULT_STACK_BYTES, MAX_STACK_BYTES);
+    let (own, mut parent) = (thread.clone(), [0; 3]);
+    host::swap_stack(&mut parent);
+    host::new_stack(bytes * STACK_FACTOR, bytes);
+    let result = run(own, work);
+    host::free_stack();
+    host::swap_stack(&mut parent);
     Ok(JoinInner { result, thread, scope: PhantomData })
-}
-
-/// Where the address space is limited, the heap needs it more: people ask for far more stack than
-/// they use.
-unsafe fn allocate_stack(asked: usize) -> (*mut u8, usize) {
-    let ample = asked.saturating_mul(STACK_FACTOR);
-    let probe = host::alloc(ample.saturating_add(HEAP_ROOM));
-    if !probe.is_null() {
-        return (host::realloc(probe, ample), ample);
-    }
-    let mut len = asked;
-    loop {
-        assert!(len >= DEFAULT_STACK_BYTES);
-        let memory = host::alloc(len);
-        if !memory.is_null() {
-            return (memory, len);
-        }
-        len /= 2;
-    }
 }
 
 /// Inlined, its frame would be on the parent's stack.

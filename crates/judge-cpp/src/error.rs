@@ -70,6 +70,13 @@ pub(crate) enum Reason {
     )]
     NeedsWasm64 { what: &'static str, advice: &'static str },
 
+    #[error(
+        "the solution prints (`print!`, `println!`, `eprintln!`, `dbg!`, `stdout` or `stderr`), and \
+         the judge allows no I/O function in it; remove that, or keep it under \
+         `#[cfg(debug_assertions)]`"
+    )]
+    Printing,
+
     #[error("the C++ file cannot be written without `{0}`; take it off the list of refused words")]
     NeededWord(String),
 }

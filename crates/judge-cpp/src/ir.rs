@@ -256,6 +256,8 @@ pub(crate) enum Callee {
     Instruction(&'static str),
     /// Something that the outside can see, such as output, or that changes more than memory.
     Host(&'static str),
+    /// A function that a library's caller defines. It may call back into the library.
+    Callback(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -272,11 +274,10 @@ pub(crate) enum Target {
 }
 
 impl Stmt {
-    /// Traps if [`Variable::STACK`] has gone past the stack's end.
+    /// Ends the program if [`Variable::STACK`] has gone past the stack's end.
     pub(crate) fn check_stack() -> Self {
-        let op = Op::Load("$is_stack_full", Yield::Natural);
         let args = vec![Expr::Get(Variable::STACK)];
-        Self::JumpIf(Expr::Apply { ty: Type::I32, op, args }, Target::Trap)
+        Self::Call { callee: Callee::Instruction("$check_stack"), args, result: None }
     }
 
     pub(crate) fn operands(&self) -> &[Expr] {

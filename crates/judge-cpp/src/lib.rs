@@ -25,7 +25,9 @@ mod build;
 mod conformance;
 mod cpp;
 mod error;
+mod exhaustion;
 mod frames;
+mod interface;
 mod ir;
 mod liveness;
 mod lower;
@@ -37,10 +39,12 @@ mod wasm;
 
 pub use build::{Build, Built, Library, Settings, build, build_wasm};
 pub use error::Error;
+pub use exhaustion::Exhaustion;
 pub use options::Options;
 
 use error::Reason;
-use program::Program;
+use itertools::Itertools;
+use program::{CALLBACK_MODULE, Program};
 use wasm::Module;
 
 /// Translates a module from [`build()`] or [`build_wasm`] to a C++ program.
@@ -56,6 +60,34 @@ pub fn translate(wasm: &[u8], options: &Options) -> Result<String, Error> {
     if module.imports.is_empty() && !module.memory.is_64_bit {
         return Err(Reason::NoStreams.into());
     }
-    frames::keep_on_heap(&mut program, main);
-    Ok(cpp::file(&program, &cpp::main_function(&program, main), options)?)
+    if let Some(name) = program.callbacks.keys().next() {
+        return Err(Reason::UnknownImport(format!("{CALLBACK_MODULE}.{name}")).into());
+    }
+    frames::keep_on_heap(&mut program, &module, &[main], options);
+    Ok(cpp::program_file(&program, main, options)?)
+}
+
+/// Translates a module from [`build()`] with [`Settings::cdylib`] to C++ that has no `main`, for
+/// other C++ to call. Append that C++ to the file.
+///
+/// - An export whose name starts with `judge_` becomes a function of that name in the namespace
+///   `judge_rust`, the file's only global name. An address is a C++ pointer, held in an
+///   `unsigned long long`. Statics keep their values between calls.
+/// - An import from the module `judge-callback`, named in the same way, is declared there for the
+///   appended C++ to define.
+/// - The file leaves no macro behind, and has a header only if the code prints or reads a clock.
+/// - A panic ends the process with status 101, and prints nothing.
+///
+/// # Errors
+///
+/// As for [`translate`]. Also if the module has no such export, if it reads standard input, or if
+/// it prints despite [`Options::refuses_printing`].
+pub fn translate_library(wasm: &[u8], options: &Options) -> Result<String, Error> {
+    let module = Module::parse(wasm)?;
+    let exports = interface::exports(&module)?;
+    let roots = exports.values().copied().collect_vec();
+    let mut program = Program::reached_from(&module, &roots)?;
+    interface::check(&program, options)?;
+    frames::keep_on_heap(&mut program, &module, &roots, options);
+    Ok(cpp::library_file(&program, &exports, options)?)
 }

@@ -9,6 +9,9 @@ use crate::{lower, simplify, substitutes};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
 
+/// The module from which a library imports the functions that its caller defines.
+pub(crate) const CALLBACK_MODULE: &str = "judge-callback";
+
 /// The part of a module that goes into the file.
 #[derive(Default)]
 pub(crate) struct Program {
@@ -16,6 +19,8 @@ pub(crate) struct Program {
     pub(crate) start: Option<FunctionId>,
     /// For each kind of indirect call, the table entries that it can go to.
     pub(crate) dispatches: BTreeMap<Dispatch, BTreeMap<u64, FunctionId>>,
+    /// The functions that a library's caller must define.
+    pub(crate) callbacks: BTreeMap<String, Signature>,
     /// With their initial values.
     pub(crate) globals: BTreeMap<Variable, Expr>,
     pub(crate) memory: Memory,
@@ -66,13 +71,25 @@ impl Program {
         search.program.pointers = search.mark_pointers();
         Ok(search.program)
     }
+
+    /// Whether any function calls this one of the runtime.
+    pub(crate) fn calls_host(&self, name: &str) -> bool {
+        let mut statements = self.functions.values().flat_map(|function| &function.body);
+        statements
+            .any(|it| matches!(it, Stmt::Call { callee: Callee::Host(host), .. } if *host == name))
+    }
 }
 
 /// An error here counts only if the function is reached.
 fn define(module: &Module, id: FunctionId) -> Result<Function> {
     let signature = module.signature(id)?;
     let Some(index) = (id as usize).checked_sub(module.imports.len()) else {
-        let body = substitutes::for_import(&module.imports[id as usize], &signature)?;
+        let body = match &module.imports[id as usize] {
+            import if import.module == CALLBACK_MODULE => {
+                signature.forward_to(Callee::Callback(import.name.into()))
+            }
+            import => substitutes::for_import(import, &signature)?,
+        };
         return Ok(Function { signature, body });
     };
     for name in module.symbols.iter().flat_map(|symbols| symbols.names(id)) {
@@ -100,6 +117,10 @@ impl Search<'_> {
         for statement in &function.body {
             match statement {
                 Stmt::Call { callee: Callee::Function(id), .. } => self.pending.push(*id),
+                Stmt::Call { callee: Callee::Callback(name), .. } => {
+                    // Only the import's own function calls it directly.
+                    self.program.callbacks.insert(name.clone(), function.signature.clone());
+                }
                 Stmt::Call { callee: Callee::Indirect(dispatch), .. } => {
                     self.add_extra_results(&dispatch.signature);
                     self.program.dispatches.entry(dispatch.clone()).or_default();

@@ -13,8 +13,11 @@ use crate::{Options, cpp};
 use compiler::Executable;
 use itertools::Itertools;
 
-/// Lets the driver go on after a trap.
-const EXIT_THROWS: &str = "#include <stdlib.h>\n#include <cmath>\n#define _Exit(s) throw s\n";
+/// Lets the driver go on after a trap, which calls `exit`.
+const EXIT_JUMPS: &str =
+    "#include <setjmp.h>\n#include <stdio.h>\n#define exit jump\njmp_buf trapped;
+    extern \"C\" __attribute__((noreturn)) void jump(int) noexcept { longjmp(trapped, 1); }\n";
+const MAIN: &str = "int main() { return judge_rust::drive(); }";
 
 /// Values are given as their bits.
 struct Call {
@@ -29,8 +32,10 @@ type Outcome = Option<Vec<u64>>;
 fn run(module: &Module, calls: &[Call], flags: &str) -> Vec<Outcome> {
     let roots = calls.iter().map(|call| call.function).unique().collect_vec();
     let program = Program::reached_from(module, &roots).unwrap();
-    let source = cpp::file(&program, &driver(&program, &roots), &Options::default()).unwrap();
-    let executable = Executable::compile(&format!("{EXIT_THROWS}{source}"), flags);
+    let driver = driver(&program, &roots);
+    let source =
+        cpp::library_file_with(&program, &driver, &["drive"], &Options::default()).unwrap();
+    let executable = Executable::compile(&format!("{EXIT_JUMPS}{source}{MAIN}"), flags);
     let mut lines = (calls.iter()).map(|Call { function, args }| {
         format!("{function} {} {}", args.len(), args.iter().join(" "))
     });
@@ -50,13 +55,14 @@ fn driver(program: &Program, roots: &[FunctionId]) -> String {
     });
     format!(
         r#"void print($u64 bits) {{ printf("%llu ", bits); }}
-        int main() {{
+        int drive() {{
             $initialize();
             $u64 args[1000];
             for (int function, count; scanf("%d%d", &function, &count) == 2; puts("")) {{
                 for (int i = 0; i < count; i++) if (scanf("%llu", args + i) != 1) return 1;
-                try {{ switch (function) {{ {} }} }} catch (int) {{ printf("trap"); }}
+                if (setjmp(trapped)) printf("trap"); else switch (function) {{ {} }}
             }}
+            return 0;
         }}"#,
         cases.format("\n")
     )

@@ -2,6 +2,7 @@
 
 use super::compact::short_names;
 use super::expression::{Scope, local_type_name, type_name};
+use super::library::NAMESPACE;
 use super::words::RefusedWords;
 use crate::ir::{
     Callee, Dispatch, Expr, Function, FunctionId, Signature, Stmt, Target, label_positions,
@@ -159,6 +160,7 @@ impl<'a> Writer<'a> {
                     Callee::Function(id) => function_name(*id),
                     Callee::Indirect(dispatch) => dispatcher_name(dispatch),
                     &(Callee::Instruction(name) | Callee::Host(name)) => name.into(),
+                    Callee::Callback(name) => format!("{NAMESPACE}::{name}"),
                 };
                 let call = format!("{name}({});", scope.values(args));
                 match result {

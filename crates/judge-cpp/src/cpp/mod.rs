@@ -6,6 +6,7 @@ mod compact;
 mod data;
 mod expression;
 mod function;
+mod library;
 mod runtime;
 mod tokens;
 mod words;
@@ -20,27 +21,64 @@ use crate::options::Options;
 use crate::program::{Pointers, Program};
 use expression::{Scope, type_name};
 use itertools::Itertools;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use words::RefusedWords;
 
 const MAX_TITLE_LEN: usize = 100;
+const OPTIMIZE: &str = "#pragma GCC optimize(\"O3\")\n";
 
-/// The whole file. `main` must call `$initialize` before any of the program's functions.
-pub(crate) fn file(program: &Program, main: &str, options: &Options) -> Result<String> {
+/// A file whose `main` runs the module's, with no arguments.
+pub(crate) fn program_file(
+    program: &Program,
+    main: FunctionId,
+    options: &Options,
+) -> Result<String> {
     let refused = RefusedWords::new(&options.refused_words);
-    let code = runtime::around(&definitions(program, &refused), main, program);
-    let pragma = if options.optimize_pragma { "#pragma GCC optimize(\"O2\")\n" } else { "" };
-    let file = header(options, &refused) + pragma + &compact::compact(&code, &refused);
-    refused.check(&file)?;
-    Ok(file)
-}
-
-/// A C++ `main` that runs the module's, with no arguments.
-pub(crate) fn main_function(program: &Program, main: FunctionId) -> String {
     let signature = &program.functions[&main].signature;
     let status = if signature.results.is_empty() { ", 0" } else { "" };
     let args = signature.params.iter().map(|_| 0).join(", ");
-    format!("int main() {{ $initialize(); $exit(({}({args}){status})); }}", function_name(main))
+    let main = format!(
+        "int main() {{ $use_binary_streams(); $initialize(); $exit(({}({args}){status})); }}",
+        function_name(main)
+    );
+    let code = runtime::for_program(&definitions(program, &refused), &main, program, options);
+    let pragma = if options.optimize_pragma { OPTIMIZE } else { "" };
+    finish(&format!("{pragma}{code}"), options, &refused)
+}
+
+/// A file with no `main`, which offers `exports` under their names.
+pub(crate) fn library_file(
+    program: &Program,
+    exports: &BTreeMap<&str, FunctionId>,
+    options: &Options,
+) -> Result<String> {
+    let entries = (exports.iter())
+        .map(|(name, &id)| library::export(name, id, &program.functions[&id].signature));
+    let names = exports.keys().copied().collect_vec();
+    library_file_with(program, &entries.format("\n").to_string(), &names, options)
+}
+
+/// `entries` defines the functions `names`, which must call `$initialize` once before any other.
+pub(crate) fn library_file_with(
+    program: &Program,
+    entries: &str,
+    names: &[&str],
+    options: &Options,
+) -> Result<String> {
+    let refused = RefusedWords::new(&options.refused_words);
+    let code = format!("{}\n{entries}", definitions(program, &refused));
+    let mut code = library::around(&code, names, program, options);
+    if options.optimize_pragma {
+        // The judge's own code may follow, and must keep its options.
+        code = format!("#pragma GCC push_options\n{OPTIMIZE}{code}\n#pragma GCC pop_options");
+    }
+    finish(&code, options, &refused)
+}
+
+fn finish(code: &str, options: &Options, refused: &RefusedWords) -> Result<String> {
+    let file = header(options, refused) + &compact::compact(code, refused);
+    refused.check(&file)?;
+    Ok(file)
 }
 
 fn header(options: &Options, refused: &RefusedWords) -> String {

@@ -1,26 +1,40 @@
 //! Keeps the frames of recursive functions on Rust's own stack, instead of the judge's.
 //!
-//! C++ has no portable way to ask for a larger stack, but Rust's is on the heap and a thread gets
-//! one of the size that it asks for. Afterwards no function calls itself, even indirectly.
+//! C++ has no portable way to ask for a larger stack, but Rust's is on the heap, and as large as we
+//! choose. Afterwards only std's shallow recursion is left as real calls.
 
 mod merge;
 
 use crate::ir::{Callee, Expr, FunctionId, Place, Stmt};
+use crate::options::Options;
 use crate::program::Program;
 use crate::substitutes::SWAP_STACK;
+use crate::wasm::Module;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Does nothing to a program that starts no thread, as a real call is shorter and faster.
-pub(crate) fn keep_on_heap(program: &mut Program, main: FunctionId) {
-    let mut statements = program.functions.values().flat_map(|function| &function.body);
-    if !statements.any(|it| matches!(it, Stmt::Call { callee: Callee::Host(SWAP_STACK), .. })) {
+/// Other C++ calls the `roots`.
+pub(crate) fn keep_on_heap(
+    program: &mut Program,
+    module: &Module,
+    roots: &[FunctionId],
+    options: &Options,
+) {
+    // Where the judge's stack will do, a real call is shorter and faster.
+    let needs_heap = options.large_judge_stack().is_none() || program.calls_host(SWAP_STACK);
+    let Some(symbols) = module.symbols.as_ref().filter(|_| needs_heap && module.has_pointers())
+    else {
         return;
-    }
+    };
+    let is_shallow = |&id: &FunctionId| {
+        let names = symbols.names(id);
+        !names.is_empty() && names.iter().all(|name| recurses_shallowly(name))
+    };
     let calls = call_graph(program);
-    let tabled = program.dispatches.values().flat_map(BTreeMap::values).copied();
-    let tabled: BTreeSet<_> = tabled.chain([main]).collect();
+    let tabled = program.dispatches.values().flat_map(BTreeMap::values);
+    let tabled: BTreeSet<_> = tabled.chain(roots).copied().collect();
+    let deep_cycles = cycles(&calls).into_iter().filter(|cycle| !cycle.iter().all(is_shallow));
     let first_free_id = program.functions.keys().last().map_or(0, |id| id + 1);
-    for (id, cycle) in (first_free_id..).zip(cycles(&calls)) {
+    for (id, cycle) in (first_free_id..).zip(deep_cycles) {
         let outsiders = calls.iter().filter(|(caller, _)| !cycle.contains(caller));
         let called = outsiders.flat_map(|(_, callees)| callees).chain(&tabled);
         let entrances = called.copied().filter(|callee| cycle.contains(callee)).collect();
@@ -31,6 +45,16 @@ pub(crate) fn keep_on_heap(program: &mut Program, main: FunctionId) {
         let carriers = mentions.filter(|variable| matches!(variable.place, Place::Carrier(_)));
         program.globals.extend(carriers.map(|carrier| (carrier, Expr::constant(carrier.ty, 0))));
     }
+}
+
+/// Whether a function is part of std's sorts, or formats or writes only std's own types. These
+/// recurse a few calls deep whatever the input. Other parts of std may not, such as dropping a list.
+fn recurses_shallowly(name: &str) -> bool {
+    let paths = name.split(|it: char| !it.is_alphanumeric() && !matches!(it, '_' | ':'));
+    let mut crates = paths.filter_map(|path| Some(path.split_once("::")?.0));
+    name.starts_with("core::slice::sort::")
+        || (name.contains("core::fmt::") || name.contains("std::io::"))
+            && crates.all(|name| matches!(name, "" | "core" | "alloc" | "std"))
 }
 
 type CallGraph = BTreeMap<FunctionId, BTreeSet<FunctionId>>;
@@ -63,4 +87,16 @@ fn cycles(calls: &CallGraph) -> BTreeSet<BTreeSet<FunctionId>> {
         reached.iter().copied().filter(|other| reach[other].contains(id)).collect::<BTreeSet<_>>()
     });
     groups.filter(|group| !group.is_empty()).collect()
+}
+
+#[cfg(test)]
+#[rstest::rstest]
+#[case("core::slice::sort::stable::drift::sort::<i64, app::main::{closure#0}>", true)]
+#[case("<core::fmt::Formatter>::pad_integral::write_prefix", true)]
+#[case("<alloc::string::String as core::fmt::Write>::write_fmt", true)]
+#[case("<alloc::boxed::Box<app::Tree> as core::fmt::Display>::fmt", false)]
+#[case("core::ptr::drop_in_place::<alloc::boxed::Box<dyn core::any::Any>>", false)]
+#[case("app::walk::<std::io::stdio::Stdout>", false)]
+fn only_stds_own_recursion_counts_as_shallow(#[case] name: &str, #[case] is_shallow: bool) {
+    assert_eq!(recurses_shallowly(name), is_shallow);
 }

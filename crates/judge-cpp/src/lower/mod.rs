@@ -6,7 +6,7 @@ mod stack;
 
 use crate::error::{Reason, Result};
 use crate::ir::{
-    Binary, Callee, Dispatch, Expr, Link, Op, Place, Relation, Sign, Signature, Stmt, Target, Type,
+    Binary, Callee, Dispatch, Expr, Link, Op, Place, Relation, Sign, Signature, Stmt, Type,
     Variable, Yield,
 };
 use crate::wasm::{self, Module};
@@ -173,7 +173,12 @@ impl Lowering<'_> {
         } else if let &Expr::Const { bits: top @ RED_ZONE_BYTES.., .. } =
             self.module.global(index)?
         {
-            self.stack.emit(Stmt::JumpIf(overflows(variable, top), Target::Trap));
+            let callee = Callee::Instruction("$out_of_stack_if");
+            self.stack.emit(Stmt::Call {
+                callee,
+                args: vec![overflows(variable, top)],
+                result: None,
+            });
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 mod building;
 mod compiler;
 mod fixtures;
+mod library;
 mod modules;
 mod ordinary;
 mod programs;

@@ -82,7 +82,7 @@ fn the_pragma_is_there_only_when_asked_for() {
     assert!(!translate(&printer(b""), &options).unwrap().contains("pragma"));
     options.optimize_pragma = true;
     let file = translate(&printer(b""), &options).unwrap();
-    assert!(file.contains("\n#pragma GCC optimize(\"O2\")\n#include"), "{file}");
+    assert!(file.contains("\n#pragma GCC optimize(\"O3\")\n#include"), "{file}");
 }
 
 #[rstest]

@@ -63,7 +63,7 @@ fn threads_behave_as_natively(
     }
     let waits =
         ["receive", "time out", "lock", "write", "barrier"].map(|input| (input, "can never end"));
-    for (input, complaint) in waits.into_iter().chain([("too deep", "out of memory or stack")]) {
+    for (input, complaint) in waits.into_iter().chain([("too deep", "out of stack")]) {
         let output = cpp(input);
         assert_eq!(output.status.code(), Some(101), "{input}");
         assert!(String::from_utf8_lossy(&output.stderr).contains(complaint), "{input}");

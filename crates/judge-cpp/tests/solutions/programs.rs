@@ -3,7 +3,7 @@
 use crate::compiler::{Executable, SANITIZED, STRICT, run};
 use crate::fixtures::Route::{self, Wasm32, Wasm64};
 use crate::fixtures::{assert_alike, assert_fit_for_a_judge, native, options};
-use judge_cpp::translate;
+use judge_cpp::{Exhaustion, translate};
 use rstest::rstest;
 
 const SMALLEST_SOURCE_LIMIT: usize = 102_400;
@@ -92,8 +92,6 @@ fn ends_like_the_native_program(#[case] route: Route, #[case] flags: &str) {
         assert!(expected.stdout.len() - actual.stdout.len() <= most_lost, "{input}");
         assert!(actual.stderr.starts_with(b"panicked"), "{input}");
     }
-    let overflow = run(&executable.path(), "recurse 17000");
-    assert_eq!((overflow.status.code(), overflow.stdout), (Some(101), Vec::new()));
 }
 
 #[rstest]
@@ -101,14 +99,20 @@ fn ends_like_the_native_program(#[case] route: Route, #[case] flags: &str) {
 #[ignore = "needs g++ and the toolchains for C++ builds"]
 fn runs_under_tight_limits(#[values(Wasm32, Wasm64)] route: Route) {
     let executable = route.compile("endings", "-O0 -static");
-    let status = |input| {
+    let run = |input| {
         let limits = "ulimit -v 65536 && ulimit -s 1024";
-        crate::fixtures::run_limited(&executable.path(), input, limits).status.code()
+        crate::fixtures::run_limited(&executable.path(), input, limits)
     };
     for input in ["allocate 40", "grow 32", "grow_aligned 32", "churn 30", "recurse 10000"] {
-        assert_eq!(status(input), Some(0), "{input}");
+        assert_eq!(run(input).status.code(), Some(0), "{input}");
     }
-    assert_eq!(status("allocate 64"), Some(101));
+    for (input, cause) in
+        [("allocate 64", Exhaustion::Memory), ("recurse 17000", Exhaustion::Stack)]
+    {
+        let output = run(input);
+        assert_eq!((output.status.code(), output.stdout), (Some(101), Vec::new()));
+        assert_eq!(Exhaustion::reported_in(&String::from_utf8_lossy(&output.stderr)), Some(cause));
+    }
 }
 
 #[rstest]

@@ -1,4 +1,4 @@
-// Types, and the ways to end.
+// Types, and the shorthands that every file uses.
 
 typedef unsigned char $u8;
 typedef unsigned short $u16;
@@ -34,37 +34,4 @@ typedef $exactly_rounded double $f64;
 #define $local_f32 $register $f32
 #define $local_f64 $register $f64
 
-char $output[1 << 16];
-$u32 $output_len;
-
-void $send(const void* p, $u64 n) {
-    if (fwrite(p, 1, n, stdout) < n || fflush(stdout)) {
-        fputs("error: cannot write the output\n", stderr);
-        _Exit(1);
-    }
-}
-
-void $flush() {
-    if ($output_len) $send($output, $output_len);
-    $output_len = 0;
-}
-
-// Unlike `exit`, it runs no leak check: Rust programs may leak on purpose.
-[[noreturn]] void $exit(int s) {
-    $flush();
-    _Exit(s);
-}
-
-[[noreturn]] void $stop(const char* m, int s) {
-    $flush();
-    fputs(m, stderr);
-    $exit(s);
-}
-
-// 101 is the status of a Rust program that panics.
-[[noreturn]] void $trap() {
-    $stop("panicked, or ran out of memory or stack\n", 101);
-}
-
-#define $trap_if(c) if (c) $trap();
 #define $jump_if(c, l) if (c) goto l;

@@ -13,7 +13,7 @@ $u32 $pages = INITIAL_PAGES;
 // Untouched pages cost nothing. The spare byte keeps an empty memory from being null.
 void $allocate() {
     $memory = ($u8*)calloc($pages * 65536ull + 1, 1);
-    $trap_if(!$memory)
+    $trap_if(($last_allocation_failed = !$memory))
 }
 
 // Writes only where it must, so that a page that is never used never becomes resident.
@@ -28,6 +28,7 @@ void $clear($u8* p, $u64 n) {
 bool $add_pages($u64 n) {
     void* p = n > MAX_PAGES - $pages ? 0 : realloc($memory, ($pages + n) * 65536ull + 1);
     if (p) $memory = ($u8*)p, $pages += n;
+    $last_allocation_failed = !p;
     return p;
 }
 

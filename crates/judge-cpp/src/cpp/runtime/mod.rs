@@ -1,51 +1,63 @@
 //! The C++ that generated code can call on. A file gets only the definitions that it uses.
 //!
 //! A definition is one line, or runs from a line that ends in `{` to a lone `}`, or from `#if` to
-//! `#endif`. It defines its first new `$` name, and uses only earlier ones. Those names are
-//! shortened along with the generated ones, to names that start with a capital, so single
-//! lower-case letters cannot clash.
+//! its `#endif`. It defines the `$` names that are new in it, and uses only earlier ones. Those
+//! names are shortened along with the generated ones, to names that start with a capital, so single
+//! lower-case letters cannot clash. Words in capitals, such as `ADDRESS`, are filled in as text.
+
+mod c_library;
 
 use super::expression::type_name;
 use super::tokens::tokens;
+use crate::exhaustion::Exhaustion;
+use crate::options::Options;
 use crate::program::Program;
 use itertools::Itertools;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
-/// Puts `code` after the definitions and headers that it needs. `main` comes last of all.
-pub(super) fn around(code: &str, main: &str, program: &Program) -> String {
-    let mut needed: HashSet<_> = names(code).chain(names(main)).collect();
-    let definitions = definitions(&runtime(program));
-    let mut chosen = Vec::new();
-    // A definition uses only those before it.
-    for (name, definition) in definitions.iter().rev() {
-        if needed.contains(name.as_str()) {
-            needed.extend(names(definition));
-            chosen.push(definition);
-        }
-    }
-    let code = format!("{}\n{code}", chosen.iter().rev().format("\n"));
-    let includes = headers(&code).iter().map(|header| format!("#include <{header}>")).join("\n");
+/// A program: its headers, the definitions that it needs, `code`, and then `main`.
+pub(super) fn for_program(code: &str, main: &str, program: &Program, options: &Options) -> String {
+    let runtime = runtime(include_str!("program.hpp"), program, options);
+    let code = needed_by(&[code, main], &runtime) + code;
     // The namespace makes everything `static`, so that the compiler sees all of its uses.
-    format!("{includes}\nnamespace {{\n{code}}}\n{main}")
+    format!("{}\nnamespace {{\n{code}}}\n{main}", c_library::program_includes(&code))
 }
 
-fn runtime(Program { memory, data, pointers, .. }: &Program) -> String {
-    let (addressing, heap) = match pointers {
+/// A library's headers, and its `code` after the definitions that it needs. No macro outlives it.
+pub(super) fn for_library(code: &str, program: &Program, options: &Options) -> (String, String) {
+    let definitions = needed_by(&[code], &runtime(include_str!("library.hpp"), program, options));
+    let macros = definitions.lines().filter_map(|line| names(line.strip_prefix("#define")?).next());
+    let undefine = macros.unique().map(|name| format!("#undef {name}")).join("\n");
+    c_library::declare_in_library(&format!("{definitions}{code}\n{undefine}\n"))
+}
+
+/// `host` defines the output and the ways to end.
+fn runtime(host: &str, program: &Program, options: &Options) -> String {
+    let Program { memory, data, pointers, .. } = program;
+    let (addressing, wasm32) = match pointers {
         Some(pointers) => {
-            let statics = include_str!("pointers.hpp")
+            let stack = options.stack_allocation();
+            let statics = [include_str!("pointers.hpp"), include_str!("stack.hpp")]
+                .concat()
                 .replace("STATIC_ALIGNMENT", &pointers.alignment.to_string())
-                .replace("STATIC_BYTES", &(data.start + data.bytes.len() as u64 + 1).to_string());
+                .replace("STATIC_BYTES", &(data.start + data.bytes.len() as u64 + 1).to_string())
+                .replace("LEAST_STACK_BYTES", &stack.start().to_string())
+                .replace("MOST_STACK_BYTES", &stack.end().to_string());
             (statics, "")
         }
         None => {
             let memory = include_str!("linear.hpp")
                 .replace("INITIAL_PAGES", &memory.pages.to_string())
                 .replace("MAX_PAGES", &memory.max_pages.to_string());
-            (memory, include_str!("heap.hpp"))
+            (memory, concat!(include_str!("streams32.hpp"), include_str!("heap.hpp")))
         }
     };
     let parts = [
         include_str!("base.hpp"),
+        host,
+        &include_str!("traps.hpp")
+            .replace("OUT_OF_MEMORY", Exhaustion::Memory.line())
+            .replace("OUT_OF_STACK", Exhaustion::Stack.line()),
         &addressing,
         include_str!("memory.hpp"),
         include_str!("system.hpp"),
@@ -53,36 +65,40 @@ fn runtime(Program { memory, data, pointers, .. }: &Program) -> String {
         include_str!("wide.hpp"),
         include_str!("floats.hpp"),
         include_str!("decimal.hpp"),
-        heap,
+        wasm32,
     ];
     parts.concat().replace("ADDRESS", type_name(memory.address_type()))
 }
 
-/// C++'s own headers take longer to compile than a small program does, so only those in use.
-fn headers(code: &str) -> BTreeSet<&'static str> {
-    let in_std = code.split("std::").skip(1).filter_map(|rest| tokens(rest).next());
-    let headers = in_std.map(|name| match name {
-        "cin" | "ios" | "streambuf" => "iostream",
-        "chrono" => "chrono",
-        "numeric_limits" => "limits",
-        _ => "cmath",
-    });
-    headers.chain(["stdio.h", "stdlib.h", "string.h"]).collect()
+/// The definitions in `runtime` that `users` need, directly or not.
+fn needed_by(users: &[&str], runtime: &str) -> String {
+    let mut needed: HashSet<_> = users.iter().copied().flat_map(names).collect();
+    let definitions = definitions(runtime);
+    let mut known = HashSet::new();
+    let defined = (definitions.iter())
+        .map(|text| names(text).filter(|&name| known.insert(name)).collect_vec())
+        .collect_vec();
+    let mut chosen = Vec::new();
+    for (text, defined) in definitions.iter().zip(defined).rev() {
+        if defined.iter().any(|name| needed.contains(name)) {
+            needed.extend(names(text));
+            chosen.push(text.as_str());
+        }
+    }
+    chosen.into_iter().rev().collect()
 }
 
-/// Each definition with its name, without comments.
-fn definitions(runtime: &str) -> Vec<(String, String)> {
-    let mut lines = runtime.lines().filter(|line| !line.trim_start().starts_with("//"));
-    let mut definitions: Vec<(String, String)> = Vec::new();
-    while let Some(first) = lines.next() {
-        let mut text = first.to_owned();
-        let last = if first.starts_with("#if") { "#endif" } else { "}" };
-        if first.starts_with("#if") || first.ends_with('{') {
-            let rest = lines.by_ref().take_while_inclusive(|&line| line != last);
-            text.extend(rest.flat_map(|line| ["\n", line]));
+/// The text of each definition, without comments.
+fn definitions(runtime: &str) -> Vec<String> {
+    let (mut definitions, mut text) = (Vec::new(), String::new());
+    let (mut open_ifs, mut is_in_braces) = (0, false);
+    for line in runtime.lines().filter(|line| !line.trim_start().starts_with("//")) {
+        text.extend([line, "\n"]);
+        open_ifs += i32::from(line.starts_with("#if")) - i32::from(line == "#endif");
+        is_in_braces = line.ends_with('{') || (is_in_braces && line != "}");
+        if open_ifs == 0 && !is_in_braces {
+            definitions.push(std::mem::take(&mut text));
         }
-        let name = names(&text).find(|name| definitions.iter().all(|(known, _)| known != name));
-        definitions.extend(name.map(str::to_owned).map(|name| (name, text)));
     }
     definitions
 }

@@ -16,7 +16,7 @@ void $relocate($u64 a, $u64 m, $u64 n) {
 }
 
 // A 32-bit judge must not get a shorter block than was asked for.
-#define $block(n, c) return n == size_t(n) ? size_t(c) : 0;
+#define $block(n, c) n = n == size_t(n) ? size_t(c) : 0; $last_allocation_failed = !n; return n;
 
 $u64 $malloc($u64 n) {
     $block(n, malloc(n))
@@ -32,26 +32,6 @@ $u64 $resize($u64 p, $u64 n) {
 
 void $free($u64 p) {
     free($at(p));
-}
-
-// Rust's own stack, which runs downwards, for locals whose address is taken.
-$u64 $stack;
-$u64 $stack_end;
-
-// A function that calls no other may use 128 bytes below the top without moving it.
-#define $is_stack_full(s) (s < $stack_end + 128)
-
-// The main thread's is twice as large as natively, and a quarter of the tightest memory limit.
-void $allocate() {
-    $trap_if(!($stack_end = $malloc(1 << 24)))
-    $stack = ($stack_end + (1 << 24)) & -16;
-}
-
-void $swap_stack($u64 p) {
-    $u64 s[] = {$stack, $stack_end}, *q = ($u64*)$at(p), t[2];
-    memcpy(t, q, 16);
-    memcpy(q, s, 16);
-    $stack = t[0], $stack_end = t[1];
 }
 
 $inline void $memory_fill($local_u64 d, $local_u32 v, $local_u64 n) {

@@ -1,0 +1,45 @@
+//! Finds what a library offers, and checks that it needs nothing that a library cannot have.
+
+use crate::error::{Reason, Result};
+use crate::ir::FunctionId;
+use crate::options::Options;
+use crate::program::Program;
+use crate::wasm::Module;
+use std::collections::BTreeMap;
+
+/// It tells a library's functions from those that the linker or a crate exports.
+const PREFIX: &str = "judge_";
+
+pub(crate) fn exports<'a>(module: &Module<'a>) -> Result<BTreeMap<&'a str, FunctionId>> {
+    if !module.has_pointers() {
+        return Err(Reason::Invalid("a library must be built for wasm64, with relocations".into()));
+    }
+    let mut exports = module.exports.clone();
+    exports.retain(|name, _| name.starts_with(PREFIX));
+    if exports.is_empty() {
+        return Err(Reason::Invalid(format!("no export's name starts with `{PREFIX}`")));
+    }
+    exports.keys().try_for_each(|name| check_name(name))?;
+    Ok(exports)
+}
+
+pub(crate) fn check(program: &Program, options: &Options) -> Result<()> {
+    if program.calls_host("$read") {
+        return Err(Reason::Unavailable {
+            what: "`std::io::stdin`",
+            advice: "the judge's `main` reads the input, so take it from the parameters",
+        });
+    }
+    if options.refuses_printing && program.calls_host("$write") {
+        return Err(Reason::Printing);
+    }
+    program.callbacks.keys().try_for_each(|name| check_name(name))
+}
+
+/// A name is written into the file as it is.
+fn check_name(name: &str) -> Result<()> {
+    if name.starts_with(PREFIX) && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_') {
+        return Ok(());
+    }
+    Err(Reason::Invalid(format!("{name:?} is not a C++ name that starts with `{PREFIX}`")))
+}
