@@ -47,12 +47,13 @@ mod sizes;
 #[cfg(test)]
 mod testing;
 
+use std::cmp::Reverse;
 use std::path::Path;
 
 use itertools::Itertools;
 
 use self::cargo::Graph;
-use self::edition::Printed;
+use self::edition::{Confidence, Printed};
 use self::macros::Callers;
 use self::model::{BINARY, Result, Sources, nesting};
 pub use self::model::{Bundle, Edition, Error, Options, Package, ProvidedCrate, Size, System};
@@ -97,7 +98,7 @@ fn stages(graph: &Graph, sources: &mut Sources, options: &Options) -> Result<Bun
         builtins::settle(&mut parts, &program, sources, &callers)?;
         let unportable = warnings::portability::warnings(&parts, options.system);
         link::link(&mut parts, &program, &mut names, &live, &callers, edition)?;
-        let Printed { text, warnings, is_doubtful } =
+        let Printed { text, warnings, confidence } =
             edition::adapt_and_print(parts, edition, &program, &printer, &graph.build)?;
 
         let warnings = dbg_calls
@@ -118,16 +119,17 @@ fn stages(graph: &Graph, sources: &mut Sources, options: &Options) -> Result<Bun
             warnings,
             files: sources.paths(),
         };
-        Ok((bundle, is_doubtful))
+        Ok((bundle, confidence))
     };
-    let (mut doubtful, mut refusal) = (None, None);
+    let (mut fallbacks, mut refusal) = (Vec::new(), None);
     for edition in edition::by_preference(&program, options) {
         match in_edition(edition) {
-            Ok((bundle, false)) => return Ok(bundle),
-            Ok((bundle, true)) => doubtful = doubtful.or(Some(bundle)),
+            Ok((bundle, Confidence::Sure)) => return Ok(bundle),
+            Ok(fallback) => fallbacks.push(fallback),
             Err(fault) => refusal = refusal.or(Some(fault)),
         }
     }
+    let best = fallbacks.into_iter().min_by_key(|&(_, confidence)| Reverse(confidence));
     let nothing_offered = || Error::new("no edition is on offer; name at least one").into();
-    doubtful.ok_or_else(|| refusal.unwrap_or_else(nothing_offered))
+    best.map(|(bundle, _)| bundle).ok_or_else(|| refusal.unwrap_or_else(nothing_offered))
 }

@@ -1,6 +1,7 @@
 //! Runs the passes on crates given as text, without Cargo.
 
 use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 
 use crate::cargo::{Build, Graph};
@@ -13,17 +14,19 @@ pub(crate) struct Sample<'a> {
     /// The edition of both.
     pub(crate) edition: Edition,
     pub(crate) options: Options,
+    /// What to run in place of rustc.
+    pub(crate) rustc: Option<PathBuf>,
 }
 
 impl<'a> Sample<'a> {
     pub(crate) fn new(app: &'a str, kit: &'a str) -> Self {
-        Self { app, kit, edition: Edition::E2021, options: Options::default() }
+        Self { app, kit, edition: Edition::E2021, options: Options::default(), rustc: None }
     }
 
     /// All of `kit`, moved from one edition to another.
     pub(crate) fn moved(kit: &'a str, from: Edition, to: Edition) -> Self {
         let options = Options { editions: vec![to], shake: false, ..Options::default() };
-        Self { app: "use kit as _; fn main() {}", kit, edition: from, options }
+        Self { edition: from, options, ..Self::new("use kit as _; fn main() {}", kit) }
     }
 
     pub(crate) fn bundle(&self) -> Result<Bundle, Error> {
@@ -52,7 +55,7 @@ impl<'a> Sample<'a> {
         let options = &self.options;
         let units = vec![unit("app", self.app), unit("kit", self.kit)];
         nesting::on_large_stack(|| {
-            let build = Build::without_cargo(folder.path());
+            let build = Build::without_cargo(folder.path(), self.rustc.clone());
             crate::run(&Graph { workspace_root: folder.path().into(), units, build }, options)
         })
     }

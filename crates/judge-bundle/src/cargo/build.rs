@@ -48,10 +48,11 @@ impl Build {
     }
 
     #[cfg(test)]
-    pub(crate) fn without_cargo(folder: &Path) -> Self {
+    pub(crate) fn without_cargo(folder: &Path, rustc: Option<PathBuf>) -> Self {
         let selection =
             Selection { manifest_path: folder.join("Cargo.toml"), ..Selection::default() };
-        Self { selection, target_dir: folder.into(), ..Self::default() }
+        let rustc = rustc.map_or_else(OnceCell::new, |path| Ok(path).into());
+        Self { selection, target_dir: folder.into(), rustc, ..Self::default() }
     }
 
     pub(crate) fn cache(&self) -> Cache {

@@ -1,9 +1,7 @@
 //! From edition 2021 on, a closure takes only the fields that it uses. Before, it took the whole
 //! value, and dropped the other fields with them.
 
-use cargo_metadata::diagnostic::Diagnostic;
-use itertools::Itertools;
-
+use super::diagnostics::{Effect, Finding};
 use super::draft::{Draft, bytes};
 use crate::macros;
 use crate::model::Result;
@@ -13,23 +11,22 @@ use crate::tokens::{Tokens, stream, walk};
 pub(super) const LINT: &str = "rust_2021_incompatible_closure_captures";
 
 /// Moves each field into a variable of its own, just before the closure that starts at `offset`.
-pub(super) fn lower(draft: &Draft, finding: &Diagnostic, offset: usize) -> Result<Vec<Edit>> {
-    // The lint's other concern is `Send` and its kin, where a change fails to compile.
-    if !finding.message.contains("drop order") {
-        return Ok(Vec::new());
+pub(super) fn lower(draft: &mut Draft, finding: &Finding, offset: usize) -> Result<Vec<Edit>> {
+    match finding.closure_effect() {
+        Effect::Harmless => Ok(Vec::new()),
+        Effect::Unknown => {
+            draft.warn_unchecked(draft.text.span_at(offset), finding.message());
+            Ok(Vec::new())
+        }
+        Effect::ChangesMeaning => take_fields(draft, finding, offset).ok_or_else(|| {
+            let advice = "move what it uses into a variable before it";
+            draft.refusal(offset, "this closure drops a value at another time", advice)
+        }),
     }
-    take_fields(draft, finding, offset).ok_or_else(|| {
-        let advice = "move what it uses into a variable before it";
-        draft.refusal(offset, "this closure drops a value at another time", advice)
-    })
 }
 
-fn take_fields(draft: &Draft, finding: &Diagnostic, offset: usize) -> Option<Vec<Edit>> {
-    let labels = finding.spans.iter().filter_map(|span| span.label.as_deref());
-    let captures = labels.filter(|label| !label.contains("dropped here"));
-    let fields = captures.map(|label| label.split_once("only capture `")?.1.strip_suffix('`'));
-    let fields = fields.unique().collect::<Option<Vec<_>>>().filter(|it| !it.is_empty())?;
-
+fn take_fields(draft: &Draft, finding: &Finding, offset: usize) -> Option<Vec<Edit>> {
+    let fields = finding.captured_fields()?;
     let (.., tokens) = draft.around(offset).into_iter().next()?;
     let tokens = &tokens[tokens.iter().position(|token| bytes(token).start == offset)?..];
     let closure = &tokens[..macros::fragment_length("expr", tokens)?];

@@ -3,18 +3,19 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use cargo_metadata::diagnostic::Diagnostic;
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
-use super::rustc::{self, Rustc};
+use super::diagnostics::Finding;
+use super::rustc::Rustc;
 use super::step::Move;
 use crate::model::{Edition, Fault, Part, Result, Unit};
 use crate::print::Text;
 use crate::tokens::{Tokens, trees};
 
-/// Code that each lint on drops is sure to flag, which shows that rustc got as far as those.
-const CANARY: &str = "fn __canary<T>(pair: (T, T), local: T, make: fn() -> Option<T>) -> bool {
-    let _local = local; let _closure = move || drop(pair.0); make().is_some()
+/// Code that both lints on drops are sure to flag. If one does not, its silence proves nothing.
+const CANARY: &str = "
+fn __canary<T>(pair: (T, T), local: T, make: fn() -> ::std::option::Option<T>) -> bool {
+    let _local = local; let _closure = move || ::std::mem::drop(pair.0); make().is_some()
 }";
 
 pub(super) struct Draft<'a> {
@@ -22,11 +23,10 @@ pub(super) struct Draft<'a> {
     pub(super) parts: &'a [Part],
     pub(super) to: Edition,
     pub(super) rustc: &'a Rustc<'a>,
+    /// The places where it is unknown whether the meaning is kept.
     pub(super) warnings: Vec<(Span, String)>,
-    /// A place past which rustc could not read the draft as an older edition.
-    pub(super) unchecked: Option<Span>,
     /// Whether rustc rejects moved code, and does so in its own edition too.
-    pub(super) is_doubtful: bool,
+    pub(super) fails_to_compile: bool,
 }
 
 impl Draft<'_> {
@@ -64,56 +64,84 @@ impl Draft<'_> {
         )
     }
 
-    /// Where `lints` apply in the parts of `text` that cross into or out of `boundary`.
-    ///
-    /// Migration lints speak only under the older rules. Parts that never lived under those may
-    /// not compile there, and are then left out, or given what the older prelude lacks.
+    /// Warns that a check of the code at `span` gave no answer.
+    pub(super) fn warn_unchecked(&mut self, span: Span, cause: &str) {
+        self.warnings.push(unchecked(span, self.to, cause));
+    }
+
+    /// The errors, and where `lints` apply, in the parts of `text` that cross into or out of
+    /// `boundary`. `lints` must start with one of the two that flag [`CANARY`].
     pub(super) fn lint(
         &mut self,
         text: &Text,
         boundary: Edition,
         lints: &[&str],
-    ) -> Result<Vec<Diagnostic>> {
+    ) -> Result<Vec<Finding>> {
+        // Migration lints report only under the older rules.
         let older =
             self.to.min(if boundary == Edition::E2024 { Edition::E2021 } else { Edition::E2018 });
-        let crosses = |part: &Part| Move { from: part.edition, to: self.to }.crosses(boundary);
-        let start = |diagnostic: &Diagnostic| rustc::place(diagnostic).map(|place| place.start);
         let canary = text.source.len()..text.source.len() + CANARY.len();
-        let is_in_canary = |it: &Diagnostic| start(it).is_some_and(|at| canary.contains(&at));
-        let is_subject = |it: &Diagnostic| {
-            start(it).is_some_and(|at| at < canary.start && crosses(&self.parts[text.part_at(at)]))
-        };
-        let mut source = format!("{}{CANARY}", text.source);
-        let mut found = self.rustc.lint(&source, older, lints)?;
-        if !found.iter().any(is_in_canary) {
-            let subjects = self.parts.iter().filter(|part| crosses(part));
-            let needed: Vec<_> =
-                subjects.flat_map(|it| self.rustc.program.below(it.krate)).collect();
-            for (at, part) in self.parts.iter().enumerate() {
-                if crosses(part) || part.is_shim() {
-                    continue;
-                }
-                // Blanks keep the offsets of the other parts.
-                let range = text.range_of(at);
-                source.replace_range(range.clone(), &" ".repeat(range.len()));
-                if needed.contains(&part.krate) {
-                    source += &with_full_paths(&text.source, range, &found);
-                }
+        let flags_canary = |it: &Finding| it.code() == lints[0] && it.points_into(&canary);
+        let mut found = self.rustc.lint(&format!("{}{CANARY}", text.source), older, lints)?;
+        if !found.iter().any(flags_canary) {
+            found = self.rustc.lint(&self.reduced(text, boundary, &found), older, lints)?;
+        }
+        if !found.iter().any(flags_canary) {
+            match found.iter().filter(|it| it.is_error()).find_map(|it| Some((it.start()?, it))) {
+                Some((at, error)) => self.warn_unchecked(text.span_at(at), error.message()),
+                None => self.warn_unchecked(Span::call_site(), &format!("no `{}` lint", lints[0])),
             }
-            found = self.rustc.lint(&source, older, lints)?;
         }
-        if !found.iter().any(is_in_canary) {
-            let error = found.iter().filter(|it| rustc::is_error(it)).find_map(start);
-            self.unchecked = error.map(|at| text.span_at(at));
+        let has_no_place = |it: &Finding| lints.contains(&it.code()) && it.place().is_none();
+        for finding in found.iter().filter(|it| it.is_about_a_flag() || has_no_place(it)) {
+            self.warn_unchecked(Span::call_site(), finding.message());
         }
-        found.retain(|it| is_subject(it) && lints.contains(&rustc::code(it)));
+        let is_moved =
+            |at| at < canary.start && self.crosses(&self.parts[text.part_at(at)], boundary);
+        found.retain(|it| {
+            it.start().is_some_and(is_moved) && (it.is_error() || lints.contains(&it.code()))
+        });
         Ok(found)
+    }
+
+    fn crosses(&self, part: &Part, boundary: Edition) -> bool {
+        Move { from: part.edition, to: self.to }.crosses(boundary)
+    }
+
+    /// The source to lint if the whole draft had `errors` under the older rules. A part that does
+    /// not cross `boundary` is left out or, if one that does needs it, given what the older prelude
+    /// lacks.
+    fn reduced(&self, text: &Text, boundary: Edition, errors: &[Finding]) -> String {
+        let moved = self.parts.iter().filter(|part| self.crosses(part, boundary));
+        let needed: Vec<_> = moved.flat_map(|it| self.rustc.program.below(it.krate)).collect();
+        let mut source = format!("{}{CANARY}", text.source);
+        for (at, part) in self.parts.iter().enumerate() {
+            if self.crosses(part, boundary) || part.is_shim() {
+                continue;
+            }
+            // Blanks keep the offsets of the other parts.
+            let range = text.range_of(at);
+            source.replace_range(range.clone(), &" ".repeat(range.len()));
+            if needed.contains(&part.krate) {
+                source += &with_full_paths(&text.source, range, errors);
+            }
+        }
+        source
     }
 }
 
+/// The warning for a check that gave no answer.
+pub(super) fn unchecked(span: Span, to: Edition, cause: &str) -> (Span, String) {
+    let message = format!(
+        "rustc could not confirm that edition {to} keeps the code's meaning ({cause}); \
+         use edition {to} in the solution and its libraries"
+    );
+    (span, message)
+}
+
 /// A part's text, with paths for the traits that `errors` miss from the prelude.
-fn with_full_paths(source: &str, part: Range<usize>, errors: &[Diagnostic]) -> String {
-    let missed = errors.iter().filter(|it| rustc::is_error(it)).filter_map(rustc::place);
+fn with_full_paths(source: &str, part: Range<usize>, errors: &[Finding]) -> String {
+    let missed = errors.iter().filter(|it| it.is_error()).filter_map(Finding::place);
     let missed: BTreeMap<_, _> =
         missed.filter(|it| part.contains(&it.start)).map(|it| (it.start, &source[it])).collect();
     let mut text = source[part.clone()].to_owned();

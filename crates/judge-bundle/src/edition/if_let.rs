@@ -8,7 +8,7 @@ use std::ops::Range;
 use proc_macro2::{Delimiter, TokenTree};
 
 use super::draft::{Draft, bytes};
-use super::{rustc, tails};
+use super::tails;
 use crate::model::Edition::E2024;
 use crate::model::Result;
 use crate::print::Edit;
@@ -43,7 +43,8 @@ pub(super) fn keep_scopes(draft: &mut Draft) -> Result<()> {
     let mut probed = draft.text.clone();
     probed.apply(probes.clone());
     let findings = draft.lint(&probed, E2024, &[tails::LINT])?;
-    let temporaries: Vec<_> = findings.iter().filter_map(rustc::place).collect();
+    let temporaries: Vec<_> =
+        findings.iter().filter(|it| !it.is_error()).filter_map(|it| it.place()).collect();
     found.retain(|it| {
         let value = in_probed(it.value.start)..in_probed(it.value.end);
         temporaries.iter().any(|temporary| value.contains(&temporary.start))

@@ -7,10 +7,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cargo_metadata::diagnostic::Diagnostic;
 use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
+use super::diagnostics::Finding;
+use super::draft::unchecked;
 use super::rustc::Rustc;
 use super::shims::Shim;
 use super::step::Move;
@@ -24,19 +25,23 @@ const RECEIVERS: [(&str, Edition); 2] =
     [("probed an array", E2021), ("probed a boxed slice", E2024)];
 const OTHER_RECEIVER: &str = "probed something else";
 
+/// The number of a call among the probes themselves, which rustc is sure to flag.
+const CANARY: usize = 0;
+
+/// Returns a warning if the receiver of a call stays unknown.
 pub(super) fn keep_meaning(
     parts: &mut Vec<Part>,
     to: Edition,
     printer: &Printer,
     rustc: &Rustc,
-) -> Result<()> {
+) -> Result<Option<(Span, String)>> {
     let mut draft = parts.clone();
     let calls = rewrite_calls(&mut draft, to, |index, step, _| {
         let (probe, index) = (probe_name(step.from), Literal::usize_unsuffixed(index));
         Ok(quote!(__probe().#probe(#index).into_iter))
     })?;
     if calls == 0 {
-        return Ok(());
+        return Ok(None);
     }
     for part in &mut draft {
         part.tokens = probe_own_methods(part.tokens.clone());
@@ -44,7 +49,13 @@ pub(super) fn keep_meaning(
     Shim { name: "__probes", items: probes(), signs: &["__probe"] }
         .install(&mut draft, to, |_| true);
     let source = Printer { minify: true, ..*printer }.print(&draft).source;
-    let receivers = receivers(&rustc.lint(&source, to, &["deprecated"])?, &source);
+    let findings = rustc.lint(&source, to, &["deprecated"])?;
+    let receivers = receivers(&findings, &source);
+    // A call gets no note if it is in a macro's rule that is never used, or if rustc stopped early.
+    let obstacle = findings.iter().find(|it| it.is_error()).map(Finding::message);
+    let obstacle =
+        obstacle.or((!receivers.contains_key(&CANARY)).then_some("no `deprecated` lint"));
+    let mut warning = None;
 
     // A type that dereferences to an array can have an `iter` of its own.
     let may_hide_iter = parts.iter().any(|part| {
@@ -55,6 +66,9 @@ pub(super) fn keep_meaning(
         let changes = |note: &&str| {
             RECEIVERS.iter().any(|&(it, edition)| it == *note && step.crosses(edition))
         };
+        if let Some(cause) = obstacle.filter(|_| !receivers.contains_key(&index)) {
+            warning.get_or_insert_with(|| unchecked(span, to, cause));
+        }
         let notes = receivers.get(&index).into_iter().flatten();
         match (notes.clone().any(changes), notes.clone().all(changes)) {
             (false, _) => Ok(quote!(into_iter)),
@@ -88,7 +102,7 @@ pub(super) fn keep_meaning(
         }
     };
     Shim { name: "by_ref", items, signs: &["into_iter_by_ref"] }.install(parts, to, |_| true);
-    Ok(())
+    Ok(warning)
 }
 
 fn defines(tokens: &[TokenTree], at: usize, function: &str) -> bool {
@@ -134,7 +148,7 @@ fn probe_own_methods(tokens: TokenStream) -> TokenStream {
 fn rewrite_calls(
     parts: &mut [Part],
     to: Edition,
-    replace: impl Fn(usize, Move, Span) -> Result<TokenStream>,
+    mut replace: impl FnMut(usize, Move, Span) -> Result<TokenStream>,
 ) -> Result<usize> {
     fn rewrite(tokens: TokenStream, replace: &mut impl FnMut(Span) -> TokenStream) -> TokenStream {
         let tokens = trees(tokens);
@@ -170,7 +184,7 @@ fn probe_name(edition: Edition) -> Ident {
 /// inferred further on.
 fn probes() -> TokenStream {
     let [(array, _), (boxed, _)] = RECEIVERS;
-    let other = OTHER_RECEIVER;
+    let (other, canary) = (OTHER_RECEIVER, Literal::usize_unsuffixed(CANARY));
     let editions = [E2015, E2021, E2024];
     let names = editions.map(probe_name);
     let methods = |note: &str, by_value_since: Edition| {
@@ -195,17 +209,18 @@ fn probes() -> TokenStream {
             #(#[deprecated(note = #other)] fn #names(self, _: usize) -> T { loop {} })*
         }
         impl<T> __Other<T> for __Probe<T> {}
+        fn __canary() { [0].__probe().__as_in_2015(#canary); }
     }
 }
 
 /// The notes that rustc gave for each call. A call in a macro can have several.
-fn receivers(diagnostics: &[Diagnostic], source: &str) -> BTreeMap<usize, BTreeSet<&'static str>> {
+fn receivers(findings: &[Finding], source: &str) -> BTreeMap<usize, BTreeSet<&'static str>> {
     let mut receivers = BTreeMap::<_, BTreeSet<_>>::new();
-    for diagnostic in diagnostics {
+    for finding in findings {
         let mut notes = RECEIVERS.iter().map(|receiver| receiver.0).chain([OTHER_RECEIVER]);
-        let note = notes.find(|note| diagnostic.message.ends_with(note));
-        let index = diagnostic.spans.first().and_then(|name| {
-            let arguments = source.get(name.byte_end as usize..)?.strip_prefix('(')?;
+        let note = notes.find(|note| finding.has_note(note));
+        let index = finding.place().and_then(|name| {
+            let arguments = source.get(name.end..)?.strip_prefix('(')?;
             arguments.split_once(')')?.0.trim().parse().ok()
         });
         if let (Some(note), Some(index)) = (note, index) {

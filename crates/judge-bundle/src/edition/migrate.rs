@@ -2,17 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use cargo_metadata::diagnostic::Diagnostic;
 use itertools::Itertools;
 
+use super::diagnostics::Finding;
 use super::draft::Draft;
 use super::step::Move;
-use super::{closures, if_let, operands, rustc, tails};
+use super::{closures, if_let, operands, tails};
 use crate::model::Edition::{self, E2021, E2024};
 use crate::model::{Fault, Result};
 use crate::print::Edit;
 
-/// The lints that other modules of this stage do not answer already.
+/// The lints for the differences that other modules of this stage do not handle already. The one on
+/// drops comes first.
 const LINTS: [(Edition, &[&str]); 2] = [
     (
         E2021,
@@ -53,7 +54,7 @@ impl Draft<'_> {
                     if_let::keep_scopes(self)?;
                     operands::keep_drops(self)?;
                 }
-                self.mend(boundary, lints)?;
+                self.apply_lints(boundary, lints)?;
             }
         }
         let crates = &self.rustc.program.crates;
@@ -63,29 +64,24 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn mend(&mut self, boundary: Edition, lints: &[&str]) -> Result<()> {
+    fn apply_lints(&mut self, boundary: Edition, lints: &[&str]) -> Result<()> {
         for round in 1.. {
+            let findings = self.lint(&self.text.clone(), boundary, lints)?;
+            let findings = findings.iter().filter_map(|it| Some((it, it.start()?)));
+            let (errors, flagged): (Vec<_>, Vec<_>) = findings.partition(|(it, _)| it.is_error());
             let mut changes = Vec::new();
-            for finding in self.lint(&self.text.clone(), boundary, lints)? {
-                let Some(place) = rustc::place(&finding) else { continue };
-                let is_upgrade = self.step_at(place.start).enters(boundary);
-                let change = match rustc::code(&finding) {
-                    tails::LINT if is_upgrade => {
-                        tails::raise(self, &finding, place.start).map(|()| Vec::new())?
-                    }
-                    tails::LINT => tails::lower(self, place.start)?,
-                    closures::LINT if !is_upgrade => closures::lower(self, &finding, place.start)?,
-                    _ if is_upgrade => {
-                        suggestion(&finding).ok_or_else(|| self.unmended(&finding, place.start))?
-                    }
-                    _ => Vec::new(),
-                };
+            for (finding, at) in flagged {
+                let change = self.change_for(finding, at, boundary)?;
                 if !change.is_empty() && round == MAX_ROUNDS {
-                    return Err(self.unmended(&finding, place.start));
+                    return Err(self.cannot_rewrite(finding, at));
                 }
                 changes.push(change);
             }
             if changes.iter().all(Vec::is_empty) {
+                // The lints skip a function that has an error.
+                if let Some(&(error, at)) = errors.first() {
+                    self.warn_unchecked(self.text.span_at(at), error.message());
+                }
                 break;
             }
             self.text.apply(changes);
@@ -93,8 +89,21 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn unmended(&self, finding: &Diagnostic, at: usize) -> Fault {
-        let advice = format!("write it another way ({})", finding.message);
+    /// The edits that keep the meaning of the code at `at`, which a lint has flagged.
+    fn change_for(&mut self, finding: &Finding, at: usize, boundary: Edition) -> Result<Vec<Edit>> {
+        match (finding.code(), self.step_at(at).enters(boundary)) {
+            (tails::LINT, true) => tails::raise(self, finding, at).map(|()| Vec::new()),
+            (_, true) => finding.suggestion().ok_or_else(|| self.cannot_rewrite(finding, at)),
+            (tails::LINT, false) => tails::lower(self, at),
+            (closures::LINT, false) => closures::lower(self, finding, at),
+            // The others flag what the newer edition rejects or reads differently. Code that was
+            // written for that edition gets its prelude from a shim, and is checked afterwards.
+            (_, false) => Ok(Vec::new()),
+        }
+    }
+
+    fn cannot_rewrite(&self, finding: &Finding, at: usize) -> Fault {
+        let advice = format!("write it another way ({})", finding.message());
         self.refusal(at, "this means something else", &advice)
     }
 
@@ -105,9 +114,9 @@ impl Draft<'_> {
             let errors = self.rustc.errors(&self.text.source, self.to)?;
             let mut lints = BTreeSet::new();
             for error in &errors {
-                let Some(at) = rustc::place(error).map(|place| place.start) else { continue };
+                let Some(at) = error.start() else { continue };
                 let Move { from, to } = self.step_at(at);
-                if let Some(lint) = lint_name(error, &errors) {
+                if let Some(lint) = error.lint(&errors) {
                     let is_excused = from != to || self.unit_at(at).has_relaxed_lints;
                     lints.extend(is_excused.then_some(lint));
                 } else if from != to
@@ -115,21 +124,16 @@ impl Draft<'_> {
                         .rustc
                         .lint(original, from, &[])?
                         .iter()
-                        .any(|it| it.message == error.message)
+                        .any(|it| it.message() == error.message())
                 {
                     let message = format!(
                         "this compiles in edition {from}, but not in {to} ({}); write it another way",
-                        error.message
+                        error.message()
                     );
                     return Err(Fault::at(self.text.span_at(at), message));
                 } else {
-                    self.is_doubtful |= from != to;
+                    self.fails_to_compile |= from != to;
                 }
-            }
-            if let Some(span) = self.unchecked.filter(|_| errors.is_empty()) {
-                let message = "this stops rustc from checking that values are dropped at the same \
-                               time in the bundle's edition; give the solution and its libraries one edition";
-                self.warnings.push((span, message.into()));
             }
             let code = self.text.range_of(0).start;
             match self.text.source[code..].find(ALLOWED) {
@@ -142,25 +146,4 @@ impl Draft<'_> {
         }
         Ok(())
     }
-}
-
-/// The lint that `error` comes from. One that has an error number is named only in a note, and
-/// only the first time.
-fn lint_name<'a>(error: &'a Diagnostic, all: &'a [Diagnostic]) -> Option<&'a str> {
-    let code = rustc::code(error);
-    if code.starts_with(char::is_lowercase) {
-        return Some(code);
-    }
-    let mut notes = all.iter().filter(|it| rustc::code(it) == code).flat_map(|it| &it.children);
-    notes.find_map(|note| Some(note.message.strip_prefix("`#[deny(")?.split_once(')')?.0))
-}
-
-/// The first change that rustc offers, if all of it lies in the draft.
-fn suggestion(finding: &Diagnostic) -> Option<Vec<Edit>> {
-    finding.children.iter().filter(|help| !help.spans.is_empty()).find_map(|help| {
-        let edits = help.spans.iter();
-        edits
-            .map(|it| Some(Edit::replace(rustc::range(it)?, it.suggested_replacement.as_ref()?)))
-            .collect()
-    })
 }

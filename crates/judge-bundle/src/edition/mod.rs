@@ -4,6 +4,7 @@
 //! Spelling is settled on tokens. Whatever needs types is asked of rustc, on the printed text.
 
 mod closures;
+mod diagnostics;
 mod draft;
 mod fragments;
 mod if_let;
@@ -48,11 +49,20 @@ pub(crate) fn adapt_trees(program: &mut Program, to: Edition) {
     }
 }
 
+/// How sure it is that the bundle means what its sources do, from least to most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Confidence {
+    /// Moved code does not compile, for a reason that may or may not be the move.
+    FailsToCompile,
+    /// A warning says what is unknown.
+    Unsure,
+    Sure,
+}
+
 pub(crate) struct Printed {
     pub(crate) text: Text,
     pub(crate) warnings: Vec<(Span, String)>,
-    /// Whether moved code does not compile, for a reason that may or may not be the move.
-    pub(crate) is_doubtful: bool,
+    pub(crate) confidence: Confidence,
 }
 
 /// The rest of the move, on linked tokens and then on the text.
@@ -71,18 +81,15 @@ pub(crate) fn adapt_and_print(
         part.tokens = panics::keep_messages(respelled, step);
     }
     shims::supply_prelude(&mut parts, to);
-    into_iter::keep_meaning(&mut parts, to, printer, rustc)?;
+    let warnings = Vec::from_iter(into_iter::keep_meaning(&mut parts, to, printer, rustc)?);
     let text = printer.print(&parts);
-    let mut draft = Draft {
-        text,
-        parts: &parts,
-        to,
-        rustc,
-        warnings: Vec::new(),
-        unchecked: None,
-        is_doubtful: false,
-    };
+    let mut draft = Draft { text, parts: &parts, to, rustc, warnings, fails_to_compile: false };
     draft.migrate()?;
-    let Draft { text, warnings, is_doubtful, .. } = draft;
-    Ok(Printed { text, warnings, is_doubtful })
+    let Draft { text, warnings, fails_to_compile, .. } = draft;
+    let confidence = match (fails_to_compile, warnings.is_empty()) {
+        (true, _) => Confidence::FailsToCompile,
+        (false, false) => Confidence::Unsure,
+        (false, true) => Confidence::Sure,
+    };
+    Ok(Printed { text, warnings, confidence })
 }

@@ -5,11 +5,10 @@
 
 use std::mem;
 
-use cargo_metadata::diagnostic::Diagnostic;
 use proc_macro2::{Delimiter, Group, TokenTree};
 
 use super::draft::{Draft, bytes};
-use super::{rustc, tails};
+use super::tails;
 use crate::macros::Definition;
 use crate::model::Edition::E2024;
 use crate::model::Result;
@@ -49,16 +48,13 @@ pub(super) fn keep_drops(draft: &mut Draft) -> Result<()> {
     for (earlier, block) in blocks.iter().enumerate() {
         let start = block.inside + earlier * tails::PROBE.len();
         let probe = start..start + tails::PROBE.len();
-        let outlives_probe = |finding: &&Diagnostic| {
-            finding.spans.iter().filter_map(rustc::range).any(|it| probe.contains(&it.start))
-        };
-        for finding in findings.iter().filter(outlives_probe) {
+        for finding in findings.iter().filter(|it| !it.is_error() && it.points_into(&probe)) {
             if draft.step_at(block.inside).leaves(E2024) {
                 changes.push(tails::lower(draft, block.last_token)?);
-            } else if let Some(place) = rustc::place(finding) {
+            } else if let Some(start) = finding.start() {
                 // The finding's offsets are those of the probed text.
                 mem::swap(&mut draft.text, &mut probed);
-                let verdict = tails::raise(draft, finding, place.start);
+                let verdict = tails::raise(draft, finding, start);
                 mem::swap(&mut draft.text, &mut probed);
                 verdict?;
             }

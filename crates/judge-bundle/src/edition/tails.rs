@@ -1,14 +1,14 @@
 //! From edition 2024 on, the temporaries of a block's last expression are dropped before the
 //! block's variables. Before, they outlived them.
 
-use cargo_metadata::diagnostic::Diagnostic;
 use proc_macro2::{Delimiter, TokenTree};
 
+use super::diagnostics::{Effect, Finding, StandardDestructors};
 use super::draft::{Draft, bytes};
-use super::rustc;
+use crate::model::Edition::E2021;
 use crate::model::{Fault, Result};
 use crate::print::Edit;
-use crate::tokens::{Tokens, find};
+use crate::tokens::{Tokens, find, is_any};
 
 pub(super) const LINT: &str = "tail_expr_drop_order";
 
@@ -36,45 +36,54 @@ pub(super) fn lower(draft: &Draft, offset: usize) -> Result<Vec<Edit>> {
     }
 }
 
-/// Edition 2024 cannot say the old order, so this refuses where the order shows.
-///
-/// It does not show if the temporary only frees memory or a lock: sooner is as good. That leaves
-/// the workspace's own destructors, and the standard library's buffered output.
-pub(super) fn raise(draft: &mut Draft, finding: &Diagnostic, offset: usize) -> Result<()> {
+/// Edition 2024 cannot express the old order, so this refuses where the order shows in the output,
+/// and warns where it may.
+pub(super) fn raise(draft: &mut Draft, finding: &Finding, offset: usize) -> Result<()> {
     if is_loop_condition(draft, offset) {
         return Ok(());
     }
-    let label = finding.spans.iter().find(|span| span.is_primary).and_then(|it| it.label.as_ref());
-    let temporary =
-        format!("`{}` invokes", label.and_then(|it| it.split('`').nth(1)).unwrap_or_default());
-    let notes = finding.children.iter().filter(|note| note.message.starts_with(&temporary));
-    let destructors: Vec<_> = notes.flat_map(|note| &note.spans).collect();
-    let is_own = |offset| draft.unit_at(offset).credit.is_none();
-    if destructors.iter().any(|span| match rustc::range(span) {
-        Some(range) => is_own(range.start),
-        None => span.file_name.replace('\\', "/").contains("std/src/io/buffered"),
-    }) {
-        return Err(refusal(draft, offset));
-    }
-    // rustc names no destructor for a type parameter or a trait object.
-    let is_own_drop = |tokens: &[TokenTree], at| {
-        tokens.is_word(at, "Drop")
-            && tokens.is_word(at + 1, "for")
-            && is_own(bytes(&tokens[at]).start)
+    let samples = draft.rustc.lint(&StandardDestructors::sample_code(), E2021, &[LINT])?;
+    let of_draft = |offset| match draft.unit_at(offset).is_users_own() {
+        true => Effect::ChangesMeaning,
+        false => Effect::Unknown,
     };
-    if destructors.is_empty() && is_own(offset) && find(draft.tokens(), is_own_drop).is_some() {
-        let message = "edition 2024 drops this value before the block's variables; if its `Drop` \
-                       does more than free memory, bind the block's result with `let` first";
-        let span = draft.text.span_at(offset);
-        if !draft
-            .warnings
-            .iter()
-            .any(|(it, _)| it.join(span).is_some() && it.start() == span.start())
-        {
-            draft.warnings.push((span, message.into()));
-        }
+    let of_hidden_type = if can_show_a_drop(draft) { Effect::Unknown } else { Effect::Harmless };
+    match finding.drop_effect(&StandardDestructors::learn(&samples), of_draft, of_hidden_type) {
+        Effect::Harmless => {}
+        Effect::Unknown => warn(draft, offset),
+        Effect::ChangesMeaning => return Err(refusal(draft, offset)),
     }
     Ok(())
+}
+
+fn warn(draft: &mut Draft, offset: usize) {
+    let unit = draft.unit_at(offset);
+    let message = if unit.is_users_own() {
+        "edition 2024 drops this value before the block's variables; if its `Drop` does more than \
+         free memory, bind the block's result with `let` first"
+            .into()
+    } else {
+        let message = format!(
+            "edition 2024 drops some values in `{}` sooner than its own edition does; do not give \
+             it a value that prints when it is dropped",
+            unit.package
+        );
+        // The user cannot edit these places, so one of them is enough.
+        if draft.warnings.iter().any(|(_, earlier)| *earlier == message) {
+            return;
+        }
+        message
+    };
+    draft.warnings.push((draft.text.span_at(offset), message));
+}
+
+/// Whether the program has any type whose drop could change its output.
+fn can_show_a_drop(draft: &Draft) -> bool {
+    let shows = |tokens: &[TokenTree], at| {
+        tokens.is_word(at, "Drop") && tokens.is_word(at + 1, "for")
+            || tokens.ident(at).is_some_and(|it| is_any(it, &["BufWriter", "LineWriter"]))
+    };
+    find(draft.tokens(), shows).is_some()
 }
 
 fn refusal(draft: &Draft, offset: usize) -> Fault {

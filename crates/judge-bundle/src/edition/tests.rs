@@ -1,6 +1,10 @@
 use rstest::rstest;
 
+use super::diagnostics::Finding;
+use super::rustc::Rustc;
+use crate::cargo::Build;
 use crate::model::Edition::{self, *};
+use crate::model::Program;
 use crate::testing::{Sample, printed};
 
 /// A value that says when it is dropped.
@@ -183,17 +187,101 @@ fn blocks_whose_drops_cannot_show_stay(
     assert_eq!(bundle.warnings, [""; 0]);
 }
 
-#[test]
-fn a_drop_that_rustc_cannot_name_gets_a_warning() {
-    let code = format!(
-        "fn f<T>(a: T, g: fn() -> Option<T>) -> bool {{ let _a = a;\ng().is_some() }}
-        fn main() {{ f(N(1), || None); }}{NOISY}"
-    );
+const HIDDEN_DROP: &str =
+    "fn f<T>(a: T, g: fn() -> Option<T>) -> bool { let _a = a;\ng().is_some() }";
+
+#[rstest]
+#[case::type_parameter(format!("{HIDDEN_DROP} fn main() {{ f(N(1), || None); }}{NOISY}"))]
+#[case::hidden_writer(
+    "use std::io::*; fn main() { let make = || -> Box<dyn Write> { Box::new(BufWriter::new(stdout())) };
+     { let _a = make(); make().write(&[]).is_ok() }; }".into()
+)]
+#[case::elements(format!(
+    "fn main() {{ let mut v = vec![N(2)];\n{{ let _a = N(1); v.drain(..).len() }}; }}{NOISY}"
+))]
+#[case::unfamiliar_destructor(
+    "fn main() { let sender = || std::sync::mpsc::channel().0;
+     { let _a = sender(); sender().send(1).is_ok() }; }".into()
+)]
+fn an_unknown_drop_gets_a_warning(#[case] code: String) {
     let warnings = moved(&code, E2021, E2024).bundle().unwrap().warnings;
     assert!(
         matches!(&warnings[..], [only] if only.starts_with("app.rs:2: edition 2024 drops")),
         "{warnings:?}"
     );
+}
+
+#[test]
+fn an_edition_that_needs_no_warning_is_preferred() {
+    let code = format!("{HIDDEN_DROP} fn main() {{ f(N(1), || None); }}{NOISY}");
+    let mut sample = moved(&code, E2021, E2024);
+    sample.options.editions.push(E2021);
+    let bundle = sample.bundle().unwrap();
+    assert_eq!((bundle.edition, bundle.warnings), (E2021, Vec::new()));
+}
+
+#[cfg(unix)]
+mod with_a_future_rustc {
+    use super::*;
+
+    const FLUSH: &str =
+        "use std::io::*; { let _a = N(1); BufWriter::new(stdout()).write(&[]).is_ok() };";
+    const CLOSURE: &str = "let p = (N(1), N(2)); let _f = move || drop(p.0);";
+
+    /// The refusal or the warnings, once `sed` has applied `rewording` to all that rustc says.
+    fn complaints(body: &str, from: Edition, to: Edition, rewording: &str) -> String {
+        let folder = tempfile::tempdir().unwrap();
+        let rustc = folder.path().join("rustc");
+        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/reworded-rustc");
+        std::os::unix::fs::symlink(script, &rustc).unwrap();
+        std::fs::write(folder.path().join("rewording.sed"), rewording).unwrap();
+        let code = format!("fn main() {{\n{body}\n}}{NOISY}");
+        let bundle = Sample { rustc: Some(rustc), ..moved(&code, from, to) }.bundle();
+        bundle.map_or_else(|error| error.to_string(), |bundle| bundle.warnings.join("\n"))
+    }
+
+    #[rstest]
+    #[case::moved_file("s,/io/buffered/,/elsewhere/,g", "app.rs:2: a value here is dropped")]
+    #[case::reworded_note("s/invokes this/runs this/g", "app.rs:2: edition 2024 drops")]
+    #[case::unnamed_note("s/`#1` invokes/it runs/g", "app.rs:2: edition 2024 drops")]
+    #[case::renamed_lint("s/tail_expr_drop_order/other/g", "(no `tail_expr_drop_order` lint)")]
+    #[case::no_output("d", "(no `tail_expr_drop_order` lint)")]
+    #[case::new_format(r#"s/"level":/"severity":/g"#, "cannot understand this from rustc")]
+    fn a_reordered_flush_never_passes(#[case] rewording: &str, #[case] expected: &str) {
+        let complaints = complaints(FLUSH, E2021, E2024, rewording);
+        assert!(complaints.contains(expected), "{complaints}");
+    }
+
+    #[rstest]
+    #[case::reworded(CLOSURE, "s/drop order/destructors/g", "app.rs:2: rustc could not confirm")]
+    #[case::reworded_label(CLOSURE, "s/only capture/just take/g", "app.rs:2: this closure drops")]
+    #[case::renamed_lint(CLOSURE, "s/rust_2021_incompatible/other/g", "closure_captures` lint)")]
+    #[case::no_probe("[1].into_iter();", "/deprecated/d", "app.rs:2: rustc could not confirm")]
+    fn an_older_edition_never_passes_unchecked(
+        #[case] body: &str,
+        #[case] rewording: &str,
+        #[case] expected: &str,
+    ) {
+        let complaints = complaints(body, E2021, E2018, rewording);
+        assert!(complaints.contains(expected), "{complaints}");
+    }
+}
+
+#[test]
+fn rustc_is_heard_when_it_lacks_a_lint_and_writes_no_code() {
+    let folder = tempfile::tempdir().unwrap();
+    let build = Build::without_cargo(folder.path(), None);
+    let program = Program { header: String::new(), crates: Vec::new() };
+    let rustc = Rustc { build: &build, program: &program };
+    let findings = rustc.lint("", E2021, &["never_a_lint", "bare_trait_object"]).unwrap();
+    assert_eq!(findings.iter().filter(|it| it.is_about_a_flag()).count(), 2);
+
+    let errors = rustc.errors("fn f() -> u8 { 255 + 1 }", E2021).unwrap();
+    assert_eq!(Vec::from_iter(errors.iter().map(Finding::code)), ["arithmetic_overflow"]);
+    // Only code generation would reject this.
+    let late =
+        "fn f<T>() { const { assert!(size_of::<T>() > 1) } } #[no_mangle] fn g() { f::<u8>() }";
+    assert!(rustc.errors(late, E2021).unwrap().is_empty());
 }
 
 #[rstest]

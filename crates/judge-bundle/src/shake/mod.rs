@@ -16,6 +16,8 @@ mod rules;
 mod scan;
 mod shaker;
 mod standard;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashSet;
 
@@ -83,111 +85,4 @@ fn is_from_proc_macro(names: &Names, program: &Program, node: NodeId) -> bool {
     };
     let imported = names.imported(node).nodes;
     is_absent(node) || (!imported.is_empty() && imported.into_iter().all(is_absent))
-}
-
-#[cfg(test)]
-mod tests {
-    use rstest::rstest;
-
-    use crate::testing::Sample;
-
-    #[rstest]
-    #[case::outside_trait(
-        "pub struct A; struct B;
-         impl Drop for A { fn drop() { live } }
-         impl Drop for B { fn drop() { dead } }"
-    )]
-    #[case::uncalled_method("pub struct A; impl A { fn f() { live } fn g() { dead } }")]
-    #[case::trait_method(
-        "pub struct A; pub trait T { fn f(); fn g(); }
-         impl T for A { fn f() { live } fn g() { dead } }"
-    )]
-    #[case::known_receiver(
-        "pub struct A(B); struct B;
-         impl A { fn f(&self) { self.g() } fn g() { live } }
-         impl B { fn g() { dead } }"
-    )]
-    #[case::deref_target(
-        "pub struct A(B); struct B;
-         impl Deref for A { fn deref() {} }
-         impl A { fn f(&self) { self.g() } fn g() {} }
-         impl B { fn g() { live } }"
-    )]
-    #[case::impl_in_function("pub struct A; fn never() { impl Drop for A { fn drop() { live } } }")]
-    #[case::impl_by_macro_in_function(
-        "pub struct A; macro_rules! m { ($t:ty) => { impl Drop for $t { fn drop() { live } } } }
-         fn never() { m!(A); } fn other() { struct B; m!(B); dead }"
-    )]
-    #[case::impl_by_local_macro(
-        "pub struct A;
-         fn never() { macro_rules! m { () => { impl Drop for A { fn drop() { live } } } } m!(); }"
-    )]
-    #[case::raw_borrow("pub struct A; static X: u8 = live; impl A { fn f() { &raw const X } }")]
-    #[case::local_alias(
-        "pub struct A(C); struct B; struct C; impl B { fn g() {} } impl C { fn g() { live } }
-         impl A { fn f() { type B = C; B::g() } }"
-    )]
-    #[case::alias_by_macro(
-        "pub struct A(C); struct B; struct C; impl B { fn g() {} } impl C { fn g() { live } }
-         macro_rules! m { () => { type B = C; } } impl A { fn f() { m!(); B::g() } }"
-    )]
-    #[case::trait_before_inherent(
-        "pub struct A(B); struct B; trait T { fn g(self) -> B; } impl B { fn h() { live } }
-         impl A { fn f(self) { self.g().h() } fn g(&self) -> A {} fn h() {} }"
-    )]
-    #[case::deref_in_constant(
-        "pub struct A(B); struct B; const _: () = { impl Deref for A {} };
-         impl A { fn f(&self) { self.g() } fn g() {} } impl B { fn g() { live } }"
-    )]
-    #[case::inferred_argument(
-        "pub struct A; struct B; impl Index<B> for A { fn index() { live } }
-         impl From<C> for A { fn from() { dead } } struct C;"
-    )]
-    #[case::rival_arguments(
-        "pub struct A<T = u8>(T); struct B(u8); pub trait P<X> { fn f(); }
-         impl P<u8> for A { fn f() { live } } impl P<B> for A { fn f() { dead } }
-         impl Drop for A<u8> {} impl Drop for A<B> { fn drop() { dead } }"
-    )]
-    #[case::inferred_marker(
-        "pub struct A<T>(T); struct M; struct N; pub trait P<X> { fn f(); }
-         impl<T: Copy> P<M> for A<T> { fn f() { live } } impl<T: Fn()> P<N> for A<T> { fn f() {} }"
-    )]
-    #[case::conditional_type(
-        "pub struct A; #[cfg(unix)] struct B; #[cfg(windows)] struct B(u8);
-         impl A { fn f() { live } } impl Drop for B { fn drop() { dead } }"
-    )]
-    #[case::standard_owner(
-        "pub struct A; impl A { fn f() { Vec::new(); std::rc::Rc::new(live) } fn new() { dead } }"
-    )]
-    #[case::turbofish(
-        "pub struct A(B<u8>); struct B<T>(T); impl<T> B<T> { fn g() { live } }
-         impl A { fn f() { Vec::<Vec<u8>>::g(); self::B::<fn() -> u8>::g() } fn g() { dead } }"
-    )]
-    #[case::on_self(
-        "pub struct A(B); struct B;
-         impl A { fn f() { Self::g() } fn g() { live } } impl B { fn g() { dead } }"
-    )]
-    #[case::on_inner_self(
-        "pub struct A(B); struct B; impl B { fn g() { live } }
-         impl A { fn f() { impl B { fn h() { Self::g() } } } fn g() {} }"
-    )]
-    #[case::brace_as_fill(
-        r#"pub struct A; const W: usize = live; impl A { fn f() { print!("{:}>W$}", 1) } }"#
-    )]
-    #[case::root_in_constant("pub struct A; const _: () = { #[used] static I: F = live; };")]
-    #[case::trait_function_for_other_argument(
-        "pub struct A(B); struct B; struct C<T>(T); trait T { fn g() -> B; }
-         impl B { fn h() { live } } impl C<i8> { fn g() -> A {} }
-         impl A { fn f() { C::<u8>::g().h() } fn h() {} }"
-    )]
-    #[case::function_of_plain_type(
-        "pub struct A(B); struct B; trait T { fn g(); } impl B { fn h() { dead } }
-         impl A { fn f() { A::g().h() } fn g() -> A {} fn h() { live } }"
-    )]
-    #[case::linker_root("pub struct A; #[no_mangle] fn g() { live } fn h() { dead }")]
-    #[case::unknown_macro("pub struct A; unknown!(g); fn g() { live } fn h() { dead }")]
-    fn keeps_the_live_and_drops_the_dead(#[case] kit: &str) {
-        let source = Sample::new("use kit::*; fn main() { A::f() }", kit).bundle().unwrap().source;
-        assert!(source.contains("live") && !source.contains("dead"), "{source}");
-    }
 }
