@@ -74,6 +74,8 @@ pub(crate) enum Place {
     Slot(usize),
     /// A local that no WebAssembly instruction uses.
     Spare(usize),
+    /// A local that holds the address of a frame on the heap.
+    Frame,
     Global(u32),
     /// A global that carries a value between functions, such as a second or later result.
     Carrier(usize),
@@ -274,9 +276,9 @@ pub(crate) enum Target {
 }
 
 impl Stmt {
-    /// Ends the program if [`Variable::STACK`] has gone past the stack's end.
-    pub(crate) fn check_stack() -> Self {
-        let args = vec![Expr::Get(Variable::STACK)];
+    /// Ends the program if `top`, which equals [`Variable::STACK`], is past the stack's end.
+    pub(crate) fn check_stack(top: Variable) -> Self {
+        let args = vec![Expr::Get(top)];
         Self::Call { callee: Callee::Instruction("$check_stack"), args, result: None }
     }
 

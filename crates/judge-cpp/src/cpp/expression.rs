@@ -96,7 +96,9 @@ impl Scope {
             Place::Global(index) => format!("$global{index}"),
             Place::Carrier(index) => carrier_name(index, variable.ty),
             Place::Stack => "$stack".into(),
-            Place::Local(_) | Place::Slot(_) | Place::Spare(_) => self.0[&variable].clone(),
+            Place::Local(_) | Place::Slot(_) | Place::Spare(_) | Place::Frame => {
+                self.0[&variable].clone()
+            }
         }
     }
 

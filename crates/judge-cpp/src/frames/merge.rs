@@ -4,6 +4,7 @@
 //! place to return to, and goes to the callee's start. A return goes to the place that the number
 //! on top names, which pops the rest.
 
+use super::saving::{self, Restore};
 use crate::ir::Binary::{Add, Sub};
 use crate::ir::Sign::Unsigned;
 use crate::ir::{
@@ -14,10 +15,14 @@ use crate::liveness::Liveness;
 use crate::program::Program;
 use crate::simplify;
 use itertools::Itertools;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 /// Rust's frames, which lie between ours, need it.
 const STACK_ALIGNMENT: u64 = 16;
+
+/// The frame that is being pushed or popped. Unlike the global stack pointer, it stays in a
+/// register without optimisation.
+const FRAME: Variable = Variable { place: Place::Frame, ty: Type::I64 };
 
 /// Adds the function `id`, which does the work of all in `cycle`. Those that are `entrances`, as
 /// other code calls them, stay and call it. The rest go.
@@ -27,14 +32,14 @@ pub(super) fn into_one(
     cycle: &BTreeSet<FunctionId>,
     entrances: &BTreeSet<FunctionId>,
 ) {
-    let members: BTreeMap<_, _> =
-        program.functions.iter().filter(|(id, _)| cycle.contains(id)).collect();
+    let members: BTreeMap<_, _> = cycle.iter().map(|&id| (id, &program.functions[&id])).collect();
+    let overwritten = saving::overwritten_in(&members);
     let starts = cycle.iter().copied().zip(0..).collect();
     let (returning, labels) = (cycle.len(), cycle.len() + 1);
     let mut merger =
-        Merger { program, starts, returning, labels, places: Vec::new(), body: Vec::new() };
+        Merger { program, starts, returning, labels, return_sites: Vec::new(), body: Vec::new() };
     merger.enter(entrances.iter().map(|id| (*id, &members[id].signature)));
-    members.iter().for_each(|(&&id, member)| merger.add(id, member));
+    members.iter().for_each(|(&id, member)| merger.add(id, member, &overwritten));
     let body = merger.finish();
 
     program.functions.retain(|id, _| entrances.contains(id) || !cycle.contains(id));
@@ -61,8 +66,8 @@ struct Merger<'a> {
     /// Where every return goes first.
     returning: Label,
     labels: Label,
-    /// The places to return to, by their numbers.
-    places: Vec<Target>,
+    /// Where each call goes on after it returns, by the number in its frame.
+    return_sites: Vec<Target>,
     body: Vec<Stmt>,
 }
 
@@ -78,13 +83,19 @@ impl Merger<'_> {
             let types = signature.params.iter().enumerate();
             let args = types.map(|(index, &ty)| Expr::Get(carrier(index, ty))).collect_vec();
             let result = signature.results.first().map(|&ty| carrier(0, ty));
-            self.call(&args, result, &[], vec![Stmt::Jump(Target::Label(self.starts[&id]))]);
+            let start = Stmt::Jump(Target::Label(self.starts[&id]));
+            self.call(&args, result, &Restore::default(), vec![start]);
             self.body.push(Stmt::Return(None));
         }
     }
 
-    fn add(&mut self, id: FunctionId, Function { signature, body }: &Function) {
-        let live_before = Liveness::before_each(body);
+    fn add(
+        &mut self,
+        id: FunctionId,
+        Function { signature, body }: &Function,
+        overwritten: &HashSet<Variable>,
+    ) {
+        let (live_before, plans) = (Liveness::before_each(body), saving::plan(body, overwritten));
         self.body.push(Stmt::Label(self.starts[&id]));
         let unset = live_before(0).into_iter().filter(|it| !signature.parameters().contains(it));
         self.body.extend(unset.map(|local| Stmt::Set(local, Expr::constant(local.ty, 0))));
@@ -108,9 +119,7 @@ impl Merger<'_> {
                     self.body.push(Stmt::Jump(Target::Label(self.returning)));
                 }
                 Stmt::Call { callee, args, result } => {
-                    let mut kept = live_before(at + 1);
-                    kept.retain(|&variable| Some(variable) != result);
-                    self.add_call(callee, args, result, &kept);
+                    self.add_call(callee, args, result, &plans[&at]);
                 }
                 other => self.body.push(other),
             }
@@ -122,7 +131,7 @@ impl Merger<'_> {
         callee: Callee,
         mut args: Vec<Expr>,
         result: Option<Variable>,
-        kept: &[Variable],
+        restore: &Restore,
     ) {
         let start = |id| self.starts.get(id).copied().map(Target::Label);
         let members: Vec<_> = match &callee {
@@ -130,7 +139,7 @@ impl Merger<'_> {
                 return self.call(
                     &args,
                     result,
-                    kept,
+                    restore,
                     start(id).map(Stmt::Jump).into_iter().collect(),
                 );
             }
@@ -155,7 +164,7 @@ impl Merger<'_> {
         self.body.push(Stmt::Call { callee, args: with_index, result });
         self.body.extend([Stmt::Jump(Target::Label(after)), Stmt::Label(inside)]);
         let jumps = others.iter().map(|&(value, start)| jump_if(value, start));
-        self.call(&args, result, kept, jumps.chain([Stmt::Jump(last)]).collect());
+        self.call(&args, result, restore, jumps.chain([Stmt::Jump(last)]).collect());
         self.body.push(Stmt::Label(after));
     }
 
@@ -163,7 +172,7 @@ impl Merger<'_> {
         &mut self,
         args: &[Expr],
         result: Option<Variable>,
-        kept: &[Variable],
+        restore: &Restore,
         jumps: Vec<Stmt>,
     ) {
         // An argument waits in a spare variable if the push or another parameter would disturb it.
@@ -181,29 +190,27 @@ impl Merger<'_> {
             }
         }
 
-        let (slots, size) = lay_out(kept);
-        let move_stack = |op| {
-            Stmt::Set(
-                Variable::STACK,
-                Expr::Get(Variable::STACK).with(Op::Binary(op, Unsigned), size),
-            )
-        };
-        let (place, number) = (self.new_label(), self.places.len() as u64);
-        self.places.push(Target::Label(place));
-        self.body.extend([move_stack(Sub), Stmt::check_stack()]);
+        let (slots, size) = lay_out(&restore.saved);
+        let moved = |from, op| Expr::Get(from).with(Op::Binary(op, Unsigned), size);
+        let (site, number) = (self.new_label(), self.return_sites.len() as u64);
+        self.return_sites.push(Target::Label(site));
+        self.body.push(Stmt::Set(FRAME, moved(Variable::STACK, Sub)));
+        self.body.extend([Stmt::Set(Variable::STACK, Expr::Get(FRAME)), Stmt::check_stack(FRAME)]);
         self.body.push(store(0, Expr::constant(Type::I32, number)));
         self.body.extend(slots.iter().map(|&(at, variable)| store(at, Expr::Get(variable))));
         self.body.extend(direct.into_iter().chain(waiting).chain(jumps));
 
-        self.body.push(Stmt::Label(place));
+        self.body.push(Stmt::Label(site));
         self.body.extend(slots.iter().map(|&(at, it)| Stmt::Set(it, load(at, it.ty))));
-        self.body.push(move_stack(Add));
+        self.body.push(Stmt::Set(Variable::STACK, moved(FRAME, Add)));
+        self.body.extend(restore.recomputed.iter().cloned());
         self.body.extend(result.map(|result| Stmt::Set(result, Expr::Get(returned(result.ty)))));
     }
 
     fn finish(mut self) -> Vec<Stmt> {
         self.body.push(Stmt::Label(self.returning));
-        self.body.push(Stmt::Switch(load(0, Type::I32), self.places));
+        self.body.push(Stmt::Set(FRAME, Expr::Get(Variable::STACK)));
+        self.body.push(Stmt::Switch(load(0, Type::I32), self.return_sites));
         simplify::simplify(&mut self.body);
         self.body
     }
@@ -240,7 +247,7 @@ fn returned(ty: Type) -> Variable {
 }
 
 fn in_frame(offset: u64) -> Expr {
-    Expr::Get(Variable::STACK).with(Op::Address, offset)
+    Expr::Get(FRAME).with(Op::Address, offset)
 }
 
 /// The runtime's load and store for a type.

@@ -1,11 +1,12 @@
 //! Keeps the frames of recursive functions on Rust's own stack, instead of the judge's.
 //!
 //! C++ has no portable way to ask for a larger stack, but Rust's is on the heap, and as large as we
-//! choose. Afterwards only std's shallow recursion is left as real calls.
+//! choose. Real calls are left only where the judge's stack is sure to do.
 
 mod merge;
+mod saving;
 
-use crate::ir::{Callee, Expr, FunctionId, Place, Stmt};
+use crate::ir::{Callee, Expr, FunctionId, Place, Stmt, Variable};
 use crate::options::Options;
 use crate::program::Program;
 use crate::substitutes::SWAP_STACK;
@@ -19,12 +20,9 @@ pub(crate) fn keep_on_heap(
     roots: &[FunctionId],
     options: &Options,
 ) {
-    // Where the judge's stack will do, a real call is shorter and faster.
-    let needs_heap = options.large_judge_stack().is_none() || program.calls_host(SWAP_STACK);
-    let Some(symbols) = module.symbols.as_ref().filter(|_| needs_heap && module.has_pointers())
-    else {
-        return;
-    };
+    let Some(symbols) = module.symbols.as_ref().filter(|_| module.has_pointers()) else { return };
+    // A thread may ask for more stack than the judge has.
+    let has_room = options.large_judge_stack().is_some() && !program.calls_host(SWAP_STACK);
     let is_shallow = |&id: &FunctionId| {
         let names = symbols.names(id);
         !names.is_empty() && names.iter().all(|name| recurses_shallowly(name))
@@ -32,9 +30,11 @@ pub(crate) fn keep_on_heap(
     let calls = call_graph(program);
     let tabled = program.dispatches.values().flat_map(BTreeMap::values);
     let tabled: BTreeSet<_> = tabled.chain(roots).copied().collect();
-    let deep_cycles = cycles(&calls).into_iter().filter(|cycle| !cycle.iter().all(is_shallow));
+    let mut moved = cycles(&calls);
+    moved.retain(|cycle| !cycle.iter().all(is_shallow));
+    moved.retain(|cycle| !(has_room && has_small_frames(program, &calls, cycle)));
     let first_free_id = program.functions.keys().last().map_or(0, |id| id + 1);
-    for (id, cycle) in (first_free_id..).zip(deep_cycles) {
+    for (id, cycle) in (first_free_id..).zip(moved) {
         let outsiders = calls.iter().filter(|(caller, _)| !cycle.contains(caller));
         let called = outsiders.flat_map(|(_, callees)| callees).chain(&tabled);
         let entrances = called.copied().filter(|callee| cycle.contains(callee)).collect();
@@ -45,6 +45,15 @@ pub(crate) fn keep_on_heap(
         let carriers = mentions.filter(|variable| matches!(variable.place, Place::Carrier(_)));
         program.globals.extend(carriers.map(|carrier| (carrier, Expr::constant(carrier.ty, 0))));
     }
+}
+
+/// Whether real calls take about as much memory as they do natively; they are also faster. g++ would
+/// inline any other callee into each frame, and locals on Rust's stack would make a second frame.
+fn has_small_frames(program: &Program, calls: &CallGraph, cycle: &BTreeSet<FunctionId>) -> bool {
+    cycle.iter().all(|id| {
+        let mut statements = program.functions[id].body.iter();
+        calls[id].is_subset(cycle) && statements.all(|it| it.writes() != Some(Variable::STACK))
+    })
 }
 
 /// Whether a function is part of std's sorts, or formats or writes only std's own types. These

@@ -169,7 +169,7 @@ impl Lowering<'_> {
             return Ok(());
         }
         if variable == Variable::STACK {
-            self.stack.emit(Stmt::check_stack());
+            self.stack.emit(Stmt::check_stack(variable));
         } else if let &Expr::Const { bits: top @ RED_ZONE_BYTES.., .. } =
             self.module.global(index)?
         {

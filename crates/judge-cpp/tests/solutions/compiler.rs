@@ -1,5 +1,6 @@
-//! Compiles and runs C++ with `$CXX`, or else g++.
+//! Compiles and runs C++ with `$CXX` (by default g++) or with clang.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -17,11 +18,21 @@ impl Executable {
         Self::try_compile(source, flags).unwrap_or_else(|complaint| panic!("{complaint}"))
     }
 
+    #[allow(dead_code, reason = "the unit tests share this file")]
+    pub(crate) fn compile_with_clang(source: &str, flags: &str) -> Self {
+        Self::build("clang++".as_ref(), source, flags)
+            .unwrap_or_else(|complaint| panic!("{complaint}"))
+    }
+
     pub(crate) fn try_compile(source: &str, flags: &str) -> Result<Self, String> {
+        Self::build(&env::var_os("CXX").unwrap_or("g++".into()), source, flags)
+    }
+
+    fn build(compiler: &OsStr, source: &str, flags: &str) -> Result<Self, String> {
         let executable = Self(tempfile::tempdir().unwrap());
         let file = executable.0.path().join("main.cpp");
         fs::write(&file, source).unwrap();
-        let mut compiler = Command::new(env::var_os("CXX").unwrap_or("g++".into()));
+        let mut compiler = Command::new(compiler);
         compiler.arg(file).args(flags.split(' ')).arg("-o").arg(executable.path());
         let output = compiler.output().expect("a C++ compiler is installed");
         let complaint = String::from_utf8_lossy(&output.stderr);

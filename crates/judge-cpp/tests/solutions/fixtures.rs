@@ -110,6 +110,19 @@ pub(crate) fn run_limited(program: &Path, input: &str, limits: &str) -> Output {
     shell.stdin(file_of(input)).output().unwrap()
 }
 
+/// The peak memory of a program that ends by printing more than a pipe holds.
+#[cfg(target_os = "linux")]
+pub(crate) fn peak_kb(program: &Path, input: &str) -> u32 {
+    use std::{fs, io::Read, process::Stdio};
+
+    let mut command = Command::new(program);
+    let mut child = command.stdin(file_of(input)).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    assert!(child.wait_with_output().unwrap().status.success());
+    status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1).unwrap().parse().unwrap()
+}
+
 #[track_caller]
 pub(crate) fn assert_alike(name: &str, executable: &Executable, input: &str) {
     assert_eq!(run(&executable.path(), input), run(&native(name), input), "{name} on {input:?}");

@@ -29,13 +29,19 @@ fn without_printing() -> Options {
 }
 
 #[rstest]
-#[ignore = "needs g++ and the toolchain for C++ builds"]
-fn a_library_keeps_state_recurses_and_calls_back(#[values(STRICT, SANITIZED)] flags: &str) {
+#[case::optimised(Executable::compile, STRICT)]
+#[case::sanitized(Executable::compile, SANITIZED)]
+#[case::clang(Executable::compile_with_clang, "-O2 -stdlib=libc++")]
+#[ignore = "needs g++, clang with libc++, and the toolchain for C++ builds"]
+fn a_library_keeps_state_recurses_and_calls_back(
+    #[case] compile: fn(&str, &str) -> Executable,
+    #[case] flags: &str,
+) {
     let file = translation("", &without_printing()).unwrap();
     assert_fit_for_a_judge(&file, 12_000);
     assert!(["#include", "main", "printf", "write"].iter().all(|word| !file.contains(word)));
 
-    let executable = Executable::compile(&(file + CALLER), flags);
+    let executable = compile(&(file + CALLER), flags);
     let descend = |start, depth| (1..=depth).fold(start, |below: u64, at| below % 1_000_003 + at);
     let deep = descend(descend(descend(7, 1000), 1000), 100_000);
     let output = run_limited(&executable.path(), "", "ulimit -s 1024");

@@ -1,9 +1,11 @@
 //! Uses the library as the `judge` command does.
 
 mod building;
+mod cases;
 mod compiler;
 mod fixtures;
 mod library;
 mod modules;
 mod ordinary;
 mod programs;
+mod stack;

@@ -3,53 +3,13 @@
 
 use crate::compiler::{Executable, SANITIZED, STRICT, run};
 use crate::fixtures::Route::Wasm64;
-use crate::fixtures::{
-    REFUSED_WORDS, TARGET_DIR, assert_alike, assert_fit_for_a_judge, native, options, run_limited,
-};
-use judge_cpp::translate;
+use crate::fixtures::{assert_alike, assert_fit_for_a_judge, native, run_limited};
 use rstest::rstest;
 use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
 use std::process::{Command, Stdio};
-use std::{fs, str};
+use std::str;
 
 const SWEA_STACK: &str = "ulimit -s 1024";
-
-#[rstest]
-#[case("a-plus-b", 25_000)]
-#[case("clock", 25_000)]
-#[case("exit-in-search", 25_000)]
-#[case("floats", 50_000)]
-#[case("growing-vectors", 25_000)]
-#[case("proconio-fastout", 40_000)]
-#[case("speed-grid", 25_000)]
-#[case("speed-hash", 25_000)]
-#[case("speed-search", 25_000)]
-#[case("speed-sort", 25_000)]
-#[case("thread-for-stack", 25_000)]
-#[case("wide-usize", 25_000)]
-#[ignore = "needs g++ and the toolchain for C++ builds"]
-fn prints_its_answer_on_a_small_stack(#[case] name: &str, #[case] most_bytes: usize) {
-    let package = Path::new("tests/fixtures/ordinary");
-    let built = Wasm64
-        .build(&package.join("Cargo.toml"), name, &Path::new(TARGET_DIR).join("Wasm64"))
-        .unwrap();
-    let mut options = options(name, &REFUSED_WORDS);
-    options.notices = built.notices;
-    let file = translate(&built.wasm, &options).unwrap();
-    assert_fit_for_a_judge(&file, most_bytes);
-    assert!(file.contains("\n// Rust standard library") && file.contains("\n// proconio 0.5"));
-    let [input, answer] = ["in", "out"]
-        .map(|kind| fs::read_to_string(package.join(format!("cases/{name}.{kind}"))).unwrap());
-    for flags in ["-O0 -std=c++14", "-O2 -std=gnu++17"] {
-        let output = run_limited(&Executable::compile(&file, flags).path(), &input, SWEA_STACK);
-        assert_eq!(
-            (output.status.code(), str::from_utf8(&output.stdout)),
-            (Some(0), Ok(&*answer)),
-            "{flags}"
-        );
-    }
-}
 
 #[rstest]
 #[ignore = "needs g++ and the toolchain for C++ builds"]

@@ -119,17 +119,8 @@ fn runs_under_tight_limits(#[values(Wasm32, Wasm64)] route: Route) {
 #[cfg(target_os = "linux")]
 #[ignore = "needs g++ and the toolchains for C++ builds"]
 fn zeroed_rows_cost_nothing_until_they_are_written(#[values(Wasm32, Wasm64)] route: Route) {
-    use std::{fs, io::Read, process::Command, process::Stdio};
-
-    let executable = route.compile("endings", "-O0");
-    let mut command = Command::new(executable.path());
-    command.stdin(crate::compiler::file_of("sparse 250")).stdout(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-    let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-    assert!(child.wait_with_output().unwrap().status.success());
-    let peak = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1).unwrap();
-    assert!(peak.parse::<u32>().unwrap() < 30_000, "{peak} KB for 100 MB of rows");
+    let peak = crate::fixtures::peak_kb(&route.compile("endings", "-O0").path(), "sparse 250");
+    assert!(peak < 30_000, "{peak} KB for 100 MB of rows");
 }
 
 #[rstest]

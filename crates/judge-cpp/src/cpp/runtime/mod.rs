@@ -4,6 +4,7 @@
 //! its `#endif`. It defines the `$` names that are new in it, and uses only earlier ones. Those
 //! names are shortened along with the generated ones, to names that start with a capital, so single
 //! lower-case letters cannot clash. Words in capitals, such as `ADDRESS`, are filled in as text.
+//! Spaces are dropped, so only a macro with parameters may have a body that starts with `(`.
 
 mod c_library;
 

@@ -50,18 +50,18 @@ void $write_bytes($local_u32 s, $register const char* p, $local_u64 n) {
 // libc++'s `cin` has no buffer, so there it uses C's. A file that can seek never makes it wait.
 #ifdef _LIBCPP_VERSION
 #ifdef __GLIBC__
-#define $buffered (stdin->_IO_read_end - stdin->_IO_read_ptr)
+#define $buffered() (stdin->_IO_read_end - stdin->_IO_read_ptr)
 #elif defined __APPLE__
-#define $buffered stdin->_r
+#define $buffered() stdin->_r
 #else
-#define $buffered 1
+#define $buffered() 1
 #endif
 $u64 $read_bytes(char* p, $u64 n) {
     static char b[1 << 16];
     static bool w = (setvbuf(stdin, b, _IOFBF, sizeof b), ftell(stdin) < 0);
     if (w && n) {
-        if ($buffered < 2) $flush(), ungetc(getchar(), stdin);
-        if ($u64($buffered) < n) n = $buffered;
+        if ($buffered() < 2) $flush(), ungetc(getchar(), stdin);
+        if ($u64($buffered()) < n) n = $buffered();
     }
     n = fread(p, 1, n, stdin);
     if (ferror(stdin)) throw 0;
