@@ -1,0 +1,16 @@
+//! The types and functions of the two sides, as each side declares them.
+
+mod cpp;
+mod layout;
+mod rust;
+mod scalar;
+
+pub(crate) use cpp::{CppFunction, CppParam, CppStruct, CppStructs, CppType, Field};
+pub(crate) use layout::Layout;
+pub(crate) use rust::{Receiver, RustFunction, RustParam, RustStruct, RustType};
+pub(crate) use scalar::{Kind, Scalar};
+
+/// Functions match by this: their name without letter case and underscores.
+pub(crate) fn match_key(name: &str) -> String {
+    name.trim_start_matches("r#").replace('_', "").to_lowercase()
+}

@@ -1,0 +1,35 @@
+use crate::library::{Library, fixture};
+use judge_function::Stubs;
+use rstest::rstest;
+use std::fs;
+
+fn stubs(grader: &str) -> Stubs {
+    let empty = Library::new(grader, "", "");
+    Stubs::of(&empty.folder.path().join("main.cpp"), &empty.compiler()).unwrap()
+}
+
+#[rstest]
+fn stubs_match_their_grader(#[values("every-call", "every-callback", "pro-state")] name: &str) {
+    let grader = fs::read_to_string(fixture(name).join("main.cpp")).unwrap();
+    let Stubs { library, open_lengths, .. } = stubs(&grader);
+    let lengths: String = open_lengths.iter().flat_map(|key| [key, " = '1'\n"]).collect();
+    Library::new(&grader, &library, &lengths).build();
+}
+
+#[test]
+fn stubs_have_the_graders_names_and_bounds() {
+    let grader = "struct RESULT { int mCount; char mName[3]; };\n\
+                  void init(int N, int mIds[], int mGrid[2][3]); RESULT move(int type, int);\n\
+                  int ask(int x) { return x; } int helper() { return 0; }\n\
+                  int main() { init(helper(), 0, 0); move(0, 0); }";
+    let Stubs { library, open_lengths, .. } = stubs(grader);
+    for line in [
+        "pub struct Result {\n    pub count: i32,\n    pub name: [u8; 3],\n}",
+        "pub trait Grader {\n    fn ask(&mut self, x: i32) -> i32;\n}",
+        "pub fn init(n: i32, ids: &[i32], grid: &[[i32; 3]; 2], grader: &mut impl Grader) -> Self {",
+        "pub fn r#move(&mut self, r#type: i32, arg2: i32, grader: &mut impl Grader) -> Result {",
+    ] {
+        assert!(library.contains(line), "{library}");
+    }
+    assert_eq!(open_lengths, ["lengths.init.ids"]);
+}
