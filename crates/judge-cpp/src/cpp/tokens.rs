@@ -17,7 +17,11 @@ pub(super) fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
 
 /// Whether two tokens would read as others with no space between them.
 pub(super) fn would_merge(left: &str, right: &str) -> bool {
-    !left.starts_with('"') && first_len(&format!("{left}{right}")) != Some(left.len())
+    if left.starts_with('"') {
+        // A word would be the literal's suffix.
+        return right.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_');
+    }
+    first_len(&format!("{left}{right}")) != Some(left.len())
 }
 
 fn first_len(code: &str) -> Option<usize> {

@@ -96,6 +96,14 @@ fn what_cannot_work_is_refused(#[case] name: &str, #[case] cause: &str) {
 }
 
 #[test]
+#[ignore = "needs g++ and the toolchain for C++ builds"]
+fn the_parts_for_windows_are_valid_cpp() {
+    let file = Wasm64.cpp("threads").unwrap();
+    assert!(file.contains("#ifdef _WIN32"));
+    Executable::compile(&file.replace("#ifdef _WIN32", "#if 1"), "-D__stdcall= -fsyntax-only");
+}
+
+#[test]
 #[cfg(target_arch = "x86_64")]
 #[ignore = "needs g++ and the toolchain for C++ builds"]
 fn x87_is_refused_only_where_there_are_floats() {

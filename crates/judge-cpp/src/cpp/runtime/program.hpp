@@ -47,8 +47,17 @@ void $write_bytes($local_u32 s, $register const char* p, $local_u64 n) {
 // Reads all that has arrived, up to `n` bytes, as some programs read only once. It waits only if
 // nothing has, and flushes first, since natively each line has gone out by then.
 //
-// libc++'s `cin` has no buffer, so there it uses C's. A file that can seek never makes it wait.
-#ifdef _LIBCPP_VERSION
+// MinGW's `cin` cannot tell how much has arrived. libc++'s has no buffer, so there it uses C's, and
+// a file that can seek never makes it wait.
+#ifdef _WIN32
+extern "C" int _read(int, void*, unsigned);
+$u64 $read_bytes(char* p, $u64 n) {
+    $flush();
+    int k = _read(0, p, n >> 30 ? 1 << 30 : n);
+    if (k < 0) throw 0;
+    return k;
+}
+#elif defined _LIBCPP_VERSION
 #ifdef __GLIBC__
 #define $buffered() (stdin->_IO_read_end - stdin->_IO_read_ptr)
 #elif defined __APPLE__
