@@ -21,13 +21,12 @@ unsafe extern "C" {
     pub fn free_stack();
     /// Ends the program with a line that says why: no other thread can run, to end the wait.
     #[cold]
-    pub safe fn wait_forever() -> !;
+    #[link_name = "wait_forever"]
+    safe fn stop_deadlocked() -> !;
 
     pub safe fn steady_nanos() -> u64;
     pub safe fn epoch_nanos() -> u64;
     pub safe fn sleep(nanos: u64);
-    /// The same, for a wait that the program has not asked to take time.
-    pub safe fn idle(nanos: u64);
 }
 
 /// A program that can reach one of these is refused.
@@ -35,6 +34,8 @@ pub mod lacks {
     #[link(wasm_import_module = "judge-lacks")]
     unsafe extern "C" {
         pub safe fn files() -> !;
+        pub safe fn writing_files() -> !;
+        pub safe fn descriptors() -> !;
         pub safe fn network() -> !;
         pub safe fn processes() -> !;
         pub safe fn process_id() -> !;
@@ -44,8 +45,45 @@ pub mod lacks {
     }
 }
 
+/// These do nothing. A program that can reach one gets a warning, from `src/build/warnings.rs`.
+pub mod notes {
+    #[link(wasm_import_module = "judge-notes")]
+    unsafe extern "C" {
+        pub safe fn missing_file();
+        pub safe fn sleep_beside_thread();
+        pub safe fn wait_beside_thread();
+    }
+}
+
+/// Set when a thread is spawned, and cleared when one is joined.
+///
+/// Only whether it can be set matters. If every thread is joined at once, as one that is there for
+/// its stack is, the optimiser finds that it never is, and removes the notes that depend on it.
+static mut HAS_UNJOINED_THREAD: bool = false;
+
+#[inline(always)]
+pub fn set_has_unjoined_thread(value: bool) {
+    // SAFETY: only one thread runs at a time.
+    unsafe { HAS_UNJOINED_THREAD = value }
+}
+
+#[inline(always)]
+pub fn has_unjoined_thread() -> bool {
+    // SAFETY: only one thread runs at a time.
+    unsafe { HAS_UNJOINED_THREAD }
+}
+
 pub const STDOUT: i32 = 1;
 pub const STDERR: i32 = 2;
+
+/// No other thread can run meanwhile, so nothing would end the wait.
+#[cold]
+pub fn wait_forever() -> ! {
+    if has_unjoined_thread() {
+        notes::wait_beside_thread();
+    }
+    stop_deadlocked()
+}
 
 /// For std's own uses of `catch_unwind`, which are no reason to refuse a program.
 pub fn catch_nothing<R>(work: impl FnOnce() -> R) -> crate::thread::Result<R> {

@@ -41,6 +41,7 @@ pub(super) unsafe fn spawn_unchecked<'scope, F: FnOnce() -> T, T>(
     let result = run(own, work);
     host::free_stack();
     host::swap_stack(&mut parent);
+    host::set_has_unjoined_thread(true);
     Ok(JoinInner { result, thread, scope: PhantomData })
 }
 
@@ -65,7 +66,9 @@ impl<T> JoinInner<'_, T> {
         &self.thread
     }
 
+    #[inline(always)]
     pub(super) fn join(self) -> super::Result<T> {
+        host::set_has_unjoined_thread(false);
         Ok(*self.result)
     }
 }

@@ -21,6 +21,9 @@ pub fn set_name(_: &crate::ffi::CStr) {}
 pub fn yield_now() {}
 
 pub fn sleep(duration: Duration) {
+    if host::has_unjoined_thread() {
+        host::notes::sleep_beside_thread();
+    }
     host::sleep(nanos(duration));
 }
 
@@ -32,8 +35,8 @@ fn nanos(duration: Duration) -> u64 {
 /// limit could give another answer.
 pub fn time_out(limit: Duration) {
     if crate::sys::thread_local::is_spawned() {
+        host::notes::wait_beside_thread();
         host::wait_forever()
-    } else {
-        host::idle(nanos(limit))
     }
+    host::sleep(nanos(limit))
 }

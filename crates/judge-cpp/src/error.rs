@@ -20,16 +20,31 @@ pub(crate) enum Reason {
 
     #[error(
         "the crate `{name}` has no support for {target}, from which C++ builds start; do without \
-         it{through}\n{diagnostics}"
+         it{advice}\n{diagnostics}"
     )]
-    UnsupportedCrate { name: String, target: &'static str, through: String, diagnostics: String },
+    UnsupportedCrate { name: String, target: &'static str, advice: String, diagnostics: String },
 
     #[error(
-        "the solution builds natively, but not for {target}, from which C++ builds start. That has \
-         no `std::os` and no `std::arch`: use `stdin` and `stdout` instead of file descriptors, and \
-         plain loops instead of intrinsics and `target_feature`\n{diagnostics}"
+        "the solution builds natively, but not for {target}, from which C++ builds start. What is \
+         named below belongs to one processor or system: use plain loops instead of intrinsics, and \
+         std's portable parts instead of the system's\n{diagnostics}"
     )]
     NativeOnly { target: &'static str, diagnostics: String },
+
+    #[error(
+        "the solution uses assembly (`asm!`), which cannot work in a C++ build; write it in \
+         Rust\n{diagnostics}"
+    )]
+    Assembly { diagnostics: String },
+
+    #[error(transparent)]
+    Bundler(judge_bundle::Error),
+
+    #[error(
+        "{whole}\nIf `main` does not reach that code, it would be left out, but the solution cannot \
+         be bundled: {cause}"
+    )]
+    NotShaken { whole: Box<Reason>, cause: judge_bundle::Error },
 
     #[error("a 64-bit C++ build needs Rust {wanted} with `rust-src`; {found}")]
     OtherToolchain { wanted: &'static str, found: String },
@@ -51,6 +66,12 @@ pub(crate) enum Reason {
          write it in Rust"
     )]
     UnknownImport(String),
+
+    #[error(
+        "the solution calls the C function `{0}`, which a C++ build does not provide; use std \
+         instead, such as `stdin` and `stdout` for input and output"
+    )]
+    CFunction(String),
 
     #[error("the module exports no `main`; build it from a binary with an ordinary `fn main()`")]
     NoMain,
@@ -82,6 +103,14 @@ pub(crate) enum Reason {
 }
 
 impl Reason {
+    /// Whether the code builds natively, and fails only for WebAssembly.
+    pub(crate) fn blames_the_target(&self) -> bool {
+        matches!(
+            self,
+            Self::UnsupportedCrate { .. } | Self::NativeOnly { .. } | Self::Assembly { .. }
+        )
+    }
+
     pub(crate) fn unsupported(feature: impl Into<String>) -> Self {
         Self::Unsupported(feature.into())
     }

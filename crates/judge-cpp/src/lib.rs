@@ -36,11 +36,13 @@ mod program;
 mod simplify;
 mod substitutes;
 mod wasm;
+mod wasm32;
 
-pub use build::{Build, Built, Library, Settings, build, build_wasm};
+pub use build::{Build, Built, Library, Settings, build};
 pub use error::Error;
 pub use exhaustion::Exhaustion;
 pub use options::Options;
+pub use wasm32::build_wasm;
 
 use error::Reason;
 use itertools::Itertools;

@@ -8,18 +8,20 @@ use std::path::Path;
 
 #[derive(Hash)]
 pub(super) enum Edit {
-    /// Makes this the file's text.
-    Write(&'static str),
+    /// Adds a file with this text, and there must be none yet.
+    Create(&'static str),
+    /// Replaces the file with this text, and the original must have this CRC-32.
+    Replace(u32, &'static str),
     Append(&'static str),
     /// Replaces every occurrence, and there must be one.
     Swap(&'static str, &'static str),
 }
 
-use Edit::{Append, Swap, Write};
+use Edit::{Append, Create, Replace, Swap};
 
-macro_rules! ours {
+macro_rules! platform {
     ($file:literal) => {
-        Write(include_str!(concat!("../../platform/", $file)))
+        include_str!(concat!("../../platform/", $file))
     };
 }
 
@@ -30,30 +32,42 @@ macro_rules! lacks {
     };
 }
 
+/// Inlines the functions whose definitions start like this.
+macro_rules! inline {
+    ($start:literal) => {
+        Swap($start, concat!("#[inline(always)] ", $start))
+    };
+}
+
 pub(super) const EDITS: &[(&str, Edit)] = &[
     ("std/src/lib.rs", Append("mod host;")),
-    ("std/src/host.rs", ours!("host.rs")),
-    ("std/src/io/stdio.rs", ours!("stdio.rs")),
-    ("std/src/sys/alloc/wasm.rs", ours!("alloc.rs")),
-    ("std/src/sys/args/unsupported.rs", ours!("args.rs")),
+    ("std/src/host.rs", Create(platform!("host.rs"))),
+    ("std/src/io/stdio.rs", Replace(0x6bda_62bb, platform!("stdio.rs"))),
+    ("std/src/sys/alloc/wasm.rs", Replace(0xc97e_10fd, platform!("alloc.rs"))),
+    ("std/src/sys/args/unsupported.rs", Replace(0xd445_e811, platform!("args.rs"))),
     ("std/src/process.rs", Swap("crate::sys::exit::exit(", "crate::host::exit(")),
     // Threads.
-    ("std/src/thread/lifecycle.rs", ours!("spawn.rs")),
+    ("std/src/thread/lifecycle.rs", Replace(0x1494_ea50, platform!("spawn.rs"))),
     ("std/src/thread/current.rs", Swap("target_thread_local =>", "false =>")),
     ("std/src/thread/id.rs", Swap("not(target_thread_local)", "true")),
-    ("std/src/sys/thread/unsupported.rs", ours!("thread.rs")),
+    ("std/src/sys/thread/unsupported.rs", Replace(0x9805_918d, platform!("thread.rs"))),
     ("std/src/sys/thread/mod.rs", Append("pub use unsupported::time_out;")),
-    ("std/src/sys/thread_local/no_threads.rs", ours!("thread_local.rs")),
+    ("std/src/sys/thread_local/no_threads.rs", Replace(0x5ada_8463, platform!("thread_local.rs"))),
     (
         "std/src/sys/thread_local/mod.rs",
         Append(
             "pub(crate) use no_threads::{begin_thread, end_thread, is_spawned, run_destructors};",
         ),
     ),
-    ("std/src/sys/sync/mutex/no_threads.rs", ours!("mutex.rs")),
-    ("std/src/sys/sync/condvar/no_threads.rs", ours!("condvar.rs")),
-    ("std/src/sys/sync/thread_parking/unsupported.rs", ours!("parker.rs")),
+    ("std/src/sys/sync/mutex/no_threads.rs", Replace(0x81ed_a5b2, platform!("mutex.rs"))),
+    ("std/src/sys/sync/condvar/no_threads.rs", Replace(0xf110_a60c, platform!("condvar.rs"))),
+    (
+        "std/src/sys/sync/thread_parking/unsupported.rs",
+        Replace(0x4549_d937, platform!("parker.rs")),
+    ),
     ("std/src/sys/sync/rwlock/no_threads.rs", Swap("rtabort!(", "crate::host::wait_forever(); (")),
+    // A scope's threads have all ended, and a wait for them would get a warning.
+    ("std/src/thread/scoped.rs", Swap("unsafe { scope.data.main_thread.park() };", "break;")),
     // The clocks.
     (
         "std/src/sys/time/unsupported.rs",
@@ -71,7 +85,7 @@ pub(super) const EDITS: &[(&str, Edit)] = &[
     ),
     // Floats as text.
     ("core/src/num/imp/mod.rs", Append("pub(crate) mod host;")),
-    ("core/src/num/imp/host.rs", ours!("floats.rs")),
+    ("core/src/num/imp/host.rs", Create(platform!("floats.rs"))),
     ("core/src/num/imp/dec2flt/mod.rs", Swap("pub(super) fn pfe_empty", "pub fn pfe_empty")),
     ("core/src/num/float_parse.rs", Swap("dec2flt::dec2flt(", "crate::num::imp::host::parse(")),
     (
@@ -80,9 +94,45 @@ pub(super) const EDITS: &[(&str, Edit)] = &[
     ),
     (
         "core/src/fmt/float.rs",
-        Swap("flt2dec::strategy::grisu::format_shortest", "crate::num::imp::host::shortest::<T>"),
+        Swap("flt2dec::strategy::grisu::format_shortest", "crate::num::imp::host::shortest"),
+    ),
+    // Files.
+    ("std/src/sys/fs/host.rs", Create(platform!("files.rs"))),
+    ("std/src/sys/fs/mod.rs", Swap("use unsupported as imp;", "mod host; use host as imp;")),
+    ("std/src/sys/fs/mod.rs", Swap("with_native_path(path, &imp::stat)", "imp::stat(path)")),
+    ("std/src/sys/fs/mod.rs", inline!("pub fn metadata(")),
+    ("std/src/sys/fs/mod.rs", inline!("pub fn exists(")),
+    ("std/src/fs.rs", inline!("pub fn open<")),
+    ("std/src/fs.rs", inline!("pub fn create<")),
+    ("std/src/fs.rs", inline!("pub fn read<")),
+    ("std/src/fs.rs", inline!("pub fn read_to_string<")),
+    ("std/src/fs.rs", inline!("pub fn write<")),
+    ("std/src/fs.rs", inline!("fn _open(")),
+    ("std/src/fs.rs", inline!("fn inner(path")),
+    ("std/src/path.rs", Swap("fs::metadata(self).is_ok()", "fs::exists(self).unwrap_or(false)")),
+    // A stream has no size to reserve room for.
+    ("std/src/fs.rs", Swap("let size = file.metadata()", "let size = Err::<Metadata, ()>(())")),
+    // A processor without extensions, so that a program takes its portable branch.
+    (
+        "core/src/arch.rs",
+        Append(r#"#[stable(feature = "simd_x86", since = "1.27.0")] pub mod x86_64 {}"#),
+    ),
+    (
+        "std_detect/src/detect/macros.rs",
+        Swap(
+            "compile_error!(\n                        concat!(\n                            r#",
+            "(|_| false)(concat!(r#",
+        ),
     ),
     // What cannot work.
+    ("std/src/os/descriptors.rs", Create(platform!("descriptors.rs"))),
+    (
+        "std/src/os/mod.rs",
+        Append(
+            r#"#[path = "descriptors.rs"] pub mod fd;
+            #[stable(feature = "rust1", since = "1.0.0")] pub use fd::unix;"#,
+        ),
+    ),
     ("std/src/sys/fs/unsupported.rs", lacks!("files")),
     ("std/src/sys/paths/unsupported.rs", lacks!("files")),
     ("std/src/sys/paths/unsupported.rs", Swap("panic!", "crate::host::lacks::files(); panic!")),
@@ -104,18 +154,54 @@ pub(super) const EDITS: &[(&str, Edit)] = &[
 ];
 
 pub(super) fn apply(library: &Path) -> Result<()> {
-    for (file, edit) in EDITS {
+    EDITS.iter().try_for_each(|(file, edit)| edit.apply(library, file))
+}
+
+impl Edit {
+    /// Fails if the file is not the one that the edit was written for.
+    fn apply(&self, library: &Path, file: &'static str) -> Result<()> {
         let path = library.join(file);
-        let before = || fs::read_to_string(&path).map_err(failed_to("read", &path));
-        let after = match *edit {
-            Write(text) => text.into(),
-            Append(line) => format!("{}\n{line}\n", before()?),
-            Swap(old, new) => match before()? {
-                text if text.contains(old) => text.replace(old, new),
-                _ => return Err(Reason::OtherSource(file)),
-            },
+        let read = || fs::read_to_string(&path).map_err(failed_to("read", &path));
+        let before = path.exists().then(read).transpose()?;
+        let after = match (self, before) {
+            (&Create(text), None) => text.into(),
+            (&Replace(checksum, text), Some(before))
+                if crc32fast::hash(before.as_bytes()) == checksum =>
+            {
+                text.into()
+            }
+            (Append(line), Some(before)) => format!("{before}\n{line}\n"),
+            (Swap(old, new), Some(before)) if before.contains(old) => before.replace(old, new),
+            _ => return Err(Reason::OtherSource(file)),
         };
-        fs::write(&path, after).map_err(failed_to("write", &path))?;
+        fs::write(&path, after).map_err(failed_to("write", &path))
     }
-    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rstest::rstest;
+
+    const CRC_OF_OLD: u32 = 0x3f5dd4e5;
+
+    #[rstest]
+    #[case(Create("new"), None, Some("new"))]
+    #[case(Create("new"), Some("old"), None)]
+    #[case(Replace(CRC_OF_OLD, "new"), Some("old"), Some("new"))]
+    #[case(Replace(CRC_OF_OLD, "new"), Some("changed"), None)]
+    #[case(Replace(CRC_OF_OLD, "new"), None, None)]
+    #[case(Append("new"), None, None)]
+    #[case(Swap("old", "new"), Some("changed"), None)]
+    fn an_edit_fits_only_the_file_that_it_was_written_for(
+        #[case] edit: Edit,
+        #[case] before: Option<&str>,
+        #[case] after: Option<&str>,
+    ) {
+        let library = tempfile::tempdir().unwrap();
+        let path = library.path().join("lib.rs");
+        before.inspect(|text| fs::write(&path, text).unwrap());
+        assert_eq!(edit.apply(library.path(), "lib.rs").is_ok(), after.is_some());
+        assert_eq!(fs::read_to_string(&path).ok().as_deref(), after.or(before));
+    }
 }

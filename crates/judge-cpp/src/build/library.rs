@@ -3,6 +3,7 @@
 use super::{cargo, edits};
 use crate::Error;
 use crate::error::{Reason, Result, failed_to};
+use judge_cargo::Cargo;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io;
@@ -44,7 +45,7 @@ impl Library {
         cache: &Path,
         announce: impl FnOnce(),
     ) -> std::result::Result<Self, Error> {
-        let version = cargo::ask(Command::new(rustc).args(["--version", "--verbose"]))?;
+        let version = ask(rustc, &["--version", "--verbose"])?;
         let found = version.split(' ').nth(1).unwrap_or_default();
         if found != Self::RUST_VERSION {
             return Err(other_toolchain(format!("this one is {found}")).into());
@@ -55,7 +56,7 @@ impl Library {
         let sysroot = cache.join(format!("{name:016x}"));
         if !sysroot.is_dir() {
             announce();
-            let _turn = wait_for_turn(&cache).map_err(failed_to("write to", &cache))?;
+            let _lock = lock(&cache).map_err(failed_to("write to", &cache))?;
             if !sysroot.is_dir() {
                 build(cargo, rustc, &cache.join("building"), &sysroot)?;
             }
@@ -68,8 +69,12 @@ fn other_toolchain(found: String) -> Reason {
     Reason::OtherToolchain { wanted: Library::RUST_VERSION, found }
 }
 
-/// The turn ends with the file, or with the process.
-fn wait_for_turn(cache: &Path) -> io::Result<File> {
+fn ask(rustc: &Path, question: &[&str]) -> Result<String> {
+    cargo::run(Command::new(rustc).args(question), judge_cargo::output)
+}
+
+/// Waits for the cache's file lock, which is held until the result is dropped.
+fn lock(cache: &Path) -> io::Result<File> {
     fs::create_dir_all(cache)?;
     let file = File::create(cache.join("lock"))?;
     file.lock().map(|()| file)
@@ -77,7 +82,7 @@ fn wait_for_turn(cache: &Path) -> io::Result<File> {
 
 /// `sysroot` appears whole or not at all.
 fn build(cargo: &Path, rustc: &Path, scratch: &Path, sysroot: &Path) -> Result<()> {
-    let toolchain = cargo::ask(Command::new(rustc).args(["--print", "sysroot"]))?;
+    let toolchain = ask(rustc, &["--print", "sysroot"])?;
     let original = Path::new(toolchain.trim_end()).join("lib/rustlib/src/rust/library");
     if !original.is_dir() {
         return Err(other_toolchain("this one lacks that component".into()));
@@ -89,7 +94,8 @@ fn build(cargo: &Path, rustc: &Path, scratch: &Path, sysroot: &Path) -> Result<(
     copy_folder(&original, &source).map_err(failed_to("write to", &source))?;
     edits::apply(&source)?;
 
-    let mut command = cargo::command(cargo, rustc, "build", &source.join("Cargo.toml"))?;
+    let mut command =
+        Cargo::new(&source.join("Cargo.toml")).with_toolchain(cargo, rustc).command("build");
     command.args([
         "--locked",
         "--package=std",
@@ -104,12 +110,14 @@ fn build(cargo: &Path, rustc: &Path, scratch: &Path, sysroot: &Path) -> Result<(
         .chain(cargo::RELEASE_FLAGS)
         .map(String::from)
         .collect();
-    let artifacts = cargo::compile(&mut command, &scratch.join("target"), &flags)?
-        .map_err(|failure| Reason::Cargo(failure.diagnostics))?;
+    let compilation = cargo::compile(&mut command, &scratch.join("target"), &flags)?;
+    if !compilation.succeeded {
+        return Err(Reason::Cargo(compilation.diagnostics));
+    }
 
     let libraries = staged.join("lib/rustlib").join(TARGET).join("lib");
     fs::create_dir_all(&libraries).map_err(failed_to("write to", &libraries))?;
-    let built = artifacts.iter().filter(|artifact| cargo::is_for(TARGET, artifact));
+    let built = compilation.artifacts.iter().filter(|artifact| cargo::is_for(TARGET, artifact));
     for file in built.flat_map(|artifact| &artifact.filenames) {
         if let (Some("rlib"), Some(name)) = (file.extension(), file.file_name()) {
             fs::copy(file, libraries.join(name)).map_err(failed_to("write to", &libraries))?;

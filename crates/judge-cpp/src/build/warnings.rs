@@ -3,6 +3,27 @@
 use crate::wasm::Module;
 use std::env::consts::{FAMILY, OS};
 
+/// By the name of an import in `notes` of `platform/host.rs`.
+const NOTES: [(&str, &str); 3] = [
+    (
+        "missing_file",
+        "the solution looks for a file. In C++ it finds none but `/dev/stdin`, so it must be able \
+         to go on without; `include_str!` puts a file's text into the program",
+    ),
+    (
+        "sleep_beside_thread",
+        "the solution starts a thread and sleeps. In C++ a thread runs to its end when it is \
+         spawned, so a timer thread fires before the work begins; watch an `Instant` instead",
+    ),
+    (
+        "wait_beside_thread",
+        "the solution starts a thread and can wait on a channel, a lock, a `Condvar`, a `Barrier` \
+         or `park`. In C++ a thread runs to its end when it is spawned, so a timeout never cuts \
+         it short, and a wait for a thread that has not run yet stops the program, perhaps only on \
+         a large input; do the work in one thread, and watch an `Instant` for a deadline",
+    ),
+];
+
 pub(super) fn other_system() -> String {
     format!(
         "the code under `cfg({FAMILY})` or `cfg(target_os = \"{OS}\")` cannot become C++, so the file \
@@ -11,12 +32,8 @@ pub(super) fn other_system() -> String {
 }
 
 /// After LTO, an import is there only if the program can reach it.
-pub(super) fn sleeping_thread(wasm: &[u8]) -> Option<String> {
-    let imports = Module::parse(wasm).ok()?.imports;
-    let has = |name| imports.iter().any(|import| import.name == name);
-    (has("swap_stack") && has("sleep")).then(|| {
-        "the solution starts a thread and sleeps. In C++ a thread runs to its end when it is \
-         spawned, so a timer thread fires before the work begins; watch an `Instant` instead"
-            .into()
-    })
+pub(super) fn of_imports(module: &Module) -> impl Iterator<Item = String> {
+    let is_imported =
+        |name| module.imports.iter().any(|it| (it.module, it.name) == ("judge-notes", name));
+    NOTES.into_iter().filter(move |(name, _)| is_imported(*name)).map(|(_, text)| text.into())
 }

@@ -3,7 +3,11 @@
 use crate::error::{Reason, Result};
 use crate::ir::Type::{I32, I64};
 use crate::ir::{Callee, Signature, Stmt};
+use crate::wasm::Module;
 use wasmparser::Import;
+
+/// The module in which the linker puts a function that nothing defines.
+const C_FUNCTIONS: &str = "env";
 
 /// A program that calls this starts a thread.
 pub(crate) const SWAP_STACK: &str = "$swap_stack";
@@ -13,11 +17,37 @@ pub(crate) fn for_import(import: &Import, signature: &Signature) -> Result<Vec<S
     if let ("judge-lacks", Some((what, advice))) = (module, lacking(name)) {
         return Err(Reason::Unavailable { what, advice });
     }
-    let function = provided(name, signature).filter(|_| module == "judge");
-    // The linker puts a plain C function in `env`.
-    let path = || if module == "env" { name.into() } else { format!("{module}.{name}") };
-    let function = function.ok_or_else(|| Reason::UnknownImport(path()))?;
-    Ok(signature.forward_to(Callee::Host(function)))
+    if module == "judge-notes" {
+        return Ok(vec![Stmt::Return(None)]);
+    }
+    let function = match module {
+        "judge" => provided(name, signature),
+        C_FUNCTIONS => entropy(name, signature),
+        _ => None,
+    };
+    let refusal = || match (module, name) {
+        (C_FUNCTIONS, "mmap" | "mmap64") => Reason::Unavailable {
+            what: "`mmap`",
+            advice: "read the input with `stdin().read_to_end`, and allocate with `Vec`",
+        },
+        (C_FUNCTIONS, _) => Reason::CFunction(name.into()),
+        _ => Reason::UnknownImport(format!("{module}.{name}")),
+    };
+    Ok(signature.forward_to(Callee::Host(function.ok_or_else(refusal)?)))
+}
+
+/// Whether there is C++ for all that the module asks of std and of the C library.
+pub(crate) fn provides_all_imports(module: &Module) -> bool {
+    let imports = (0..).zip(&module.imports);
+    imports
+        .filter(|(_, import)| [C_FUNCTIONS, "judge-lacks"].contains(&import.module))
+        .all(|(id, import)| module.signature(id).is_ok_and(|it| for_import(import, &it).is_ok()))
+}
+
+/// The functions through which the crate getrandom asks a platform that it does not know.
+fn entropy(name: &str, signature: &Signature) -> Option<&'static str> {
+    let is_hook = ["__getrandom_custom", "__getrandom_v03_custom"].contains(&name);
+    (is_hook && signature.params == [I64, I64] && signature.results == [I32]).then_some("$entropy")
 }
 
 fn provided(name: &str, signature: &Signature) -> Option<&'static str> {
@@ -37,9 +67,7 @@ fn provided(name: &str, signature: &Signature) -> Option<&'static str> {
         ("wait_forever", [], []) => "$deadlock",
         ("steady_nanos", [], [I64]) => "$steady_nanos",
         ("epoch_nanos", [], [I64]) => "$epoch_nanos",
-        ("sleep" | "idle", [I64], []) => "$sleep",
-        ("exact_digits", [I64, I64, I64, I32, I32], [I32]) => "$exact_digits",
-        ("shortest_digits", [I64, I64, I32, I32], [I32]) => "$shortest_digits",
+        ("sleep", [I64], []) => "$sleep",
         ("parse_float", [I64, I64, I32], [I64]) => "$parse_float",
         _ => return None,
     })
@@ -49,8 +77,16 @@ fn provided(name: &str, signature: &Signature) -> Option<&'static str> {
 fn lacking(name: &str) -> Option<(&'static str, &'static str)> {
     Some(match name {
         "files" => (
-            "files or folders (`std::fs`)",
+            "the file system for more than opening a file (`std::fs`)",
             "use `stdin` and `stdout`, and keep code for your own runs under `#[cfg(debug_assertions)]`",
+        ),
+        "writing_files" => (
+            "a file for writing (`std::fs`)",
+            "write to `stdout`, and keep code for your own runs under `#[cfg(debug_assertions)]`",
+        ),
+        "descriptors" => (
+            "a file descriptor (`from_raw_fd` or `as_raw_fd`)",
+            "use `stdin().lock()` and `stdout().lock()`, which are as fast there",
         ),
         "network" => ("the network (`std::net`)", "remove it"),
         "processes" => ("another program (`std::process::Command`)", "do the work in Rust"),

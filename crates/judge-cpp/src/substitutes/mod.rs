@@ -2,13 +2,13 @@
 
 mod builtins;
 mod imports;
-mod std32;
 
-pub(crate) use imports::{SWAP_STACK, for_import};
+pub(crate) use imports::{SWAP_STACK, for_import, provides_all_imports};
 
 use crate::error::Result;
 use crate::ir::{Callee, Signature, Stmt};
 use crate::wasm::Memory;
+use crate::wasm32;
 
 /// The body to use instead of the one that a function with this demangled name has.
 pub(crate) fn for_symbol(
@@ -19,6 +19,6 @@ pub(crate) fn for_symbol(
     match builtins::function(name, signature, memory.address_type()) {
         Some(function) => Ok(Some(signature.forward_to(Callee::Instruction(function)))),
         None if memory.is_64_bit => Ok(None),
-        None => std32::body(name, signature),
+        None => wasm32::body(name, signature),
     }
 }

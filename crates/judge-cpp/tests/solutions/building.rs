@@ -52,8 +52,11 @@ fn two_checkouts_give_the_same_bytes(#[values(Wasm32, Wasm64)] route: Route) {
 #[rstest]
 #[case::too_wide(Wasm32, "let _: usize = 1 << 40;", "will overflow", true)]
 #[case::mistake(Wasm64, "let _: u8 = true;", "mismatched types", false)]
-#[cfg_attr(unix, case::os(Wasm64, "use std::os::unix::io::FromRawFd;", "unix", true))]
-#[cfg_attr(target_arch = "x86_64", case::arch(Wasm64, "use std::arch::x86_64::*;", "x86_64", true))]
+#[cfg_attr(unix, case::os(Wasm64, "use std::os::unix::net;", "net", true))]
+#[cfg_attr(
+    target_arch = "x86_64",
+    case::arch(Wasm64, "use std::arch::x86_64::__m256i;", "x86_64", true)
+)]
 #[ignore = "needs the toolchains for C++ builds"]
 fn a_compile_error_blames_the_target_only_if_it_is_at_fault(
     #[case] route: Route,
@@ -71,14 +74,13 @@ fn a_compile_error_blames_the_target_only_if_it_is_at_fault(
 #[cfg(unix)]
 #[case::this_system(r#"#[cfg(unix)] print!("taken"); #[cfg(not(unix))] print!("left")"#, "")]
 #[case::portable_twin(
-    r#"#[cfg(unix)] use std::os::unix; #[cfg(not(unix))] print!("taken")"#,
+    r#"#[cfg(unix)] use std::os::unix::net; #[cfg(not(unix))] print!("taken")"#,
     "`cfg(unix)`"
 )]
 #[case::timer(
     r#"std::thread::spawn(|| std::thread::sleep_ms(9)); print!("taken")"#,
     "a timer thread"
 )]
-#[case::channel(r#"let (to, from) = std::sync::mpsc::channel(); std::thread::spawn(move || to.send("taken")); print!("{}", from.recv().unwrap())"#, "")]
 #[ignore = "needs the toolchain for C++ builds"]
 fn a_possible_difference_gets_a_warning(#[case] code: &str, #[case] warning: &str) {
     let root = checkout(&format!("fn main() {{ {code} }}"));

@@ -1,5 +1,6 @@
 //! Uses the library as the `judge` command does.
 
+mod as_is;
 mod building;
 mod cases;
 mod compiler;

@@ -32,7 +32,7 @@ fn threads_behave_as_natively(
 
 #[test]
 #[ignore = "needs g++ and the toolchain for C++ builds"]
-fn the_c_library_prints_and_parses_floats_as_rust_does() {
+fn floats_are_printed_and_parsed_as_natively() {
     let executable = Wasm64.compile("decimal", SANITIZED);
     let [cpp, rust] = [executable.path(), native("decimal")].map(|program| run(&program, "5000"));
     assert!(cpp.status.success(), "{}", String::from_utf8_lossy(&cpp.stderr));
@@ -83,7 +83,6 @@ fn a_recursive_closure_stays_small_and_its_stack_leaves_room_for_the_heap() {
 }
 
 #[rstest]
-#[case("uses_file", "`std::fs`")]
 #[case("uses_c", "`getchar`")]
 #[case("uses_command", "`std::process::Command`")]
 #[case("uses_process_id", "`std::process::id`")]

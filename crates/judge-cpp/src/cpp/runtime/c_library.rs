@@ -17,11 +17,10 @@ const DECLARATIONS: [(&str, &str); 7] = [
 ];
 
 /// The compiler inlines these only under their built-in names, or with their header.
-const BUILTINS: [&str; 6] = ["memcpy", "memmove", "memset", "memcmp", "strspn", "strcspn"];
+const BUILTINS: [&str; 5] = ["memcpy", "memmove", "memset", "memcmp", "strspn"];
 
 /// The functions that a library can only get from a header.
-const INCLUDED: [(&str, &str); 3] =
-    [("fwrite", "stdio.h"), ("snprintf", "stdio.h"), ("atoi", "stdlib.h")];
+const INCLUDED: [(&str, &str); 1] = [("fwrite", "stdio.h")];
 
 /// C++'s own headers take longer to compile than a small program does, so only those in use.
 pub(super) fn program_includes(code: &str) -> String {

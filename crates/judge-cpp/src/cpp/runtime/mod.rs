@@ -66,6 +66,7 @@ fn runtime(host: &str, program: &Program, options: &Options) -> String {
         include_str!("wide.hpp"),
         include_str!("floats.hpp"),
         include_str!("decimal.hpp"),
+        include_str!("entropy.hpp"),
         wasm32,
     ];
     parts.concat().replace("ADDRESS", type_name(memory.address_type()))

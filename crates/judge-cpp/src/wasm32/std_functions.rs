@@ -47,7 +47,7 @@ const UNAVAILABLE: [(&[&str], &str, &str); 7] = [
 ];
 
 /// The body to use instead of the one that a function with this demangled name has.
-pub(super) fn body(name: &str, signature: &Signature) -> Result<Option<Vec<Stmt>>> {
+pub(crate) fn body(name: &str, signature: &Signature) -> Result<Option<Vec<Stmt>>> {
     // The two mangling schemes differ in `<Type>::method` and `function::<Arguments>`.
     let name = name.replace("::<", " ").replace(['<', '>'], "");
     let path = name.split(' ').next().unwrap_or_default();

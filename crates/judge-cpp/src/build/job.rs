@@ -1,0 +1,255 @@
+//! Compiles one Cargo package to a module, and explains a failure.
+
+use super::request::{Build, Built, Settings};
+use super::{cargo, library, packages, warnings};
+use crate::error::{Reason, Result, failed_to};
+use crate::{substitutes, wasm, wasm32};
+use cargo_metadata::{Metadata, PackageId};
+use itertools::Itertools;
+use judge_cargo::{Cargo, Compilation};
+use std::env::consts::{FAMILY, OS};
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+/// Relocations tell addresses from other numbers. A C function is refused only if it is reached.
+const LINKER_FLAGS: [&str; 2] = ["-Clink-arg=--emit-relocs", "-Clink-arg=--import-undefined"];
+
+const WASM64_FLAGS: [&str; 6] = [
+    // The C++ file brings its own stack, and low addresses are short to write.
+    "-Clink-arg=--no-stack-first",
+    "-Clink-arg=-zstack-size=16",
+    "-Clink-arg=--global-base=16",
+    // Otherwise a closure that calls itself through `dyn Fn` is inlined into itself again and again.
+    "-Cllvm-args=-max-devirt-iterations=0",
+    // `#[link(name = "c")]` names a library that does not exist for this target.
+    "-Zlink-native-libraries=no",
+    // From 0.3 on, getrandom then asks for entropy through an import.
+    r#"--cfg=getrandom_backend="custom""#,
+];
+
+/// The same for getrandom 0.2.
+const GETRANDOM_FEATURE: &str =
+    r#"--config=profile.release.package.getrandom.rustflags=['--cfg=feature="custom"']"#;
+
+/// The build of the user's package, or of the one that holds its shaken file.
+pub(super) struct Job<'a> {
+    pub(super) build: &'a Build<'a>,
+    pub(super) settings: &'a Settings,
+    /// Always that of the user's package.
+    pub(super) metadata: &'a Metadata,
+    pub(super) cargo: Cargo,
+    pub(super) target_dir: PathBuf,
+    /// The folders whose paths must not show in the module, and what to call each.
+    pub(super) local_folders: Vec<(PathBuf, &'static str)>,
+    /// The packages whose code is inside the compiled one's source.
+    pub(super) inlined: Vec<PackageId>,
+}
+
+pub(super) struct Module {
+    pub(super) built: Built,
+    /// False if it imports something that a C++ file lacks.
+    pub(super) is_translatable: bool,
+}
+
+pub(super) fn metadata(build: &Build, settings: &Settings) -> Result<Metadata> {
+    let mut command = users_cargo(build, settings).command("metadata");
+    // The user's own flags may name a processor that the target lacks.
+    command.env("CARGO_ENCODED_RUSTFLAGS", "").args(["--filter-platform", target(settings)]);
+    // The bundler resolves the dependencies for this platform.
+    command.args(settings.shake.then_some("--filter-platform=x86_64-unknown-linux-gnu"));
+    cargo::run(&mut command, judge_cargo::metadata)
+}
+
+fn users_cargo(build: &Build, settings: &Settings) -> Cargo {
+    Cargo::new(build.manifest_path)
+        .with_toolchain(build.cargo, build.rustc)
+        .with_features(&settings.features, settings.no_default_features)
+}
+
+fn target(settings: &Settings) -> &'static str {
+    if settings.library.is_some() { library::TARGET } else { wasm32::TARGET }
+}
+
+impl<'a> Job<'a> {
+    pub(super) fn new(
+        build: &'a Build<'a>,
+        settings: &'a Settings,
+        metadata: &'a Metadata,
+    ) -> Result<Self> {
+        let (cargo, target_dir) =
+            (users_cargo(build, settings), cargo::absolute(build.target_dir)?);
+        let mut local_folders = packages::parent_folders(metadata, |package| {
+            !metadata.workspace_members.contains(&package.id)
+        });
+        local_folders.push((metadata.workspace_root.clone().into(), "."));
+        Ok(Self {
+            build,
+            settings,
+            metadata,
+            cargo,
+            target_dir,
+            local_folders,
+            inlined: Vec::new(),
+        })
+    }
+
+    /// The inner error is rustc's refusal, for [`Self::explain`].
+    ///
+    /// The user's own code sees `cfg(unix)` and the like as it does natively. If that code cannot
+    /// become C++, its portable alternative is tried.
+    pub(super) fn compile(&self) -> Result<std::result::Result<Module, Compilation>> {
+        if self.settings.library.is_none() {
+            return self.compile_with(&[]);
+        }
+        let native = self.compile_with(&self.this_systems_cfg())?;
+        if native.as_ref().is_ok_and(|module| module.is_translatable) {
+            return Ok(native);
+        }
+        Ok(match self.compile_with(&[])? {
+            Ok(mut portable) if portable.is_translatable || native.is_err() => {
+                portable.built.warnings.push(warnings::other_system());
+                Ok(portable)
+            }
+            _ => native,
+        })
+    }
+
+    /// The target is to blame only if the same code passes natively.
+    pub(super) fn explain(&self, failure: &Compilation) -> Reason {
+        let flags = self.cfg_flags().collect_vec();
+        match self
+            .command("check")
+            .and_then(|mut it| cargo::compile(&mut it, &self.target_dir, &flags))
+        {
+            Ok(native) if native.succeeded => self.blame(failure),
+            Ok(native) => Reason::Cargo(native.diagnostics),
+            Err(reason) => reason,
+        }
+    }
+
+    fn blame(&self, failure: &Compilation) -> Reason {
+        let (target, diagnostics) = (target(self.settings), failure.diagnostics.clone());
+        let Some(failed) = &failure.failed_package else { return Reason::Cargo(diagnostics) };
+        let package = self.metadata.packages.iter().find(|package| package.id == *failed);
+        if let Some(package) = package.filter(|package| !self.is_own(&package.id)) {
+            let advice = match packages::brought_in_by(self.metadata, failed).last() {
+                Some(direct) => format!(
+                    ". It comes with `{direct}`, so give that `default-features = false`, and \
+                     list the `features` that you use"
+                ),
+                None => String::new(),
+            };
+            // The rest of another crate's errors would only bury the advice.
+            let diagnostics = diagnostics.split("\n\n").next().unwrap_or_default().into();
+            let name = package.name.to_string();
+            return Reason::UnsupportedCrate { name, target, advice, diagnostics };
+        }
+        // These are the words of the one rustc that builds for wasm64.
+        if diagnostics.contains("inline assembly is not stable yet on this architecture") {
+            return Reason::Assembly { diagnostics };
+        }
+        Reason::NativeOnly { target, diagnostics }
+    }
+
+    /// A `cdylib` is a generated wrapper, and the user's crate is one of its path dependencies.
+    fn is_own(&self, id: &PackageId) -> bool {
+        let members = &self.metadata.workspace_members;
+        let is_wrapped = || {
+            self.metadata[id].source.is_none()
+                && packages::users(self.metadata, id).any(|user| members.contains(user))
+        };
+        members.contains(id) || (self.settings.cdylib && is_wrapped())
+    }
+
+    /// Cargo's flags that give this machine's `cfg` names to the user's own crates.
+    fn this_systems_cfg(&self) -> Vec<String> {
+        let flags = format!(
+            r#"['-Aexplicit-builtin-cfgs-in-flags', '--cfg={FAMILY}', '--cfg=target_family="{FAMILY}"', '--cfg=target_os="{OS}"']"#
+        );
+        let members = &self.metadata.workspace_members;
+        let wrapped = (self.metadata.packages.iter())
+            .filter(|package| !members.contains(&package.id) && self.is_own(&package.id))
+            .map(|it| format!("package.'{}@{}'.rustflags={flags}", it.name, it.version));
+        // `*` stands for every package outside the workspace that is not named.
+        let settings = [format!("rustflags={flags}"), "package.'*'.rustflags=[]".into()];
+        settings
+            .into_iter()
+            .chain(wrapped)
+            .map(|it| format!("--config=profile.release.{it}"))
+            .collect()
+    }
+
+    fn command(&self, subcommand: &str) -> Result<Command> {
+        let mut command = self.cargo.command(subcommand);
+        // The shaken file's package needs the user's Cargo configuration too.
+        let manifest = cargo::absolute(self.build.manifest_path)?;
+        command.current_dir(manifest.parent().unwrap_or(&manifest));
+        match self.settings.cdylib {
+            true => command.arg("--lib"),
+            false => command.args(["--bin", self.build.binary]),
+        };
+        Ok(command)
+    }
+
+    fn compile_with(
+        &self,
+        cargo_flags: &[String],
+    ) -> Result<std::result::Result<Module, Compilation>> {
+        let mut command = self.command("rustc")?;
+        command.args(["--target", target(self.settings)]).args(cargo_flags);
+        command.args(self.settings.cdylib.then_some("--crate-type=cdylib"));
+        if self.settings.library.is_some() {
+            command.env("RUSTC_BOOTSTRAP", "1").env("CARGO_PROFILE_RELEASE_LTO", "fat");
+            command.args(["-Zprofile-rustflags", GETRANDOM_FEATURE]);
+        } else {
+            command.env("CARGO_PROFILE_RELEASE_LTO", "false");
+        }
+        let compilation = cargo::compile(&mut command, &self.target_dir, &self.rustc_flags())?;
+        Ok(if compilation.succeeded { Ok(self.read(&compilation)?) } else { Err(compilation) })
+    }
+
+    fn cfg_flags(&self) -> impl Iterator<Item = String> {
+        self.settings.cfg.iter().map(|name| format!("--cfg={name}"))
+    }
+
+    fn rustc_flags(&self) -> Vec<String> {
+        let common = cargo::RELEASE_FLAGS.into_iter().chain(LINKER_FLAGS);
+        let mut flags = common.map(String::from).chain(self.cfg_flags()).collect_vec();
+        match &self.settings.library {
+            Some(library) => {
+                flags
+                    .extend(library::PANIC_FLAGS.into_iter().chain(WASM64_FLAGS).map(String::from));
+                flags.push(format!("--sysroot={}", library.sysroot.display()));
+            }
+            None => flags.extend(wasm32::FLAGS.map(String::from)),
+        }
+        // rustc takes the last match, which must be the innermost folder.
+        let target_dir = (self.target_dir.clone(), "target");
+        let folders = self.local_folders.iter().chain([&target_dir]);
+        for (folder, alias) in folders.sorted_by_key(|(folder, _)| folder.components().count()) {
+            flags.push(format!("--remap-path-prefix={}={alias}", folder.display()));
+        }
+        flags
+    }
+
+    fn read(&self, Compilation { artifacts, .. }: &Compilation) -> Result<Module> {
+        let mut files = artifacts.iter().rev().flat_map(|artifact| &artifact.filenames);
+        let file = files.find(|file| file.extension() == Some("wasm"));
+        let file = file.ok_or(Reason::NoMain)?.as_std_path();
+        let wasm = fs::read(file).map_err(failed_to("read", file))?;
+
+        // A module that cannot be read is for the translator to refuse.
+        let module = wasm::Module::parse(&wasm).ok();
+        let warnings = module.iter().flat_map(warnings::of_imports).collect();
+        let is_translatable = module.is_some_and(|it| substitutes::provides_all_imports(&it));
+
+        let linked = artifacts.iter().filter(|it| cargo::is_for(target(self.settings), it));
+        let used = linked.map(|it| &it.package_id).chain(&self.inlined).collect_vec();
+        let foreign = (self.metadata.packages.iter())
+            .filter(|package| used.contains(&&package.id) && !self.is_own(&package.id));
+        let notices = packages::notices(foreign);
+        let built = Built { wasm, notices, warnings, bundled_files: Vec::new() };
+        Ok(Module { built, is_translatable })
+    }
+}

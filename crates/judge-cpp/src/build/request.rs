@@ -1,0 +1,57 @@
+//! What a caller asks of a build, and what it gets.
+
+use super::library::Library;
+use std::path::{Path, PathBuf};
+
+/// What to build, and with which toolchain.
+#[derive(Clone, Copy, Debug)]
+pub struct Build<'a> {
+    /// The Cargo to run.
+    pub cargo: &'a Path,
+    /// The compiler that made the [`Library`]; without one, a stable compiler that has the
+    /// `wasm32-unknown-unknown` target.
+    pub rustc: &'a Path,
+    /// The package's own `Cargo.toml`.
+    pub manifest_path: &'a Path,
+    /// The name of one of the package's binaries.
+    pub binary: &'a str,
+    /// Where Cargo keeps its work. A folder of its own saves rebuilds, as the flags are unusual.
+    pub target_dir: &'a Path,
+}
+
+/// How to build.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// With it, any ordinary program builds. Without it the build is for wasm32, where `usize` has
+    /// 32 bits and only `judge-core` can read and write.
+    pub library: Option<Library>,
+    /// Cargo features to turn on.
+    pub features: Vec<String>,
+    /// Whether to turn off the package's default features.
+    pub no_default_features: bool,
+    /// Names to pass to rustc with `--cfg`.
+    pub cfg: Vec<String>,
+    /// Whether to build the package's library as a `cdylib`, instead of [`Build::binary`]. Its
+    /// `#[no_mangle]` functions are the module's exports, and those that it declares under
+    /// `#[link(wasm_import_module = "...")]` stay imports.
+    pub cdylib: bool,
+    /// Whether to compile only what `judge-bundle` finds that `main` reaches, so that the rest need
+    /// not build for WebAssembly. Where that gives no module, the whole package is compiled. It
+    /// applies to a binary that is built with a [`Library`].
+    pub shake: bool,
+}
+
+/// A compiled program.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Built {
+    /// The module, for [`translate`](crate::translate).
+    pub wasm: Vec<u8>,
+    /// The licence notices of the other people's code in it.
+    pub notices: String,
+    /// Ways in which it may not do what the native program does.
+    pub warnings: Vec<String>,
+    /// The source files that the bundler read, which Cargo's dep-info files do not list.
+    pub bundled_files: Vec<PathBuf>,
+}

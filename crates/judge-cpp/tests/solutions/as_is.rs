@@ -1,0 +1,185 @@
+//! Solutions as people keep them, built from what `main` reaches.
+#![cfg(all(unix, target_arch = "x86_64"))]
+
+use crate::compiler::{Executable, STRICT, run};
+use crate::fixtures::Route::Wasm64;
+use crate::fixtures::{REFUSED_WORDS, TARGET_DIR, assert_fit_for_a_judge, options};
+use judge_cpp::{Built, Error, translate};
+use rstest::rstest;
+use std::fs;
+use std::path::Path;
+
+fn build(package: &Path, binary: &str, target_dir: &Path) -> Result<Built, Error> {
+    Wasm64.build_with(&package.join("Cargo.toml"), binary, target_dir, |it| it.shake = true)
+}
+
+fn file_from(built: &Built) -> Result<String, Error> {
+    let mut options = options("as is", &REFUSED_WORDS);
+    options.notices = built.notices.clone();
+    translate(&built.wasm, &options)
+}
+
+fn output_of(file: &str, input: &str) -> String {
+    let output = run(&Executable::compile(file, STRICT).path(), input);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// The C++ file and the warnings for a package whose one source is `main`.
+fn made_from(main: &str) -> Result<(String, String), Error> {
+    let package = tempfile::tempdir().unwrap();
+    let manifest = "[package]\nname = 'app'\nedition = '2021'\n\
+                    [[bin]]\nname = 'app'\npath = 'main.rs'\n[workspace]";
+    fs::write(package.path().join("Cargo.toml"), manifest).unwrap();
+    fs::write(package.path().join("main.rs"), main).unwrap();
+    let built = build(package.path(), "app", &package.path().join("out"))?;
+    Ok((file_from(&built)?, built.warnings.join("\n")))
+}
+
+#[rstest]
+#[case("file-fallback", 12_000, None)]
+#[case("target-feature", 12_000, None)]
+#[case("unreached-x86", 12_000, None)]
+#[case("unused-dependency", 12_000, None)]
+#[case("seeded-rand", 25_000, Some("0.8"))]
+#[case("thread-rng", 40_000, Some("0.8"))]
+#[case("newer-rand", 40_000, Some("0.9"))]
+#[ignore = "needs g++ and the toolchain for C++ builds"]
+fn prints_its_answer_and_credits_only_what_it_uses(
+    #[case] name: &str,
+    #[case] most_bytes: usize,
+    #[case] rand: Option<&str>,
+) {
+    let package = Path::new("tests/fixtures/as-is");
+    let built = build(package, name, &Path::new(TARGET_DIR).join("as-is")).unwrap();
+    let file = file_from(&built).unwrap();
+    assert_fit_for_a_judge(&file, most_bytes);
+    let credited = file.lines().filter_map(|line| line.strip_prefix("// rand ")?.get(..3));
+    assert_eq!(Vec::from_iter(credited), Vec::from_iter(rand));
+    let [input, answer] = ["in", "out"]
+        .map(|kind| fs::read_to_string(package.join(format!("cases/{name}.{kind}"))).unwrap());
+    assert_eq!(output_of(&file, &input), answer);
+}
+
+#[rstest]
+#[case::local_files_first(
+    r#"use std::{fs::{self, File}, io::{self, Write}, path::Path};
+    fn main() {
+        if Path::new("in.txt").exists() || Path::new("in.txt").is_file() {
+            fs::write("out.txt", "").unwrap();
+        }
+        if File::open("in.txt").is_ok() || fs::read("in.txt").is_ok() {
+            File::create("out.txt").unwrap();
+        }
+        assert_eq!(File::open("Cargo.toml").unwrap_err().kind(), io::ErrorKind::NotFound);
+        let text = fs::read_to_string("in.txt").or_else(|_| io::read_to_string(io::stdin()));
+        io::stdout().write_all(text.unwrap().as_bytes()).unwrap();
+    }"#,
+    "looks for a file"
+)]
+#[case::streams_as_files(
+    r#"use std::{fs::{self, File}, io::{BufRead, BufReader, Write}};
+    fn main() {
+        assert!(std::path::Path::new("/dev/stdin").exists());
+        let line = BufReader::new(File::open("/dev/stdin").unwrap()).lines().next().unwrap();
+        let rest = fs::read_to_string("/dev/stdin").unwrap();
+        write!(File::create("/dev/stdout").unwrap(), "{}{rest}", line.unwrap()).unwrap();
+    }"#,
+    ""
+)]
+#[case::unreached_template(
+    r#"use std::{arch::{asm, x86_64::*}, fs::File, os::unix::io::FromRawFd};
+    #[link(name = "c")] extern "C" { fn getchar() -> i32; }
+    unsafe fn unused() -> File { asm!("nop"); File::from_raw_fd(getchar() + _popcnt64(1)) }
+    #[target_feature(enable = "avx2")] unsafe fn fast() { print!("echo") }
+    fn main() { if is_x86_feature_detected!("avx2") { unsafe { fast() } } else { print!("echo") } }"#,
+    ""
+)]
+#[case::portable_alternative(
+    r#"extern "C" { fn putchar(byte: i32) -> i32; }
+    fn main() { #[cfg(unix)] unsafe { putchar(0) }; #[cfg(not(unix))] print!("echo") }"#,
+    "`cfg(unix)`"
+)]
+#[case::branch_that_the_bundler_drops(
+    r#"fn main() {
+        #[cfg(target_arch = "wasm64")] print!("echo");
+        #[cfg(not(target_arch = "wasm64"))] unsafe { std::arch::asm!("nop") }
+    }"#,
+    ""
+)]
+#[case::refused_by_the_bundler(
+    &format!(r#"fn main() {{ print!("{{}}", {}"echo"{}) }}"#, "(".repeat(300), ")".repeat(300)),
+    ""
+)]
+#[ignore = "needs g++ and the toolchain for C++ builds"]
+fn echoes(#[case] main: &str, #[case] warning: &str) {
+    let (file, warnings) = made_from(main).unwrap();
+    assert_eq!(output_of(&file, "echo"), "echo");
+    assert!(warnings.contains(warning) && warnings.is_empty() == warning.is_empty(), "{warnings}");
+}
+
+#[rstest]
+#[case::descriptor(
+    "use std::os::fd::FromRawFd; std::fs::File::from_raw_fd(0);",
+    "a file descriptor"
+)]
+#[case::mmap(r#"extern "C" { fn mmap(at: usize) -> usize; } mmap(0);"#, "uses `mmap`")]
+#[case::linked_c(
+    r#"#[link(name = "c")] extern "C" { fn getchar() -> i32; } getchar();"#,
+    "the C function `getchar`"
+)]
+#[case::assembly(r#"std::arch::asm!("nop", in("rax") 0);"#, "uses assembly")]
+#[case::intrinsic("std::arch::x86_64::_popcnt64(1);", "instead of intrinsics")]
+#[case::writing(r#"let _ = std::fs::File::create("out.txt");"#, "a file for writing")]
+#[case::appending(
+    r#"let _ = std::fs::File::options().append(true).open("log");"#,
+    "a file for writing"
+)]
+#[case::folder(r#"let _ = std::fs::read_dir(".");"#, "the file system")]
+#[case::mistake("let _: u8 = true;", "--> main.rs:1")]
+#[ignore = "needs the toolchain for C++ builds"]
+fn what_main_reaches_is_refused_by_name(#[case] code: &str, #[case] name: &str) {
+    let message = made_from(&format!("fn main() {{ unsafe {{ {code} }} }}")).unwrap_err();
+    assert!(message.to_string().contains(name), "{message}");
+}
+
+#[rstest]
+#[case::deadline(
+    "let (to, from) = mpsc::channel();
+    spawn(move || to.send(7));
+    print!(\"{:?}\", from.recv_timeout(Duration::from_secs(1)));",
+    true
+)]
+#[case::bounded_channel(
+    "let (to, from) = mpsc::sync_channel(1024);
+    let sender = spawn(move || (0..2000).try_for_each(|n| to.send(n)));
+    print!(\"{} {:?}\", from.iter().count(), sender.join().is_ok());",
+    true
+)]
+#[case::lock_held_by_the_parent(
+    "let held = LOCK.lock();
+    scope(|scope| { scope.spawn(count); drop(held) });",
+    true
+)]
+#[case::only_joins(
+    "for it in [1, 2].map(|n| spawn(move || print!(\"{n}\"))) { it.join().unwrap() }",
+    false
+)]
+#[case::for_its_stack(
+    "Builder::new().stack_size(1 << 28).spawn(count).unwrap().join().unwrap()",
+    false
+)]
+#[case::scope("scope(|it| for n in [1, 2] { it.spawn(move || print!(\"{n}\")); })", false)]
+#[case::no_thread("count()", false)]
+#[ignore = "needs the toolchain for C++ builds"]
+fn a_wait_beside_a_thread_gets_a_warning(#[case] code: &str, #[case] is_warned: bool) {
+    let (_, warnings) = made_from(&format!(
+        "use std::{{sync::*, thread::*, time::Duration}};
+        static LOCK: Mutex<usize> = Mutex::new(0);
+        fn count() {{ for _ in std::io::stdin().lines() {{ *LOCK.lock().unwrap() += 1 }} }}
+        fn main() {{ {code} }}"
+    ))
+    .unwrap();
+    assert_eq!(warnings.contains("starts a thread and can wait"), is_warned, "{warnings}");
+    assert_eq!(warnings.is_empty(), !is_warned, "{warnings}");
+}
