@@ -26,6 +26,7 @@ unsafe extern "C" {
 
 /// Multiplies a big integer, whose lowest word comes first, and gives the carry.
 #[inline(never)]
+#[optimize(size)]
 fn multiply(words: &mut [u32], factor: u64) -> u64 {
     words.iter_mut().fold(0, |carry, word| {
         let product = u64::from(*word) * factor + carry;
@@ -36,6 +37,7 @@ fn multiply(words: &mut [u32], factor: u64) -> u64 {
 
 /// Divides such an integer by ten, and gives the remainder.
 #[inline(never)]
+#[optimize(size)]
 fn divide_by_ten(words: &mut [u32]) -> u64 {
     words.iter_mut().rfold(0, |remainder, word| {
         let dividend = remainder << 32 | u64::from(*word);
@@ -46,6 +48,7 @@ fn divide_by_ten(words: &mut [u32]) -> u64 {
 
 /// The first 128 bits of `10^exponent`, rounded down: the high half, then the low one.
 #[inline(never)]
+#[optimize(size)]
 fn power_of_ten(exponent: i32) -> &'static [u64; 2] {
     const COUNT: usize = (*POWERS.end() - *POWERS.start() + 1) as usize;
     static mut KNOWN: [[u64; 2]; COUNT] = [[0; 2]; COUNT];
@@ -70,7 +73,19 @@ fn log2_of_power_of_ten(exponent: i32) -> i32 {
     exponent * 1_741_647 >> 19
 }
 
+/// The digits for `{}` or `{:.places}`. One function for both spares the file a copy of core's code
+/// that lays them out.
+pub fn positional<'a>(value: &Decoded, buffer: &'a mut Buffer, places: Option<u16>) -> Digits<'a> {
+    let Some(places) = places else { return shortest(value, buffer) };
+    match exact(value, buffer, 0_i16.saturating_sub_unsigned(places)) {
+        ([], _) => (b"0", 1),
+        digits => digits,
+    }
+}
+
 /// Rounds half to even, to the buffer's length or at the place of `10^limit`.
+#[inline(never)]
+#[optimize(size)]
 pub fn exact<'a>(value: &Decoded, buffer: &'a mut Buffer, limit: i16) -> Digits<'a> {
     // In fixed point, with the point between two words.
     let binary_places = (-value.exp).max(0) as usize;
@@ -123,6 +138,8 @@ pub fn exact<'a>(value: &Decoded, buffer: &'a mut Buffer, limit: i16) -> Digits<
 
 /// The fewest digits that read back as the same float. Of several such numbers it is the nearest,
 /// and of two as near the upper. This is Raffaello Giulietti's Schubfach algorithm.
+#[inline(never)]
+#[optimize(size)]
 pub fn shortest<'a>(value: &Decoded, buffer: &'a mut Buffer) -> Digits<'a> {
     // The float is `middle` quarters of `2^gap_bits`, which is the gap to the next one. At a power
     // of two the gap below is half as wide.

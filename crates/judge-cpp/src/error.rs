@@ -8,6 +8,14 @@ use std::path::{Path, PathBuf};
 #[error(transparent)]
 pub struct Error(#[from] Reason);
 
+impl Error {
+    /// Whether the program is a set of `#[no_mangle]` functions with a `main` that neither reads nor
+    /// writes, as for a judge that supplies its own `main`.
+    pub fn is_function_style(&self) -> bool {
+        matches!(self.0, Reason::OnlyFunctions(_))
+    }
+}
+
 pub(crate) type Result<T> = std::result::Result<T, Reason>;
 
 #[derive(Debug, thiserror::Error)]
@@ -75,6 +83,12 @@ pub(crate) enum Reason {
 
     #[error("the module exports no `main`; build it from a binary with an ordinary `fn main()`")]
     NoMain,
+
+    #[error(
+        "`main` neither reads nor writes, and a C++ program would not offer the `#[no_mangle]` \
+         functions {0}"
+    )]
+    OnlyFunctions(String),
 
     #[error(
         "the solution neither reads nor writes by way of wasm32; install the toolchain for 64-bit \

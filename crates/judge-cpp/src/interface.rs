@@ -5,6 +5,7 @@ use crate::ir::FunctionId;
 use crate::options::Options;
 use crate::program::Program;
 use crate::wasm::Module;
+use itertools::Itertools;
 use std::collections::BTreeMap;
 
 /// It tells a library's functions from those that the linker or a crate exports.
@@ -34,6 +35,17 @@ pub(crate) fn check(program: &Program, options: &Options) -> Result<()> {
         return Err(Reason::Printing);
     }
     program.callbacks.keys().try_for_each(|name| check_name(name))
+}
+
+/// A program that exports functions and neither reads nor writes was meant as a library.
+pub(crate) fn check_main_is_used(module: &Module, program: &Program) -> Result<()> {
+    let has_effect = ["$read", "$write", "$write_now"].iter().any(|name| program.calls_host(name));
+    let functions =
+        module.exports.keys().filter(|name| **name != "main" && !name.starts_with("__"));
+    match functions.map(|name| format!("`{name}`")).join(", ") {
+        names if has_effect || names.is_empty() => Ok(()),
+        names => Err(Reason::OnlyFunctions(names)),
+    }
 }
 
 /// A name is written into the file as it is.

@@ -34,6 +34,7 @@ mod lower;
 mod options;
 mod program;
 mod simplify;
+mod sizes;
 mod substitutes;
 mod wasm;
 mod wasm32;
@@ -42,6 +43,7 @@ pub use build::{Build, Built, Library, Settings, build};
 pub use error::Error;
 pub use exhaustion::Exhaustion;
 pub use options::Options;
+pub use sizes::{Size, sizes};
 pub use wasm32::build_wasm;
 
 use error::Reason;
@@ -62,6 +64,7 @@ pub fn translate(wasm: &[u8], options: &Options) -> Result<String, Error> {
     if module.imports.is_empty() && !module.memory.is_64_bit {
         return Err(Reason::NoStreams.into());
     }
+    interface::check_main_is_used(&module, &program)?;
     if let Some(name) = program.callbacks.keys().next() {
         return Err(Reason::UnknownImport(format!("{CALLBACK_MODULE}.{name}")).into());
     }

@@ -88,6 +88,22 @@ pub(super) const EDITS: &[(&str, Edit)] = &[
     ("core/src/num/imp/host.rs", Create(platform!("floats.rs"))),
     ("core/src/num/imp/dec2flt/mod.rs", Swap("pub(super) fn pfe_empty", "pub fn pfe_empty")),
     ("core/src/num/float_parse.rs", Swap("dec2flt::dec2flt(", "crate::num::imp::host::parse(")),
+    // Rounding may leave the single digit 0.
+    ("core/src/num/imp/flt2dec/mod.rs", Swap("assert!(buf[0] > b'0');", "")),
+    // `{}` and `{:.places}` share one function.
+    ("core/src/fmt/float.rs", Swap("flt2dec::MAX_SIG_DIGITS", "1024")),
+    (
+        "core/src/fmt/float.rs",
+        Swap("float_to_decimal_common_exact(fmt", "float_to_decimal_common_shortest(fmt"),
+    ),
+    (
+        "core/src/fmt/float.rs",
+        Swap(
+            "to_shortest_str(\n        flt2dec::strategy::grisu::format_shortest",
+            "to_shortest_str(|value, buffer| \
+             crate::num::imp::host::positional(value, buffer, fmt.options.get_precision())",
+        ),
+    ),
     (
         "core/src/fmt/float.rs",
         Swap("flt2dec::strategy::grisu::format_exact", "crate::num::imp::host::exact"),

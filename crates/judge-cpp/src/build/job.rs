@@ -249,7 +249,8 @@ impl<'a> Job<'a> {
         let foreign = (self.metadata.packages.iter())
             .filter(|package| used.contains(&&package.id) && !self.is_own(&package.id));
         let notices = packages::notices(foreign);
-        let built = Built { wasm, notices, warnings, bundled_files: Vec::new() };
+        let (bundled_files, inlined_crates) = Default::default();
+        let built = Built { wasm, notices, warnings, bundled_files, inlined_crates };
         Ok(Module { built, is_translatable })
     }
 }

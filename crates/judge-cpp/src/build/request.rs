@@ -54,4 +54,6 @@ pub struct Built {
     pub warnings: Vec<String>,
     /// The source files that the bundler read, which Cargo's dep-info files do not list.
     pub bundled_files: Vec<PathBuf>,
+    /// The names of the crates that the bundler made modules of.
+    pub(crate) inlined_crates: Vec<String>,
 }

@@ -16,9 +16,9 @@ pub(crate) use expression::carrier_name;
 pub(crate) use function::function_name;
 
 use crate::error::Result;
-use crate::ir::{Callee, FunctionId, Stmt};
+use crate::ir::{Callee, Function, FunctionId, Stmt};
 use crate::options::Options;
-use crate::program::{Pointers, Program};
+use crate::program::{Data, Pointers, Program};
 use expression::{Scope, type_name};
 use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet};
@@ -73,6 +73,19 @@ pub(crate) fn library_file_with(
         code = format!("#pragma GCC push_options\n{OPTIMIZE}{code}\n#pragma GCC pop_options");
     }
     finish(&code, options, &refused)
+}
+
+/// About how many bytes of a file the function takes.
+pub(crate) fn function_len(id: FunctionId, definition: &Function) -> usize {
+    let refused = RefusedWords::new(&[]);
+    compact::compact(&function::definition(id, definition, &refused), &refused).len()
+}
+
+/// About how many bytes of a file this data takes.
+pub(crate) fn data_len(bytes: &[u8]) -> usize {
+    let text = data::initializer(&Data { start: 0, bytes: bytes.into() }, &RefusedWords::new(&[]));
+    // Small data shares one call.
+    text.len().saturating_sub(r#"$unpack("");"#.len())
 }
 
 fn finish(code: &str, options: &Options, refused: &RefusedWords) -> Result<String> {

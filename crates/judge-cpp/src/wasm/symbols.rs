@@ -13,6 +13,8 @@ use wasmparser::{
 pub(crate) struct Symbols {
     /// Demangled. Functions with the same code may have been merged, so one can have several.
     names: HashMap<FunctionId, Vec<String>>,
+    /// The demangled names of the statics, by address. Constants have none.
+    statics: HashMap<u64, String>,
     /// By position in the module.
     code_links: BTreeMap<u64, Link>,
     /// By address in memory.
@@ -26,6 +28,10 @@ pub(crate) struct Symbols {
 impl Symbols {
     pub(crate) fn names(&self, function: FunctionId) -> &[String] {
         self.names.get(&function).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn static_at(&self, address: u64) -> Option<&str> {
+        self.statics.get(&address).map(String::as_str)
     }
 
     /// What the instruction at these positions points at.
@@ -74,6 +80,14 @@ impl<'a> LinkerSections<'a> {
                 SymbolInfo::Func { index, name: Some(name), .. } => {
                     let name = format!("{:#}", rustc_demangle::demangle(name));
                     symbols.names.entry(index).or_default().push(name);
+                }
+                SymbolInfo::Data { name, symbol: Some(place), .. } if place.size > 0 => {
+                    if let (Ok(name), Some(segment)) =
+                        (rustc_demangle::try_demangle(name), segments.get(place.index as usize))
+                    {
+                        let address = segment.address + u64::from(place.offset);
+                        symbols.statics.insert(address, format!("{name:#}"));
+                    }
                 }
                 SymbolInfo::Global { index, name: Some("__stack_pointer"), .. } => {
                     symbols.stack_pointer = Some(index);

@@ -183,3 +183,12 @@ fn a_wait_beside_a_thread_gets_a_warning(#[case] code: &str, #[case] is_warned: 
     assert_eq!(warnings.contains("starts a thread and can wait"), is_warned, "{warnings}");
     assert_eq!(warnings.is_empty(), !is_warned, "{warnings}");
 }
+
+#[test]
+#[ignore = "needs the toolchain for C++ builds"]
+fn exported_functions_are_not_dropped_silently() {
+    let export = r#"#[no_mangle] extern "C" fn solution(n: i32) -> i32 { n + 1 }"#;
+    let error = made_from(&format!("{export} fn main() {{}}")).unwrap_err();
+    assert!(error.is_function_style() && error.to_string().contains("`solution`"), "{error}");
+    made_from(&format!(r#"{export} fn main() {{ print!("{{}}", solution(1)) }}"#)).unwrap();
+}

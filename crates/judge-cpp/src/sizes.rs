@@ -1,0 +1,131 @@
+//! Tells what takes the bytes of a C++ file, by the names that it has in Rust.
+
+use crate::ir::{Expr, Link};
+use crate::program::{Data, Program};
+use crate::wasm::{Module, Symbols};
+use crate::{Built, Error, cpp};
+use itertools::Itertools;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+
+/// The crates that users know as std.
+const STD: [&str; 4] = ["std", "core", "alloc", "compiler_builtins"];
+
+/// How much of a C++ file one crate, function or table takes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Size {
+    /// `crate`, `function`, `table`, or `constants in` for those of a function, which have no name.
+    pub kind: &'static str,
+    /// A crate's name or an item's path. All instances of a generic function count as one.
+    pub name: String,
+    /// About the length of its text. A function includes those that were inlined into it.
+    pub bytes: usize,
+}
+
+/// The crates of a module's C++ file, and its functions and tables, each with the largest first.
+///
+/// # Errors
+///
+/// As for [`translate`](crate::translate).
+pub fn sizes(built: &Built) -> Result<(Vec<Size>, Vec<Size>), Error> {
+    let module = Module::parse(&built.wasm)?;
+    let exports = || module.exports.values().copied().collect_vec();
+    let roots = module.main().map_or_else(|_| exports(), |main| vec![main]);
+    let program = Program::reached_from(&module, &roots)?;
+    let items = module.symbols.as_ref().map(|it| items(&program, it)).unwrap_or_default();
+    let crates = items.iter().map(|Size { name, bytes, .. }| Size {
+        kind: "crate",
+        name: crate_of(name, &built.inlined_crates).into(),
+        bytes: *bytes,
+    });
+    Ok((largest_first(crates.collect()), largest_first(items)))
+}
+
+fn items(program: &Program, symbols: &Symbols) -> Vec<Size> {
+    let (mut items, mut links) = (Vec::new(), Vec::new());
+    for (&id, function) in &program.functions {
+        let Some(name) = symbols.names(id).first().map(|name| plain_path(name)) else {
+            continue;
+        };
+        for node in function.body.iter().flat_map(|it| it.operands()).flat_map(Expr::nodes) {
+            if let Expr::Const { link: Some(link), .. } = node {
+                links.push((link, "constants in", name.clone()));
+            }
+        }
+        items.push(Size { kind: "function", name, bytes: cpp::function_len(id, function) });
+    }
+    // Data with no name counts for the first function or table that points at it.
+    let mut seen = HashSet::new();
+    while let Some((link, kind, owner)) = links.pop() {
+        let Link::Data(addresses) = link else { continue };
+        if seen.insert(addresses) {
+            let named = symbols.static_at(addresses.start).map(|name| ("table", name.into()));
+            let (kind, name) = named.unwrap_or((kind, owner));
+            let inner = symbols.links_in_data(addresses.clone());
+            links.extend(inner.map(|(_, link)| (link, kind, name.clone())));
+            let Data { start, bytes } = &program.data;
+            let offset = |address: u64| bytes.len().min(address.saturating_sub(*start) as usize);
+            let bytes = cpp::data_len(&bytes[offset(addresses.start)..offset(addresses.end)]);
+            items.push(Size { kind, name, bytes });
+        }
+    }
+    items
+}
+
+fn largest_first(parts: Vec<Size>) -> Vec<Size> {
+    let mut totals = BTreeMap::new();
+    for Size { kind, name, bytes } in parts {
+        *totals.entry((name, kind)).or_default() += bytes;
+    }
+    let sizes = totals.into_iter().map(|((name, kind), bytes)| Size { kind, name, bytes });
+    sizes.filter(|size| size.bytes > 0).sorted_by_key(|size| Reverse(size.bytes)).collect()
+}
+
+/// A demangled name as a plain path: `<kit::Tree<u8> as Trait>::walk::<F>` is `kit::Tree::walk`.
+fn plain_path(name: &str) -> String {
+    let name = name.replace("->", "");
+    let (mut path, mut depth) = (String::new(), 0);
+    for character in name.strip_prefix('<').unwrap_or(&name).chars() {
+        match character {
+            '<' => depth += 1,
+            '>' if depth > 0 => depth -= 1,
+            _ if depth == 0 => path.push(character),
+            _ => {}
+        }
+    }
+    if let Some((owner, method)) = path.split_once('>') {
+        let (self_type, of_trait) = owner.split_once(" as ").unwrap_or((owner, owner));
+        // A type such as `[T]` or `&u8` belongs to no crate.
+        let is_path = self_type.starts_with(char::is_alphabetic) && self_type.contains("::");
+        path = format!("{}{method}", if is_path { self_type } else { of_trait });
+    }
+    path.split("::").filter(|segment| !segment.is_empty()).join("::")
+}
+
+fn is_primitive(name: &str) -> bool {
+    let is_number = name.strip_prefix(['i', 'u', 'f']).is_some_and(|it| it.parse::<u8>().is_ok());
+    is_number || name.starts_with(['[', '*']) || ["str", "char", "usize", "isize"].contains(&name)
+}
+
+/// The bundler makes each of the `inlined` crates a module of the binary.
+fn crate_of<'a>(path: &'a str, inlined: &[String]) -> &'a str {
+    let mut segments = path.split("::");
+    match (segments.next().unwrap_or_default(), segments.next()) {
+        // Only std has functions with C names, and methods of types such as `str`.
+        (first, second) if second.is_none() || STD.contains(&first) || is_primitive(first) => "std",
+        (_, Some(module)) if inlined.iter().any(|name| name == module) => module,
+        (first, _) => first,
+    }
+}
+
+#[cfg(test)]
+#[rstest::rstest]
+#[case("core::slice::sort::run::<u8, fn(u8) -> u8>", "core::slice::sort::run", "std")]
+#[case("<app::kit::Tree<u8> as core::fmt::Debug>::fmt", "app::kit::Tree::fmt", "kit")]
+#[case("<&[u8] as rand::Fill>::fill::<u8>::{closure#0}", "rand::Fill::fill::{closure#0}", "rand")]
+#[case("<app::Grid>::new", "app::Grid::new", "app")]
+#[case("<str>::trim", "str::trim", "std")]
+fn a_symbol_has_a_path_and_a_crate(#[case] symbol: &str, #[case] path: &str, #[case] name: &str) {
+    assert_eq!((&*plain_path(symbol), crate_of(path, &["kit".into()])), (path, name));
+}
