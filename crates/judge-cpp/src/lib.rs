@@ -39,12 +39,13 @@ mod substitutes;
 mod wasm;
 mod wasm32;
 
+#[expect(deprecated)]
+pub use build::build_wasm;
 pub use build::{Build, Built, Library, Settings, build};
 pub use error::Error;
 pub use exhaustion::Exhaustion;
 pub use options::Options;
 pub use sizes::{Size, sizes};
-pub use wasm32::build_wasm;
 
 use error::Reason;
 use itertools::Itertools;
@@ -61,9 +62,7 @@ pub fn translate(wasm: &[u8], options: &Options) -> Result<String, Error> {
     let module = Module::parse(wasm)?;
     let main = module.main()?;
     let mut program = Program::reached_from(&module, &[main])?;
-    if module.imports.is_empty() && !module.memory.is_64_bit {
-        return Err(Reason::NoStreams.into());
-    }
+    wasm32::check_streams(&module)?;
     interface::check_main_is_used(&module, &program)?;
     if let Some(name) = program.callbacks.keys().next() {
         return Err(Reason::UnknownImport(format!("{CALLBACK_MODULE}.{name}")).into());

@@ -37,6 +37,16 @@ pub fn build(build: &Build, settings: &Settings) -> std::result::Result<Built, E
     })
 }
 
+/// Compiles a binary for wasm32, as [`build()`] does without a [`Library`].
+///
+/// # Errors
+///
+/// If Cargo cannot be run or fails; the message then carries its diagnostics.
+#[deprecated = "on wasm32 `usize` has 32 bits and std's streams do not work; call `build` with a `Library`"]
+pub fn build_wasm(build: &Build) -> std::result::Result<Vec<u8>, Error> {
+    Ok(self::build(build, &Settings::default())?.wasm)
+}
+
 /// For when the shaken file gives no C++. If the package gives none either, this picks the outcome
 /// that tells the user most.
 fn better_of(shaken: Result<Module>, whole: Result<Module>) -> Result<Module> {

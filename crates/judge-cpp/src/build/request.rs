@@ -23,8 +23,8 @@ pub struct Build<'a> {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Settings {
-    /// With it, any ordinary program builds. Without it the build is for wasm32, where `usize` has
-    /// 32 bits and only `judge-core` can read and write.
+    /// With it, any ordinary program builds. Without it the build is for wasm32, which is
+    /// deprecated: there `usize` has 32 bits and only `judge-core` can read and write.
     pub library: Option<Library>,
     /// Cargo features to turn on.
     pub features: Vec<String>,

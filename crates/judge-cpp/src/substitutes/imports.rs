@@ -1,9 +1,10 @@
-//! The C++ for each import: those of `platform/`, and the three of judge-core on wasm32.
+//! The C++ for each import, above all those of `platform/`.
 
 use crate::error::{Reason, Result};
 use crate::ir::Type::{I32, I64};
 use crate::ir::{Callee, Signature, Stmt};
 use crate::wasm::Module;
+use crate::wasm32;
 use wasmparser::Import;
 
 /// The module in which the linker puts a function that nothing defines.
@@ -21,7 +22,7 @@ pub(crate) fn for_import(import: &Import, signature: &Signature) -> Result<Vec<S
         return Ok(vec![Stmt::Return(None)]);
     }
     let function = match module {
-        "judge" => provided(name, signature),
+        "judge" => provided(name, signature).or_else(|| wasm32::import(name, signature)),
         C_FUNCTIONS => entropy(name, signature),
         _ => None,
     };
@@ -52,8 +53,7 @@ fn entropy(name: &str, signature: &Signature) -> Option<&'static str> {
 
 fn provided(name: &str, signature: &Signature) -> Option<&'static str> {
     Some(match (name, &signature.params[..], &signature.results[..]) {
-        ("read", [I32, I32], [I32]) | ("read", [I64, I64], [I64]) => "$read",
-        ("write", [I32, I32, I32], [I32]) => "$write_now",
+        ("read", [I64, I64], [I64]) => "$read",
         ("write", [I32, I64, I64], []) => "$write",
         ("flush", [], []) => "$flush",
         ("exit", [I32], []) => "$exit",

@@ -7,7 +7,10 @@ mod std_functions;
 
 pub(crate) use std_functions::body;
 
-use crate::{Build, Error, Settings};
+use crate::error::{Reason, Result};
+use crate::ir::Signature;
+use crate::ir::Type::I32;
+use crate::wasm::{Memory, Module};
 
 pub(crate) const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -20,15 +23,29 @@ pub(crate) const FLAGS: [&str; 3] = [
     "-Clink-arg=-zstack-size=16777216",
 ];
 
-/// Compiles a binary for wasm32, as [`build()`](crate::build()) does without a
-/// [`Library`](crate::Library).
-///
-/// **Deprecated.** `usize` has 32 bits there, and std's streams, threads and clocks do not work.
-/// Call [`build()`](crate::build()) with a [`Library`](crate::Library) instead.
-///
-/// # Errors
-///
-/// If Cargo cannot be run or fails; the message then carries its diagnostics.
-pub fn build_wasm(build: &Build) -> Result<Vec<u8>, Error> {
-    Ok(crate::build(build, &Settings::default())?.wasm)
+/// The C++ for output and for the heap, which comes after the shared runtime.
+pub(crate) const RUNTIME: &str = concat!(include_str!("streams.hpp"), include_str!("heap.hpp"));
+
+/// The C++ for a memory that is one growing array.
+pub(crate) fn linear_memory(memory: Memory) -> String {
+    include_str!("linear.hpp")
+        .replace("INITIAL_PAGES", &memory.pages.to_string())
+        .replace("MAX_PAGES", &memory.max_pages.to_string())
+}
+
+/// The C++ function for one of judge-core's imports. Its `exit` is the same as on wasm64.
+pub(crate) fn import(name: &str, signature: &Signature) -> Option<&'static str> {
+    match (name, &signature.params[..], &signature.results[..]) {
+        ("read", [I32, I32], [I32]) => Some("$read"),
+        ("write", [I32, I32, I32], [I32]) => Some("$write_now"),
+        _ => None,
+    }
+}
+
+/// std's streams do nothing on wasm32, so a program without judge-core's would print nothing.
+pub(crate) fn check_streams(module: &Module) -> Result<()> {
+    if module.imports.is_empty() && !module.memory.is_64_bit {
+        return Err(Reason::NoStreams);
+    }
+    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use crate::fixtures::Route::{self, Wasm32, Wasm64};
 use crate::fixtures::pinned_toolchain;
-use judge_cpp::{Build, Library, build_wasm};
+use judge_cpp::{Build, Library};
 use rstest::rstest;
 use std::fs;
 use std::path::Path;
@@ -127,6 +127,7 @@ fn only_the_pinned_toolchain_builds_the_library() {
 }
 
 #[test]
+#[expect(deprecated)]
 fn a_missing_cargo_is_named() {
     let missing = Path::new("no-such-cargo");
     let build = Build {
@@ -136,7 +137,12 @@ fn a_missing_cargo_is_named() {
         binary: "app",
         target_dir: "unused".as_ref(),
     };
-    assert!(build_wasm(&build).unwrap_err().to_string().starts_with("cannot run no-such-cargo"));
+    assert!(
+        judge_cpp::build_wasm(&build)
+            .unwrap_err()
+            .to_string()
+            .starts_with("cannot run no-such-cargo")
+    );
 }
 
 #[test]

@@ -18,7 +18,8 @@ const CLANG: &str = "-O2 -std=c++17 -stdlib=libc++ -march=native";
 
 fn translation(name: &str, mut options: Options) -> String {
     let manifest = Path::new(PACKAGE).join("Cargo.toml");
-    let built = Wasm64.build(&manifest, name, &Path::new(TARGET_DIR).join("Wasm64")).unwrap();
+    let target_dir = Path::new(TARGET_DIR).join("Wasm64");
+    let built = Wasm64.build_with(&manifest, name, &target_dir, |it| it.shake = true).unwrap();
     options.notices = built.notices;
     translate(&built.wasm, &options).unwrap()
 }
@@ -43,6 +44,7 @@ fn assert_prints_its_answer(name: &str, executable: &Executable, stack_kb: u32, 
 #[case("one-read", 25_000)]
 #[case("proconio-fastout", 40_000)]
 #[case("size-many-collections", 64_000)]
+#[case("speed-float-text", 25_000)]
 #[case("speed-floyd", 25_000)]
 #[case("speed-grid", 25_000)]
 #[case("speed-hash", 25_000)]
@@ -57,7 +59,7 @@ fn prints_its_answer_on_a_small_stack(#[case] name: &str, #[case] most_bytes: us
     let file = translation(name, options);
     assert_fit_for_a_judge(&file, most_bytes);
     assert!(file.contains("\n// Rust standard library"));
-    assert!(!name.starts_with("proconio") || file.contains("\n// proconio 0.5"));
+    assert_eq!(file.contains("\n// proconio 0.5"), name.starts_with("proconio"));
     for flags in ["-O0 -std=c++14", "-O2 -std=gnu++17"] {
         assert_prints_its_answer(name, &Executable::compile(&file, flags), 1024, flags);
     }

@@ -13,6 +13,7 @@ use super::tokens::tokens;
 use crate::exhaustion::Exhaustion;
 use crate::options::Options;
 use crate::program::Program;
+use crate::wasm32;
 use itertools::Itertools;
 use std::collections::HashSet;
 
@@ -46,12 +47,7 @@ fn runtime(host: &str, program: &Program, options: &Options) -> String {
                 .replace("MOST_STACK_BYTES", &stack.end().to_string());
             (statics, "")
         }
-        None => {
-            let memory = include_str!("linear.hpp")
-                .replace("INITIAL_PAGES", &memory.pages.to_string())
-                .replace("MAX_PAGES", &memory.max_pages.to_string());
-            (memory, concat!(include_str!("streams32.hpp"), include_str!("heap.hpp")))
-        }
+        None => (wasm32::linear_memory(*memory), wasm32::RUNTIME),
     };
     let parts = [
         include_str!("base.hpp"),
