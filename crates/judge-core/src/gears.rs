@@ -14,6 +14,7 @@
 //! assert_eq!(outcome.stdout, "1\n");
 //! ```
 
+use crate::input::{Scanner, is_blank};
 use crate::{Choices, Input, Result};
 use itertools::Itertools;
 
@@ -46,6 +47,32 @@ impl Move {
     /// Reads a gear (1 to 4) and a direction (1 is clockwise, -1 counter-clockwise).
     #[inline(always)]
     pub fn read(input: &mut Input) -> Result<Self> {
+        input.scanner.skip_ascii_blanks();
+        let (found, len) = match Self::plain(&input.scanner) {
+            Some(plain) => plain,
+            None => (Self::read_tokens(input)?, 0),
+        };
+        // Once, after either path: the cursor can then stay in a register between moves.
+        input.scanner.advance(len);
+        Ok(found)
+    }
+
+    /// A move written as `3 1` or `3 -1`, and its length with the blank after it.
+    #[inline(always)]
+    fn plain(scanner: &Scanner) -> Option<(Self, usize)> {
+        let gear = usize::from(scanner.byte(0).wrapping_sub(b'1'));
+        let has_minus = scanner.byte(2) == b'-';
+        let direction = if has_minus { Direction::CounterClockwise } else { Direction::Clockwise };
+        let last = 2 + usize::from(has_minus);
+        let is_plain = gear < GEARS
+            && scanner.byte(1) == b' '
+            && scanner.byte(last) == b'1'
+            && is_blank(scanner.byte(last + 1));
+        is_plain.then_some((Self { gear, direction }, last + 2))
+    }
+
+    #[cold]
+    fn read_tokens(input: &mut Input) -> Result<Self> {
         const GEAR: Choices = Choices::new("a gear (1 to 4)", &["1", "2", "3", "4"]);
         const DIRECTION: Choices = Choices::new("a direction (1 or -1)", &["1", "-1"]);
         let gear = input.choice(&GEAR)?;
@@ -117,4 +144,21 @@ const fn turning(gear: usize, differing: usize) -> u64 {
         teeth |= FIRST_GEAR << right;
     }
     teeth
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fast_path_reads_what_the_tokens_say() {
+        let outcome = |text: &[u8], read: fn(&mut Input) -> Result<Move>| {
+            crate::run_on(text, |input, output| {
+                read(input).map(|it| output.line((it.gear, it.direction as u8)))
+            })
+        };
+        for text in (0..5).map(|_| *b"0145- \n").multi_cartesian_product() {
+            assert_eq!(outcome(&text, Move::read), outcome(&text, Move::read_tokens), "{text:?}");
+        }
+    }
 }

@@ -9,8 +9,7 @@ mod tests;
 mod text;
 
 pub use choices::Choices;
-use scanner::Scanner;
-pub(crate) use scanner::{SHORT_TOKEN, Source};
+pub(crate) use scanner::{SHORT_TOKEN, Scanner, Source, is_blank};
 
 /// Standard input, as a stream of tokens with blanks between them.
 ///

@@ -30,7 +30,7 @@ const IS_BLANK: [bool; 256] = {
     table
 };
 
-pub(super) fn is_blank(byte: u8) -> bool {
+pub(crate) fn is_blank(byte: u8) -> bool {
     IS_BLANK[usize::from(byte)]
 }
 
@@ -72,7 +72,7 @@ impl<'a> Scanner<'a> {
 
     /// The byte at `offset` from the cursor. Those after a sentinel are stale.
     #[inline]
-    pub(super) fn byte(&self, offset: usize) -> u8 {
+    pub(crate) fn byte(&self, offset: usize) -> u8 {
         self.ahead()[offset]
     }
 
@@ -95,13 +95,13 @@ impl<'a> Scanner<'a> {
         self.buffer[self.at..self.end].get(..len)
     }
 
-    pub(super) fn advance(&mut self, len: usize) {
+    pub(crate) fn advance(&mut self, len: usize) {
         self.at += len;
     }
 
     /// Keeps CRLF and trailing spaces on the fast paths.
     #[inline(always)]
-    pub(super) fn skip_ascii_blanks(&mut self) {
+    pub(crate) fn skip_ascii_blanks(&mut self) {
         while is_blank(self.byte(0)) {
             self.at += 1;
         }
