@@ -1,7 +1,7 @@
 //! algospot CLOCKSYNC, Synchronizing Clocks: <https://algospot.com/judge/problem/read/CLOCKSYNC>
 //!
-//! Idea: some clock always hangs on just one undecided switch, which forces that switch. After
-//! ten forced steps either every clock shows 12, or nothing can make it so.
+//! Idea: some clock is always moved by just one undecided switch, which forces that switch.
+//! After ten forced steps either every clock shows 12, or nothing can make it so.
 //! Cost: ten steps per board, O(1) memory.
 //! Checked against its cases, against the 4^10 search, and on every solvable board.
 

@@ -32,7 +32,7 @@ pub(crate) const STEPS: [Step; SWITCHES.len()] = {
         let mut clock = 0;
         while (switches_of(clock) & undecided).count_ones() != 1 {
             clock += 1;
-            assert!(clock < CLOCKS, "no clock hangs on a single undecided switch");
+            assert!(clock < CLOCKS, "no clock has a single undecided switch");
         }
         let switch = (switches_of(clock) & undecided).trailing_zeros() as usize;
         steps[done] = Step { clock, switch };

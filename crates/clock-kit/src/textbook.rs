@@ -2,7 +2,7 @@
 
 use judge_core::{Choices, Input, Output, Result};
 
-/// The statement's table once more, in another form, so that a slip in either copy shows.
+/// The statement's table once more, in another form, so that tests catch a typo in either copy.
 pub(crate) const LINKED: [&[u8; 16]; 10] = [
     b"xxx.............",
     b"...x...x.x.x....",

@@ -1,5 +1,5 @@
-//! Settles what depends on the crate and the file that code is in: `cfg` among macro tokens,
-//! `cfg!`, `env!`, `include_str!`, `module_path!` and their kin.
+//! Resolves what depends on the crate and the file that code is in: `cfg` among macro tokens,
+//! `cfg!`, `env!`, `include_str!`, `module_path!` and the like.
 
 use std::collections::{HashMap, HashSet};
 use std::slice;
@@ -9,10 +9,10 @@ use proc_macro2::{Delimiter, Group, Ident, Literal, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use crate::evaluate::Evaluator;
-use crate::macros::{self, Callers, Definition, Site, computes_feature};
-use crate::model::{CrateId, Fault, Part, Program, Result, Sources, Truth, Unit};
+use crate::macros::{self, CallSite, Callers, Definition, computes_feature};
+use crate::model::{CrateId, Part, Program, Result, Sources, SpannedError, Truth, Unit};
 use crate::tokens::{
-    PathRun, PathStart, Tokens, find, is_any, mentions, name, regroup, respan, split_commas,
+    PathStart, TokenPath, Tokens, find, is_any, mentions, name, regroup, respan, split_commas,
     stream, string_value, trees, walk,
 };
 
@@ -28,7 +28,7 @@ const CALLER_DEPENDENT: [&str; 8] = [
     "include_bytes",
 ];
 
-pub(crate) fn settle(
+pub(crate) fn resolve(
     parts: &mut [Part],
     program: &Program,
     sources: &Sources,
@@ -48,12 +48,12 @@ pub(crate) fn settle(
             |rules| find(rules, |it, at| takes_predicate(it, at, &aliases)).is_some();
         conditional.extend(callers.leading_to_any(part.tokens.clone(), is_conditional));
     }
-    let settler = Settler { program, sources, callers, defined, aliases, conditional };
+    let resolver = Resolver { program, sources, callers, defined, aliases, conditional };
     for part in parts {
         let module_path = &program.crates[part.krate].unit.name;
         let context =
             Context { krate: part.krate, caller: None, module_path, position: Position::Code };
-        part.tokens = settler.stream(part.tokens.clone(), context)?;
+        part.tokens = resolver.stream(part.tokens.clone(), context)?;
     }
     Ok(())
 }
@@ -98,7 +98,7 @@ fn tests_feature(tokens: &[TokenTree], at: usize) -> bool {
         && !tokens.is_word(at.wrapping_sub(1), "let")
 }
 
-struct Settler<'a> {
+struct Resolver<'a> {
     program: &'a Program,
     sources: &'a Sources,
     callers: &'a Callers,
@@ -112,13 +112,13 @@ struct Settler<'a> {
 #[derive(Clone, Copy)]
 struct Context<'a> {
     krate: CrateId,
-    /// In a template, the call that it is settled for.
-    caller: Option<Site>,
+    /// In a template, the call that it is resolved for.
+    caller: Option<CallSite>,
     module_path: &'a str,
     position: Position,
 }
 
-/// What the tokens at hand can be.
+/// Where the current tokens are, which decides whether `cfg(..)` in them is a condition.
 #[derive(Clone, Copy, PartialEq)]
 enum Position {
     Code,
@@ -128,21 +128,21 @@ enum Position {
     Predicates,
 }
 
-impl Settler<'_> {
+impl Resolver<'_> {
     fn unit(&self, context: Context) -> &Unit {
         &self.program.crates[context.caller.map_or(context.krate, |site| site.krate)].unit
     }
 
     fn stream(&self, tokens: TokenStream, context: Context) -> Result<TokenStream> {
         let tokens = trees(tokens);
-        let mut settled = TokenStream::new();
+        let mut resolved = TokenStream::new();
         let mut at = 0;
         while at < tokens.len() {
             let (replacement, end) = self.step(&tokens, at, context)?;
-            settled.extend(replacement);
+            resolved.extend(replacement);
             at = end;
         }
-        Ok(settled)
+        Ok(resolved)
     }
 
     /// What replaces the tokens from `at`, and where they end.
@@ -178,7 +178,7 @@ impl Settler<'_> {
             let contents = self.stream(group.stream(), Context { position, ..context })?;
             return ending_in(group, at + 1, contents);
         }
-        let Some(run) = PathRun::at(tokens, at) else {
+        let Some(run) = TokenPath::at(tokens, at) else {
             return Ok((stream(&tokens[at..=at]), at + 1));
         };
         if let Some(arguments) = tokens.arguments(run.end) {
@@ -194,7 +194,7 @@ impl Settler<'_> {
                 callee if callee == "stringify" => arguments.stream(),
                 callee if self.aliases.original(callee) == "cfg_select" => {
                     let arms = macros::map_conditions(arguments.stream(), &|it| {
-                        Ok::<_, Fault>(self.truth(it, context)?.into_predicate())
+                        Ok::<_, SpannedError>(self.truth(it, context)?.into_predicate())
                     })?;
                     self.without_features(
                         self.stream(arms, Context { position, ..context })?,
@@ -225,13 +225,15 @@ impl Settler<'_> {
         Ok((stream(&tokens[at..run.end]), run.end))
     }
 
-    /// Refuses settled arguments that still ask about a feature, since the judge sets none.
+    /// Refuses resolved arguments that still ask about a feature, since the judge sets none.
     fn without_features(&self, arguments: TokenStream, context: Context) -> Result<TokenStream> {
         match find(arguments.clone(), tests_feature) {
-            Some(span) if self.unit(context).cfg.has_key("feature") => Err(Fault::unexpanded(
-                span,
-                "cannot tell how the macro tests this feature; test it with `#[cfg]` instead",
-            )),
+            Some(span) if self.unit(context).cfg.has_key("feature") => {
+                Err(SpannedError::unexpanded(
+                    span,
+                    "cannot tell how the macro tests this feature; test it with `#[cfg]` instead",
+                ))
+            }
             _ => Ok(arguments),
         }
     }
@@ -248,16 +250,17 @@ impl Settler<'_> {
     fn truth(&self, predicate: &[TokenTree], context: Context) -> Result<Truth> {
         let cfg = &self.unit(context).cfg;
         match find(stream(predicate), computes_feature) {
-            Some(span) if cfg.has_key("feature") => {
-                Err(Fault::at(span, "cannot tell which feature this macro tests; name it here"))
-            }
+            Some(span) if cfg.has_key("feature") => Err(SpannedError::at(
+                span,
+                "cannot tell which feature this macro tests; name it here",
+            )),
             _ => Ok(cfg.evaluate(predicate)),
         }
     }
 
     fn builtin(
         &self,
-        callee: &PathRun,
+        callee: &TokenPath,
         arguments: &Group,
         context: Context,
     ) -> Result<Option<TokenStream>> {
@@ -280,7 +283,7 @@ impl Settler<'_> {
                     Truth::Known(value) => {
                         Ident::new(&value.to_string(), call_site).to_token_stream()
                     }
-                    Truth::Open(rest) => quote!(cfg!(#rest)),
+                    Truth::Undecided(rest) => quote!(cfg!(#rest)),
                 }
             }
             // In a template these differ from call to call, so they stay.
@@ -295,7 +298,7 @@ impl Settler<'_> {
         }))
     }
 
-    /// The rules of a macro, settled for its callers, who must agree.
+    /// The rules of a macro, resolved for its callers. All callers must give the same result.
     fn rules(&self, definition: &Definition, context: Context) -> Result<TokenStream> {
         let rules = definition.rules.stream();
         if !mentions(rules.clone(), &CALLER_DEPENDENT)
@@ -304,7 +307,7 @@ impl Settler<'_> {
         {
             return Ok(rules);
         }
-        let settle_for = |site| {
+        let resolve_for = |site| {
             let context = Context { caller: Some(site), position: Position::Code, ..context };
             macros::map_templates(rules.clone(), |template| {
                 self.stream(macros::select(template, &self.unit(context).cfg), context)
@@ -313,19 +316,19 @@ impl Settler<'_> {
         let sites = self.callers.of(definition, context.krate).into_iter();
         let mut sites = sites.unique_by(|site| (site.krate, site.span.file()));
         let Some(first) = sites.next() else {
-            // No call is in sight, so what cannot be settled may never be expanded.
-            let own = Site { krate: context.krate, span: definition.rules.span() };
-            return Ok(settle_for(context.caller.unwrap_or(own)).unwrap_or(rules));
+            // The macro has no known call, so an error in its rules may never matter.
+            let own = CallSite { krate: context.krate, span: definition.rules.span() };
+            return Ok(resolve_for(context.caller.unwrap_or(own)).unwrap_or(rules));
         };
-        let settled = settle_for(first)?;
+        let resolved = resolve_for(first)?;
         for site in sites {
-            if settle_for(site)?.to_string() != settled.to_string() {
+            if resolve_for(site)?.to_string() != resolved.to_string() {
                 let message = "this macro reads a feature, variable or file that differs between \
                                its callers, and a bundle has one copy of it; read that outside it";
-                return Err(Fault::at(definition.rules.span(), message));
+                return Err(SpannedError::at(definition.rules.span(), message));
             }
         }
-        Ok(settled)
+        Ok(resolved)
     }
 }
 
@@ -360,7 +363,7 @@ mod tests {
         r#"use std::{cfg as c, cfg_select as s}; pub fn f() { s! { feature = "off" => 1, _ => c!(feature = "on") } }"#,
         "s! { any() => 1, _ => true }"
     )]
-    fn settles_for_the_right_crate(#[case] kit: &str, #[case] expected: &str) {
+    fn resolves_for_the_right_crate(#[case] kit: &str, #[case] expected: &str) {
         Sample::new("fn main() { kit::f() }", kit).assert_has(expected);
     }
 

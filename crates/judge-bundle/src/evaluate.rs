@@ -1,4 +1,4 @@
-//! The values of the built-in macros that read the machine that compiles them.
+//! Evaluates the built-in macros that read files or the environment, such as `include_str!`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use proc_macro2::{Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
-use crate::model::{Fault, Result, Sources, Unit};
-use crate::tokens::{PathRun, Tokens, name, split_commas, trees};
+use crate::model::{Result, Sources, SpannedError, Unit};
+use crate::tokens::{TokenPath, Tokens, name, split_commas, trees};
 
 /// The variables whose values are folders on this machine.
 const LOCAL_PATHS: [&str; 3] = ["CARGO_MANIFEST_DIR", "CARGO_MANIFEST_PATH", "OUT_DIR"];
@@ -38,7 +38,7 @@ impl Evaluator<'_> {
             },
             "include" => {
                 self.read(arguments, |it| fs::read(it))?;
-                return Err(self.fault("cannot follow this `include!`; move it out of the macro"));
+                return Err(self.error("cannot follow this `include!`; move it out of the macro"));
             }
             _ => return Ok(None),
         }))
@@ -66,14 +66,14 @@ impl Evaluator<'_> {
         let path = self.path(arguments)?;
         self.sources.note(&path);
         read(&path).map_err(|error| {
-            self.fault(format!("cannot read {}: {error}", self.sources.shorten(&path).display()))
+            self.error(format!("cannot read {}: {error}", self.sources.shorten(&path).display()))
         })
     }
 
     fn portable_variable(&self, arguments: TokenStream) -> Result<String> {
         let variable = self.first_text(arguments)?;
         if LOCAL_PATHS.contains(&variable.as_str()) {
-            return Err(self.fault(format!(
+            return Err(self.error(format!(
                 "`{variable}` is a path on this machine, which the judge does not have; \
                  embed the file with `include_str!` instead"
             )));
@@ -83,7 +83,7 @@ impl Evaluator<'_> {
 
     fn variable(&self, variable: &str) -> Result<String> {
         self.unit.environment.get(variable).ok_or_else(|| {
-            self.fault(format!("the environment variable `{variable}` is not set; export it"))
+            self.error(format!("the environment variable `{variable}` is not set; export it"))
         })
     }
 
@@ -93,7 +93,7 @@ impl Evaluator<'_> {
 
     /// The text of a literal, or of `concat!`, `env!` or `stringify!` over literals.
     fn text(&self, tokens: &[TokenTree]) -> Result<String> {
-        let unknown = || self.fault("cannot work out this argument; write it as a string literal");
+        let unknown = || self.error("cannot work out this argument; write it as a string literal");
         match tokens {
             [TokenTree::Group(group)] => return self.text(&trees(group.stream())),
             [TokenTree::Literal(literal)] => {
@@ -106,7 +106,7 @@ impl Evaluator<'_> {
             }
             _ => {}
         }
-        let callee = PathRun::at(tokens, 0).ok_or_else(unknown)?;
+        let callee = TokenPath::at(tokens, 0).ok_or_else(unknown)?;
         let arguments = tokens.arguments(callee.end).ok_or_else(unknown)?.stream();
         match (name(callee.last()).as_str(), &trees(arguments.clone())[..]) {
             ("concat", pieces) => split_commas(pieces).map(|piece| self.text(piece)).collect(),
@@ -116,7 +116,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn fault(&self, message: impl Into<String>) -> Fault {
-        Fault::at(self.call_site, message)
+    fn error(&self, message: impl Into<String>) -> SpannedError {
+        SpannedError::at(self.call_site, message)
     }
 }

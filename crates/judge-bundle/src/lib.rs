@@ -76,7 +76,7 @@ pub fn bundle(manifest_path: &Path, binary: &str, options: &Options) -> Result<B
 fn run(graph: &Graph, options: &Options) -> Result<Bundle, Error> {
     let mut sources = Sources::new(&graph.workspace_root, &graph.units[BINARY].root_file);
     stages(graph, &mut sources, options)
-        .map_err(|fault| fault.locate(|span, message| sources.at(span, message)))
+        .map_err(|error| error.locate(|span, message| sources.at(span, message)))
 }
 
 fn stages(graph: &Graph, sources: &mut Sources, options: &Options) -> Result<Bundle> {
@@ -85,7 +85,7 @@ fn stages(graph: &Graph, sources: &mut Sources, options: &Options) -> Result<Bun
     tidy::tidy(&mut program, !options.minify);
     let mut names = Names::of(&program);
     let live = shake::shake(&mut program, &mut names, options.shake)?;
-    // Some macros' arguments have become code.
+    // Again, since the shaker replaced some macro calls with their expansions.
     tidy::tidy(&mut program, !options.minify);
     let dbg_calls = warnings::dbg::warnings(&program, &mut names);
 
@@ -95,7 +95,7 @@ fn stages(graph: &Graph, sources: &mut Sources, options: &Options) -> Result<Bun
         edition::adapt_trees(&mut program, edition);
         let mut parts = program.parts();
         let callers = Callers::in_parts(&parts);
-        builtins::settle(&mut parts, &program, sources, &callers)?;
+        builtins::resolve(&mut parts, &program, sources, &callers)?;
         let unportable = warnings::portability::warnings(&parts, options.system);
         link::link(&mut parts, &program, &mut names, &live, &callers, edition)?;
         let Printed { text, warnings, confidence } =
@@ -126,7 +126,7 @@ fn stages(graph: &Graph, sources: &mut Sources, options: &Options) -> Result<Bun
         match in_edition(edition) {
             Ok((bundle, Confidence::Sure)) => return Ok(bundle),
             Ok(fallback) => fallbacks.push(fallback),
-            Err(fault) => refusal = refusal.or(Some(fault)),
+            Err(error) => refusal = refusal.or(Some(error)),
         }
     }
     let best = fallbacks.into_iter().min_by_key(|&(_, confidence)| Reverse(confidence));

@@ -19,8 +19,8 @@ pub(crate) fn tidy(program: &mut Program, is_readable: bool) {
     let mut features = Vec::new();
     let mut recursion_limit = None;
     for (id, _, file) in program.files_mut() {
-        Tidy { keeps_remarks: is_readable && id == BINARY }.visit_file_mut(file);
-        // These speak for a whole crate, and only one crate will be left.
+        Tidy { keeps_docs: is_readable && id == BINARY }.visit_file_mut(file);
+        // These apply to a whole crate, and the bundle is a single crate.
         for attribute in mem::take(&mut file.attrs) {
             let meta = trees(attribute.meta.to_token_stream());
             match meta.ident(0).map(name).unwrap_or_default().as_str() {
@@ -43,21 +43,21 @@ pub(crate) fn tidy(program: &mut Program, is_readable: bool) {
 }
 
 struct Tidy {
-    keeps_remarks: bool,
+    keeps_docs: bool,
 }
 
 impl Tidy {
-    /// Whether an attribute, given as its contents, can go.
-    fn is_noise(&self, meta: &[TokenTree]) -> bool {
+    /// Whether an attribute, given as its contents, can be removed.
+    fn is_removable(&self, meta: &[TokenTree]) -> bool {
         let Some(key) = meta.ident(0) else { return false };
         let list = || meta.group(1).map(|list| trees(list.stream())).unwrap_or_default();
         match key.to_string().as_str() {
             "deny" | "forbid" | "warn" | "clippy" | "diagnostic" => true,
-            // The text of another file would not be there to include.
-            "doc" => !self.keeps_remarks || meta.get(2).and_then(string_value).is_none(),
-            "must_use" | "deprecated" | "rustfmt" => !self.keeps_remarks,
-            "allow" | "expect" => !self.keeps_remarks && split_commas(&list()).all(only_warns),
-            "cfg_attr" => split_commas(&list()).skip(1).all(|inner| self.is_noise(inner)),
+            // A `doc = include_str!(..)` always goes, since the judge does not have the file.
+            "doc" => !self.keeps_docs || meta.get(2).and_then(string_value).is_none(),
+            "must_use" | "deprecated" | "rustfmt" => !self.keeps_docs,
+            "allow" | "expect" => !self.keeps_docs && split_commas(&list()).all(only_warns),
+            "cfg_attr" => split_commas(&list()).skip(1).all(|inner| self.is_removable(inner)),
             _ => false,
         }
     }
@@ -72,7 +72,7 @@ impl Tidy {
             if tokens.is_op(at, "#")
                 && let Some(meta) = tokens.delimited(at + 1, Delimiter::Bracket)
                 && find(meta.stream(), |tokens, at| tokens.is_op(at, "$")).is_none()
-                && self.is_noise(&trees(meta.stream()))
+                && self.is_removable(&trees(meta.stream()))
             {
                 at += 2;
                 continue;
@@ -95,7 +95,7 @@ impl Tidy {
 
 impl VisitMut for Tidy {
     fn visit_attributes_mut(&mut self, attributes: &mut Vec<Attribute>) {
-        attributes.retain(|attribute| !self.is_noise(&trees(attribute.meta.to_token_stream())));
+        attributes.retain(|attribute| !self.is_removable(&trees(attribute.meta.to_token_stream())));
         for attribute in attributes {
             if let syn::Meta::List(list) = &mut attribute.meta
                 && is_any(&list.path.segments[0].ident, &["allow", "expect"])
@@ -115,7 +115,7 @@ impl VisitMut for Tidy {
         if call.path.is_ident("macro_rules") {
             Ok(tokens) = macros::map_templates(tokens, |it| Ok::<_, Infallible>(self.template(it)));
         }
-        call.tokens = soften_lints(tokens);
+        call.tokens = deny_to_allow(tokens);
     }
 }
 
@@ -125,7 +125,7 @@ fn only_warns(lint: &[TokenTree]) -> bool {
 }
 
 /// Turns `#[deny(..)]` and `#[forbid(..)]` into `#[allow(..)]`, which matches the same rules.
-fn soften_lints(tokens: TokenStream) -> TokenStream {
+fn deny_to_allow(tokens: TokenStream) -> TokenStream {
     let tokens = trees(tokens);
     let softened = tokens.iter().enumerate().map(|(at, token)| {
         let hash = at.wrapping_sub(1 + usize::from(tokens.is_op(at.wrapping_sub(1), "!")));
@@ -137,7 +137,7 @@ fn soften_lints(tokens: TokenStream) -> TokenStream {
             let allow = Ident::new("allow", level.span());
             return regroup(group, quote!(#allow #lints));
         }
-        descend(token, soften_lints)
+        descend(token, deny_to_allow)
     });
     softened.collect()
 }

@@ -131,7 +131,7 @@ pub(crate) fn descend(
     }
 }
 
-/// `tokens`, all placed at `span`.
+/// `tokens`, all with the span `span`.
 pub(crate) fn respan(tokens: TokenStream, span: Span) -> TokenStream {
     let place = |token| {
         let mut token = descend(&token, |inner| respan(inner, span));
@@ -141,11 +141,13 @@ pub(crate) fn respan(tokens: TokenStream, span: Span) -> TokenStream {
     tokens.into_iter().map(place).collect()
 }
 
-/// `tokens` without the invisible brackets that keep a macro's fragments whole.
-pub(crate) fn unseal(tokens: TokenStream) -> TokenStream {
+/// `tokens` without the invisible groups (`Delimiter::None`) that keep a macro's fragments whole.
+pub(crate) fn without_invisible_groups(tokens: TokenStream) -> TokenStream {
     let open = |token| match token {
-        TokenTree::Group(group) if group.delimiter() == Delimiter::None => unseal(group.stream()),
-        other => descend(&other, unseal).into(),
+        TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+            without_invisible_groups(group.stream())
+        }
+        other => descend(&other, without_invisible_groups).into(),
     };
     tokens.into_iter().map(open).collect()
 }
@@ -161,7 +163,7 @@ pub(crate) fn walk(tokens: TokenStream, visit: &mut impl FnMut(&[TokenTree], usi
     }
 }
 
-/// The place of the first token, at any depth, that passes `test`.
+/// The span of the first token, at any depth, that passes `test`.
 pub(crate) fn find(
     tokens: TokenStream,
     test: impl Fn(&[TokenTree], usize) -> bool,
@@ -223,8 +225,8 @@ pub(crate) fn is_keyword(ident: &Ident) -> bool {
     is_any(ident, &KEYWORDS)
 }
 
-/// A run of `a::b::c` among tokens.
-pub(crate) struct PathRun<'a> {
+/// A path such as `a::b::c` among unparsed tokens.
+pub(crate) struct TokenPath<'a> {
     pub(crate) start: PathStart,
     pub(crate) segments: Vec<&'a Ident>,
     /// The index after the last segment.
@@ -243,7 +245,7 @@ pub(crate) enum PathStart {
     Tail,
 }
 
-impl<'a> PathRun<'a> {
+impl<'a> TokenPath<'a> {
     pub(crate) fn at(tokens: &'a [TokenTree], at: usize) -> Option<Self> {
         let before = at.wrapping_sub(1);
         let (start, first) = if tokens.is_op(at, "::") {

@@ -1,9 +1,9 @@
-//! What bad input comes back as.
+//! The error for bad input.
 
 use std::fmt;
 
 /// The input did not hold what was expected. Return it at once, with `?`: [`run`](crate::run)
-/// adds the place and the token from where the reader stands. A failed read cannot be retried.
+/// adds the line and the token at the reader's position. A failed read cannot be retried.
 #[derive(Debug)]
 pub struct Error {
     pub(crate) expected: &'static str,

@@ -26,7 +26,8 @@ const LEFT: usize = 6;
 /// All teeth of the first gear.
 const FIRST_GEAR: u64 = u64::from_le_bytes([1; TEETH]);
 
-/// The four gears. Bit `gear` of byte `tooth` is one tooth, so a rotation by a byte turns all gears.
+/// The four gears. Bit `gear` of byte `tooth` is one tooth, so a rotation by a byte turns all
+/// gears.
 #[derive(Clone, Copy, Debug)]
 pub struct GearTrain(u64);
 
@@ -48,18 +49,18 @@ impl Move {
     #[inline(always)]
     pub fn read(input: &mut Input) -> Result<Self> {
         input.scanner.skip_ascii_blanks();
-        let (found, len) = match Self::plain(&input.scanner) {
-            Some(plain) => plain,
+        let (found, len) = match Self::read_fast(&input.scanner) {
+            Some(fast) => fast,
             None => (Self::read_tokens(input)?, 0),
         };
-        // Once, after either path: the cursor can then stay in a register between moves.
+        // Advancing in one place for both paths lets the cursor stay in a register.
         input.scanner.advance(len);
         Ok(found)
     }
 
     /// A move written as `3 1` or `3 -1`, and its length with the blank after it.
     #[inline(always)]
-    fn plain(scanner: &Scanner) -> Option<(Self, usize)> {
+    fn read_fast(scanner: &Scanner) -> Option<(Self, usize)> {
         let gear = usize::from(scanner.byte(0).wrapping_sub(b'1'));
         let has_minus = scanner.byte(2) == b'-';
         let direction = if has_minus { Direction::CounterClockwise } else { Direction::Clockwise };

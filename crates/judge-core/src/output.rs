@@ -43,7 +43,7 @@ impl<'a> Output<'a> {
     pub fn put(&mut self, value: impl Print) {
         value.print(self);
         #[cfg(target_arch = "wasm64")]
-        self.keep_safe();
+        self.hand_over_to_std();
     }
 
     /// Writes `value` and a newline.
@@ -73,7 +73,7 @@ impl<'a> Output<'a> {
     pub fn bytes(&mut self, bytes: &[u8]) {
         self.append(bytes);
         #[cfg(target_arch = "wasm64")]
-        self.keep_safe();
+        self.hand_over_to_std();
     }
 
     /// Sends all that was written so far, with one system call. Call it after each question of an
@@ -86,10 +86,10 @@ impl<'a> Output<'a> {
         self.was_flushed = true;
     }
 
-    /// Ends every public call that writes. In a C++ build a panic unwinds nothing, but what std's
-    /// stdout has taken still gets out, and taking it costs no system call.
+    /// Ends every public call that writes. In a C++ build a panic runs no destructor, so this
+    /// buffer would be lost. std's stdout is still flushed, and writing to it costs no system call.
     #[cfg(target_arch = "wasm64")]
-    fn keep_safe(&mut self) {
+    fn hand_over_to_std(&mut self) {
         self.drain(false);
     }
 

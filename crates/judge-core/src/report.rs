@@ -1,13 +1,13 @@
-//! The line that describes bad input. Keeps clear of `std::fmt` and the heap, which would double
+//! The line that describes bad input. Avoids `std::fmt` and the heap, which would double
 //! the size of a C++ build.
 
 use crate::{Error, Input, Output, Print, input::SHORT_TOKEN};
 
 #[cold]
 pub(crate) fn report(error: Error, input: &mut Input, output: &mut Output) {
-    // A read that went well may have taken the newline after its token.
-    let is_past_it = !error.blames_token && input.scanner.follows_newline();
-    let line = input.scanner.line() - u64::from(is_past_it);
+    // A successful read may have consumed the newline after its token.
+    let took_newline = !error.blames_token && input.scanner.follows_newline();
+    let line = input.scanner.line() - u64::from(took_newline);
     let token = error.blames_token.then(|| input.scanner.short_token());
     match token {
         Some([]) => output.append(b"end of input"),
@@ -22,7 +22,7 @@ pub(crate) fn report(error: Error, input: &mut Input, output: &mut Output) {
         output.append(b", found ");
         describe(token, output);
     }
-    if let Some(line) = input.broken_row {
+    if let Some(line) = input.suspect_row {
         output.append(b"; line ");
         line.print(output);
         output.append(b" seems to have too few or too many digits");

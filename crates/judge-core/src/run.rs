@@ -20,10 +20,10 @@ pub fn run(solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>) -> ! {
         }
     };
     let mut stderr = |bytes: &[u8], _| platform::write_error(bytes);
-    platform::exit(run_between(&mut platform::read, &mut stdout, &mut stderr, solve))
+    platform::exit(run_with_streams(&mut platform::read, &mut stdout, &mut stderr, solve))
 }
 
-/// What a solution's process would have left behind.
+/// The output and exit status of a solution that ran in memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Outcome {
@@ -49,7 +49,7 @@ pub(crate) fn capture(
     solve: impl FnOnce(&mut Input, &mut Output) -> Result<()>,
 ) -> Outcome {
     let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
-    let status = run_between(
+    let status = run_with_streams(
         source,
         &mut |bytes, _| stdout.extend_from_slice(bytes),
         &mut |bytes, _| stderr.extend_from_slice(bytes),
@@ -59,7 +59,7 @@ pub(crate) fn capture(
     Outcome { stdout, stderr, status }
 }
 
-fn run_between(
+fn run_with_streams(
     source: Source,
     stdout: Sink,
     stderr: Sink,
@@ -68,10 +68,10 @@ fn run_between(
     let mut input = Input::new(source);
     let mut output = Output::new(stdout);
     let solved = solve(&mut input, &mut output);
-    let is_fatal = solved.is_err() || input.broken_row.is_some();
+    let is_fatal = solved.is_err() || input.suspect_row.is_some();
     // An interactive judge may keep the input open until the solution has ended.
     input.scanner.exhausted |= output.was_flushed && !is_fatal;
-    // Before looking for leftovers: at a terminal, that waits for the user.
+    // Flush first, since looking for leftover input waits for the user at a terminal.
     output.flush();
     let finished = solved.and_then(|()| require(!input.scanner.next_token(), "no more input"));
     let failed = input.scanner.unreadable || finished.is_err() && is_fatal;

@@ -45,7 +45,8 @@ impl Credit {
         let mut paragraphs = vec![format!("{}, licence: {license}", self.title)];
         let mut texts =
             self.texts(&["LICENSE", "LICENCE", "COPYING", "UNLICENSE"], &self.license_file);
-        // Where there is a choice, one licence is enough: the shortest that is more than a pointer.
+        // Where there is a choice, one licence is enough: the shortest file that states actual
+        // terms.
         if !license.contains(" AND ") {
             let shortest = texts.iter().min_by_key(|text| (!states_terms(text), text.len()));
             texts = Vec::from_iter(shortest.cloned());
@@ -82,7 +83,7 @@ pub fn together(credits: &[Credit]) -> String {
     let paragraphs = credits.iter().flat_map(Credit::paragraphs).map(|text| wrap(&text));
     let paragraphs = paragraphs.collect_vec();
     let counts = paragraphs.iter().counts();
-    // A holder's line stays with its package.
+    // A single line, such as a copyright line, stays with its package.
     let is_shared = |lines: &&Vec<String>| counts[lines] > 1 && lines.len() > 1;
     let (shared, own): (Vec<_>, Vec<_>) = paragraphs.iter().partition(is_shared);
     let lines = own.into_iter().chain(shared.into_iter().unique()).flatten();
@@ -93,7 +94,7 @@ fn states_terms(text: &str) -> bool {
     text.to_lowercase().contains("warrant")
 }
 
-/// Whether a line names a holder, unlike the blank form at the end of the Apache licence.
+/// Whether a line names a copyright holder, unlike the template at the end of the Apache licence.
 fn is_copyright(line: &&str) -> bool {
     line.trim_start().starts_with("Copyright") && line.contains(|c: char| c.is_ascii_digit())
 }

@@ -129,7 +129,8 @@ impl Build {
         }
         let subset = self.subsets.closure(wanted);
         let mut command = self.check_command(subset.as_ref())?;
-        // A failure further on does not matter: the solution may compile only with its judge's cfgs.
+        // A failure further on does not matter: the solution may compile only with its judge's
+        // cfgs.
         command.args(["--release", "--keep-going", "--message-format=json"]);
         let compilation = judge_cargo::compile(&mut command, &self.target_dir)?;
         let check = Rc::new(Check { subset, compilation });

@@ -52,7 +52,7 @@ pub(crate) fn resolve(
     let workspace = Manifest::read(metadata.workspace_root.join("Cargo.toml").as_ref());
     let provided = provided::find(&nodes, &metadata, &options.crates)?;
 
-    // The root package makes one crate more than the others: its binary.
+    // Each package contributes its library, and the root package also its binary.
     let mut targets = vec![(&nodes[0], target)];
     targets.extend(nodes.iter().filter_map(|node| Some((node, library(&metadata[node.id])?))));
     let library_of = |id| (1..targets.len()).find(|&unit| targets[unit].0.id == id);

@@ -31,7 +31,8 @@ pub(super) fn find<'a>(
         provided.extend(nodes.iter().filter(fits).map(|node| (node.id, offer)));
     }
     while let Some(lacking) = first_lacking(nodes, metadata, &provided) {
-        // A crate that is built on the judge's copy would not take the types of the bundled one.
+        // The judge's crates that depend on it would use their own copy's types, so bundle them
+        // too.
         let mut bundled = vec![lacking];
         while let Some(id) = bundled.pop() {
             if provided.remove(id).is_some() {
@@ -48,7 +49,7 @@ fn are_compatible(first: &Version, second: &Version) -> bool {
     requirement.is_ok_and(|requirement| requirement.matches(first.max(second)))
 }
 
-/// A provided package of which a bundled one wants a feature that the judge leaves off.
+/// A provided package for which bundled code needs a feature that the judge does not enable.
 fn first_lacking<'a>(
     nodes: &'a [Node],
     metadata: &Metadata,
@@ -74,7 +75,7 @@ fn first_lacking<'a>(
     None
 }
 
-/// The features of `dependency` that `user` names, given its own.
+/// The features of `dependency` that `user` enables, given `user`'s own `features`.
 fn requested<'a>(
     user: &'a Package,
     features: &'a [String],

@@ -30,7 +30,7 @@ pub(super) fn resolve<'a>(
     command.args(["--prefix", "depth", "--format", "|{f}|{p}"]);
 
     let mut nodes: Vec<Node> = Vec::new();
-    // The nodes from the root down to the line before.
+    // The nodes on the path from the root to the previous line.
     let mut ancestors: Vec<usize> = Vec::new();
     for text in judge_cargo::output(&mut command)?.lines() {
         let unknown = || Error::new(format!("cannot understand this from `cargo tree`: {text}"));

@@ -1,5 +1,5 @@
-//! From edition 2021 on, a closure takes only the fields that it uses. Before, it took the whole
-//! value, and dropped the other fields with them.
+//! From edition 2021 on, a closure captures only the fields that it uses. Before, it captured the
+//! whole value, so the other fields were dropped with the closure.
 
 use super::diagnostics::{Effect, Finding};
 use super::draft::{Draft, bytes};
@@ -11,21 +11,21 @@ use crate::tokens::{Tokens, stream, walk};
 pub(super) const LINT: &str = "rust_2021_incompatible_closure_captures";
 
 /// Moves each field into a variable of its own, just before the closure that starts at `offset`.
-pub(super) fn lower(draft: &mut Draft, finding: &Finding, offset: usize) -> Result<Vec<Edit>> {
+pub(super) fn downgrade(draft: &mut Draft, finding: &Finding, offset: usize) -> Result<Vec<Edit>> {
     match finding.closure_effect() {
         Effect::Harmless => Ok(Vec::new()),
         Effect::Unknown => {
             draft.warn_unchecked(draft.text.span_at(offset), finding.message());
             Ok(Vec::new())
         }
-        Effect::ChangesMeaning => take_fields(draft, finding, offset).ok_or_else(|| {
+        Effect::ChangesMeaning => capture_fields(draft, finding, offset).ok_or_else(|| {
             let advice = "move what it uses into a variable before it";
             draft.refusal(offset, "this closure drops a value at another time", advice)
         }),
     }
 }
 
-fn take_fields(draft: &Draft, finding: &Finding, offset: usize) -> Option<Vec<Edit>> {
+fn capture_fields(draft: &Draft, finding: &Finding, offset: usize) -> Option<Vec<Edit>> {
     let fields = finding.captured_fields()?;
     let (.., tokens) = draft.around(offset).into_iter().next()?;
     let tokens = &tokens[tokens.iter().position(|token| bytes(token).start == offset)?..];
@@ -47,7 +47,7 @@ fn take_fields(draft: &Draft, finding: &Finding, offset: usize) -> Option<Vec<Ed
                 uses.extend(is_field.then(|| Edit::replace(start..start + field.len(), &variable)));
             }
         });
-        // Then a pattern takes the field, or another variable has the name.
+        // A pattern captures the field, or another variable has the same name.
         if is_whole_used || uses.is_empty() {
             return None;
         }

@@ -1,4 +1,4 @@
-//! A printed bundle on its way to its edition.
+//! The printed text of a bundle, while it is being checked and edited for its edition.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -6,13 +6,14 @@ use std::ops::Range;
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
 use super::diagnostics::Finding;
+use super::migration::Migration;
 use super::rustc::Rustc;
-use super::step::Move;
-use crate::model::{Edition, Fault, Part, Result, Unit};
+use crate::model::{Edition, Part, Result, SpannedError, Unit};
 use crate::print::Text;
 use crate::tokens::{Tokens, trees};
 
-/// Code that both lints on drops are sure to flag. If one does not, its silence proves nothing.
+/// Code that both lints on drop order must flag. If one does not, it did not run or no longer
+/// exists.
 const CANARY: &str = "
 fn __canary<T>(pair: (T, T), local: T, make: fn() -> ::std::option::Option<T>) -> bool {
     let _local = local; let _closure = move || ::std::mem::drop(pair.0); make().is_some()
@@ -30,8 +31,8 @@ pub(super) struct Draft<'a> {
 }
 
 impl Draft<'_> {
-    pub(super) fn step_at(&self, offset: usize) -> Move {
-        Move { from: self.parts[self.text.part_at(offset)].edition, to: self.to }
+    pub(super) fn migration_at(&self, offset: usize) -> Migration {
+        Migration { from: self.parts[self.text.part_at(offset)].edition, to: self.to }
     }
 
     pub(super) fn unit_at(&self, offset: usize) -> &Unit {
@@ -56,9 +57,9 @@ impl Draft<'_> {
         levels
     }
 
-    pub(super) fn refusal(&self, offset: usize, what: &str, advice: &str) -> Fault {
-        let Move { from, to } = self.step_at(offset);
-        Fault::at(
+    pub(super) fn refusal(&self, offset: usize, what: &str, advice: &str) -> SpannedError {
+        let Migration { from, to } = self.migration_at(offset);
+        SpannedError::at(
             self.text.span_at(offset),
             format!("{what} in edition {to} than in {from}; {advice}"),
         )
@@ -105,7 +106,7 @@ impl Draft<'_> {
     }
 
     fn crosses(&self, part: &Part, boundary: Edition) -> bool {
-        Move { from: part.edition, to: self.to }.crosses(boundary)
+        Migration { from: part.edition, to: self.to }.crosses(boundary)
     }
 
     /// The source to lint if the whole draft had `errors` under the older rules. A part that does
@@ -113,7 +114,8 @@ impl Draft<'_> {
     /// lacks.
     fn reduced(&self, text: &Text, boundary: Edition, errors: &[Finding]) -> String {
         let moved = self.parts.iter().filter(|part| self.crosses(part, boundary));
-        let needed: Vec<_> = moved.flat_map(|it| self.rustc.program.below(it.krate)).collect();
+        let needed: Vec<_> =
+            moved.flat_map(|it| self.rustc.program.with_dependencies(it.krate)).collect();
         let mut source = format!("{}{CANARY}", text.source);
         for (at, part) in self.parts.iter().enumerate() {
             if self.crosses(part, boundary) || part.is_shim() {

@@ -6,17 +6,17 @@ use std::collections::{HashMap, HashSet};
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::quote;
 
-use super::step::Move;
+use super::migration::Migration;
 use crate::macros::{Callers, Definition, Expander};
 use crate::model::Edition::{self, E2021, E2024};
-use crate::model::{Fault, Part, Result};
+use crate::model::{Part, Result, SpannedError};
 use crate::tokens::{Tokens, descend, find, mentions, name, regroup, respan, trees, walk};
 
 /// Returns the macros that enter edition 2024 and may be given `_` or `const`.
 pub(super) fn keep_matches(parts: &mut [Part], to: Edition) -> Result<HashSet<String>> {
-    let mut old_expr_macros = HashSet::new();
+    let mut expr_2021_macros = HashSet::new();
     if parts.iter().all(|part| part.edition == to) {
-        return Ok(old_expr_macros);
+        return Ok(expr_2021_macros);
     }
     let mut calls = HashMap::<_, Vec<_>>::new();
     for part in &*parts {
@@ -31,7 +31,7 @@ pub(super) fn keep_matches(parts: &mut [Part], to: Edition) -> Result<HashSet<St
         callers.leading_to(macro_name).into_iter().filter_map(|it| calls.get(&it)).flatten()
     };
     for part in parts {
-        let step = Move { from: part.edition, to };
+        let migration = Migration { from: part.edition, to };
         let (mut widened, mut changed) = (HashSet::new(), None);
         walk(part.tokens.clone(), &mut |tokens, at| {
             let Some(Definition { name: Some(ident), rules, .. }) = Definition::at(tokens, at)
@@ -40,10 +40,10 @@ pub(super) fn keep_matches(parts: &mut [Part], to: Edition) -> Result<HashSet<St
             };
             let mut calls = calls_of(&name(ident));
             let has_new_expr = |call: &Group| mentions(call.stream(), &["_", "const"]);
-            if step.enters(E2024) && calls_of(&name(ident)).any(has_new_expr) {
-                old_expr_macros.insert(name(ident));
+            if migration.enters(E2024) && calls_of(&name(ident)).any(has_new_expr) {
+                expr_2021_macros.insert(name(ident));
             }
-            if step.leaves(E2024) {
+            if migration.leaves(E2024) {
                 let expanders = [E2024, E2021].map(|it| Expander::new(rules.stream(), it));
                 let differs = |call: &&Group| {
                     let rule = |expander: &Expander| expander.apply(call.stream()).map(|it| it.0);
@@ -51,7 +51,7 @@ pub(super) fn keep_matches(parts: &mut [Part], to: Edition) -> Result<HashSet<St
                 };
                 changed = changed.or(calls_of(&name(ident)).find(differs).map(|call| call.span()));
             }
-            if step.leaves(E2021)
+            if migration.leaves(E2021)
                 && calls.any(|it| find(it.stream(), |it, at| it.is_op(at, "|")).is_some())
             {
                 widened.insert(name(ident));
@@ -61,13 +61,13 @@ pub(super) fn keep_matches(parts: &mut [Part], to: Edition) -> Result<HashSet<St
             let message = format!(
                 "in edition {to}, an `expr` fragment does not take `_` or `const`; put it in parentheses"
             );
-            return Err(Fault::at(span, message));
+            return Err(SpannedError::at(span, message));
         }
         if !widened.is_empty() {
             part.tokens = widen_macros(part.tokens.clone(), &widened);
         }
     }
-    Ok(old_expr_macros)
+    Ok(expr_2021_macros)
 }
 
 fn widen_macros(tokens: TokenStream, widened: &HashSet<String>) -> TokenStream {

@@ -1,14 +1,15 @@
 //! From edition 2024 on, the temporaries of an `if let` are dropped before its `else`.
 //!
 //! rustc's lint for this misses a temporary that a method call dereferences, such as a lock's
-//! guard. Its lint for a block's last expression does not, so it is shown each `if let` as one.
+//! guard. The lint for a block's last expression finds it, so each `if let` is wrapped in a block
+//! for that.
 
 use std::ops::Range;
 
 use proc_macro2::{Delimiter, TokenTree};
 
 use super::draft::{Draft, bytes};
-use super::tails;
+use super::tail_expressions;
 use crate::model::Edition::E2024;
 use crate::model::Result;
 use crate::print::Edit;
@@ -28,11 +29,11 @@ struct IfLet {
 pub(super) fn keep_scopes(draft: &mut Draft) -> Result<()> {
     let mut found = Vec::new();
     walk(draft.tokens(), &mut |tokens, at| found.extend(IfLet::at(tokens, at)));
-    found.retain(|it| draft.step_at(it.whole.start).crosses(E2024));
+    found.retain(|it| draft.migration_at(it.whole.start).crosses(E2024));
     if found.is_empty() {
         return Ok(());
     }
-    let opening = format!("{{{}", tails::PROBE);
+    let opening = format!("{{{}", tail_expressions::PROBE);
     let wrap =
         |it: &IfLet| vec![Edit::insert(it.whole.start, &opening), Edit::insert(it.whole.end, "}")];
     let probes: Vec<_> = found.iter().map(wrap).collect();
@@ -42,7 +43,7 @@ pub(super) fn keep_scopes(draft: &mut Draft) -> Result<()> {
     };
     let mut probed = draft.text.clone();
     probed.apply(probes.clone());
-    let findings = draft.lint(&probed, E2024, &[tails::LINT])?;
+    let findings = draft.lint(&probed, E2024, &[tail_expressions::LINT])?;
     let temporaries: Vec<_> =
         findings.iter().filter(|it| !it.is_error()).filter_map(|it| it.place()).collect();
     found.retain(|it| {
@@ -50,10 +51,11 @@ pub(super) fn keep_scopes(draft: &mut Draft) -> Result<()> {
         temporaries.iter().any(|temporary| value.contains(&temporary.start))
     });
     // Where two end together, the inner one closes first.
-    let changes = found.iter().rev().map(|it| match draft.step_at(it.whole.start).enters(E2024) {
-        true => it.as_match(&draft.text.source),
-        false => it.as_statement(),
-    });
+    let changes =
+        found.iter().rev().map(|it| match draft.migration_at(it.whole.start).enters(E2024) {
+            true => it.as_match(&draft.text.source),
+            false => it.as_statement(),
+        });
     draft.text.apply(changes.collect());
     Ok(())
 }
@@ -62,10 +64,10 @@ impl IfLet {
     fn at(tokens: &[TokenTree], at: usize) -> Option<Self> {
         (tokens.is_word(at, "if") && tokens.is_word(at + 1, "let")).then_some(())?;
         let (equals, body) = (equals_after(tokens, at)?, body_of(tokens, at)?);
-        // Without brackets there is no call, and nothing is made.
-        let could_make =
+        // Without brackets there is no call, and so no temporary.
+        let can_make_temporary =
             (equals..body).any(|at| tokens.group(at).is_some() || tokens.is_op(at, "$"));
-        (could_make && tokens.is_word(body + 1, "else")).then_some(())?;
+        (can_make_temporary && tokens.is_word(body + 1, "else")).then_some(())?;
         let between =
             |first: usize, last: usize| bytes(&tokens[first]).start..bytes(&tokens[last]).end;
         Some(Self {
@@ -107,7 +109,7 @@ fn equals_after(tokens: &[TokenTree], at: usize) -> Option<usize> {
 /// The first block of the `if` at `at`.
 fn body_of(tokens: &[TokenTree], at: usize) -> Option<usize> {
     let start = if tokens.is_word(at + 1, "let") { equals_after(tokens, at)? } else { at };
-    // The blocks that the condition itself has opened.
+    // How many of the following blocks belong to the condition itself, as in `match x {..}`.
     let mut open = 0;
     for at in (start + 1..tokens.len()).take_while(|&at| !tokens.is_op(at, ";")) {
         if ["match", "unsafe", "if", "else", "loop"].iter().any(|it| tokens.is_word(at, it)) {

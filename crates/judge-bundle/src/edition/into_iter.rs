@@ -3,7 +3,8 @@
 //!
 //! Only rustc knows the type of `x`. So it is shown a draft in which each such call goes through
 //! a probe, whose methods are deprecated with the kind of their receiver as the note. The probe is
-//! a method of whatever has an `into_iter`, so rustc dereferences `x` as far as for the call itself.
+//! a method of whatever has an `into_iter`, so rustc dereferences `x` as far as for the call
+//! itself.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,11 +13,11 @@ use quote::{format_ident, quote};
 
 use super::diagnostics::Finding;
 use super::draft::unchecked;
+use super::migration::Migration;
 use super::rustc::Rustc;
 use super::shims::Shim;
-use super::step::Move;
 use crate::model::Edition::{self, E2015, E2021, E2024};
-use crate::model::{Fault, Part, Result};
+use crate::model::{Part, Result, SpannedError};
 use crate::print::Printer;
 use crate::tokens::{Tokens, descend, find, mentions, regroup, respan, trees};
 
@@ -36,8 +37,8 @@ pub(super) fn keep_meaning(
     rustc: &Rustc,
 ) -> Result<Option<(Span, String)>> {
     let mut draft = parts.clone();
-    let calls = rewrite_calls(&mut draft, to, |index, step, _| {
-        let (probe, index) = (probe_name(step.from), Literal::usize_unsuffixed(index));
+    let calls = rewrite_calls(&mut draft, to, |index, migration, _| {
+        let (probe, index) = (probe_name(migration.from), Literal::usize_unsuffixed(index));
         Ok(quote!(__probe().#probe(#index).into_iter))
     })?;
     if calls == 0 {
@@ -46,8 +47,11 @@ pub(super) fn keep_meaning(
     for part in &mut draft {
         part.tokens = probe_own_methods(part.tokens.clone());
     }
-    Shim { name: "__probes", items: probes(), signs: &["__probe"] }
-        .install(&mut draft, to, |_| true);
+    Shim { name: "__probes", items: probes(), triggers: &["__probe"] }.install(
+        &mut draft,
+        to,
+        |_| true,
+    );
     let source = Printer { minify: true, ..*printer }.print(&draft).source;
     let findings = rustc.lint(&source, to, &["deprecated"])?;
     let receivers = receivers(&findings, &source);
@@ -62,9 +66,9 @@ pub(super) fn keep_meaning(
         mentions(part.tokens.clone(), &["Deref"])
             && find(part.tokens.clone(), |it, at| defines(it, at, "iter")).is_some()
     });
-    rewrite_calls(parts, to, |index, step, span| {
+    rewrite_calls(parts, to, |index, migration, span| {
         let changes = |note: &&str| {
-            RECEIVERS.iter().any(|&(it, edition)| it == *note && step.crosses(edition))
+            RECEIVERS.iter().any(|&(it, edition)| it == *note && migration.crosses(edition))
         };
         if let Some(cause) = obstacle.filter(|_| !receivers.contains_key(&index)) {
             warning.get_or_insert_with(|| unchecked(span, to, cause));
@@ -72,10 +76,12 @@ pub(super) fn keep_meaning(
         let notes = receivers.get(&index).into_iter().flatten();
         match (notes.clone().any(changes), notes.clone().all(changes)) {
             (false, _) => Ok(quote!(into_iter)),
-            (true, true) if step.from < step.to && may_hide_iter => Ok(quote!(into_iter_by_ref)),
-            (true, true) if step.from < step.to => Ok(quote!(iter)),
+            (true, true) if migration.from < migration.to && may_hide_iter => {
+                Ok(quote!(into_iter_by_ref))
+            }
+            (true, true) if migration.from < migration.to => Ok(quote!(iter)),
             (true, true) => Ok(quote!(into_iter_by_value)),
-            (true, false) => Err(Fault::at(
+            (true, false) => Err(SpannedError::at(
                 span,
                 format!(
                     "this macro calls `into_iter()` both on an array or boxed slice, for which \
@@ -94,14 +100,15 @@ pub(super) fn keep_meaning(
             fn into_iter_by_value(self) -> ::std::vec::IntoIter<T> { self.into_vec().into_iter() }
         }
     };
-    Shim { name: "by_value", items, signs: &["into_iter_by_value"] }.install(parts, to, |_| true);
+    Shim { name: "by_value", items, triggers: &["into_iter_by_value"] }
+        .install(parts, to, |_| true);
     let items = quote! {
         pub trait IntoIterByRef<T> { fn into_iter_by_ref(&self) -> ::std::slice::Iter<'_, T>; }
         impl<T> IntoIterByRef<T> for [T] {
             fn into_iter_by_ref(&self) -> ::std::slice::Iter<'_, T> { self.iter() }
         }
     };
-    Shim { name: "by_ref", items, signs: &["into_iter_by_ref"] }.install(parts, to, |_| true);
+    Shim { name: "by_ref", items, triggers: &["into_iter_by_ref"] }.install(parts, to, |_| true);
     Ok(warning)
 }
 
@@ -148,7 +155,7 @@ fn probe_own_methods(tokens: TokenStream) -> TokenStream {
 fn rewrite_calls(
     parts: &mut [Part],
     to: Edition,
-    mut replace: impl FnMut(usize, Move, Span) -> Result<TokenStream>,
+    mut replace: impl FnMut(usize, Migration, Span) -> Result<TokenStream>,
 ) -> Result<usize> {
     fn rewrite(tokens: TokenStream, replace: &mut impl FnMut(Span) -> TokenStream) -> TokenStream {
         let tokens = trees(tokens);
@@ -163,12 +170,12 @@ fn rewrite_calls(
     }
     let (mut count, mut failure) = (0, None);
     for part in parts {
-        let step = Move { from: part.edition, to };
-        if step.crosses(E2021) || step.crosses(E2024) {
+        let migration = Migration { from: part.edition, to };
+        if migration.crosses(E2021) || migration.crosses(E2024) {
             part.tokens = rewrite(part.tokens.clone(), &mut |span| {
                 count += 1;
-                replace(count, step, span)
-                    .map_err(|fault| failure = Some(fault))
+                replace(count, migration, span)
+                    .map_err(|error| failure = Some(error))
                     .unwrap_or_default()
             });
         }

@@ -1,7 +1,8 @@
 //! Moves code from the edition that it was written in to the one that the judge compiles with.
 //!
-//! What can be rewritten with the same meaning is; what would change is refused with its place.
-//! Spelling is settled on tokens. Whatever needs types is asked of rustc, on the printed text.
+//! Code is rewritten where that keeps its meaning, and refused with its file and line otherwise.
+//! Differences in spelling are handled on tokens. For those that depend on types, rustc checks the
+//! printed text.
 
 mod closures;
 mod diagnostics;
@@ -9,15 +10,15 @@ mod draft;
 mod fragments;
 mod if_let;
 mod into_iter;
-mod migrate;
+mod lints;
+mod migration;
 mod opaque_types;
 mod operands;
 mod panics;
 mod rustc;
 mod shims;
 mod spelling;
-mod step;
-mod tails;
+mod tail_expressions;
 #[cfg(test)]
 mod tests;
 
@@ -26,8 +27,8 @@ use proc_macro2::Span;
 use syn::parse_quote;
 
 use self::draft::Draft;
+use self::migration::Migration;
 use self::rustc::Rustc;
-use self::step::Move;
 use crate::cargo::Build;
 use crate::model::{BINARY, Edition, Options, Part, Program, Result};
 use crate::print::{Printer, Text};
@@ -41,7 +42,7 @@ pub(crate) fn by_preference(program: &Program, options: &Options) -> Vec<Edition
 /// The part of the move that needs syntax trees, before linking.
 pub(crate) fn adapt_trees(program: &mut Program, to: Edition) {
     for (_, unit, file) in program.files_mut() {
-        opaque_types::keep_captures(file, Move { from: unit.edition, to });
+        opaque_types::keep_captures(file, Migration { from: unit.edition, to });
     }
     if let Some(root) = &mut program.crates[BINARY].file {
         // What is left of a library is full of unused things, and no one will act on a warning.
@@ -74,11 +75,11 @@ pub(crate) fn adapt_and_print(
     build: &Build,
 ) -> Result<Printed> {
     let rustc = &Rustc { build, program };
-    let old_expr_macros = fragments::keep_matches(&mut parts, to)?;
+    let expr_2021_macros = fragments::keep_matches(&mut parts, to)?;
     for part in &mut parts {
-        let step = Move { from: part.edition, to };
-        let respelled = spelling::respell(part.tokens.clone(), step, &old_expr_macros);
-        part.tokens = panics::keep_messages(respelled, step);
+        let migration = Migration { from: part.edition, to };
+        let respelled = spelling::respell(part.tokens.clone(), migration, &expr_2021_macros);
+        part.tokens = panics::keep_messages(respelled, migration);
     }
     shims::supply_prelude(&mut parts, to);
     let warnings = Vec::from_iter(into_iter::keep_meaning(&mut parts, to, printer, rustc)?);

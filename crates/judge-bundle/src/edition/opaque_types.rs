@@ -8,14 +8,15 @@ use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Generics, Lifetime, ReturnType, Signature, TypeImplTrait, TypeParamBound, parse_quote};
 
-use super::step::Move;
+use super::migration::Migration;
 use crate::model::Edition::E2024;
 use crate::tokens::{Tokens, mentions, respan, walk};
 
-/// Says in each return type what its own edition left unsaid, where that can be said.
-pub(super) fn keep_captures(file: &mut syn::File, step: Move) {
-    if step.crosses(E2024) {
-        let mut captures = Captures { is_upgrade: step.enters(E2024), ..Captures::default() };
+/// Makes the captured lifetimes of each returned `impl Trait` explicit, where Rust has syntax for
+/// it.
+pub(super) fn keep_captures(file: &mut syn::File, migration: Migration) {
+    if migration.crosses(E2024) {
+        let mut captures = Captures { is_upgrade: migration.enters(E2024), ..Captures::default() };
         captures.visit_file_mut(file);
     }
 }
@@ -23,7 +24,7 @@ pub(super) fn keep_captures(file: &mut syn::File, step: Move) {
 #[derive(Default)]
 struct Captures {
     is_upgrade: bool,
-    /// Those of the enclosing impl.
+    /// The generics of the enclosing impl.
     outer: Generics,
     /// The function whose return type is being visited.
     function: Option<Signature>,

@@ -1,14 +1,15 @@
 //! Before edition 2024, the last temporaries of a block that is an operand, as in `{ a() } + b()`,
 //! live to the end of the statement.
 //!
-//! rustc's lint speaks only if they outlive a variable with a destructor, so each block is given one.
+//! rustc's lint fires only if they outlive a variable with a destructor, so each block is given
+//! one.
 
 use std::mem;
 
 use proc_macro2::{Delimiter, Group, TokenTree};
 
 use super::draft::{Draft, bytes};
-use super::tails;
+use super::tail_expressions;
 use crate::macros::Definition;
 use crate::model::Edition::E2024;
 use crate::model::Result;
@@ -23,7 +24,7 @@ struct Block {
     last_token: usize,
 }
 
-/// What holds a list of tokens.
+/// The kind of brackets around the current tokens.
 #[derive(Clone, Copy, PartialEq)]
 enum Within {
     Braces,
@@ -36,25 +37,27 @@ enum Within {
 pub(super) fn keep_drops(draft: &mut Draft) -> Result<()> {
     let mut blocks = Vec::new();
     collect(&trees(draft.tokens()), Within::Braces, &mut blocks);
-    blocks.retain(|it| draft.step_at(it.inside).crosses(E2024));
+    blocks.retain(|it| draft.migration_at(it.inside).crosses(E2024));
     if blocks.is_empty() {
         return Ok(());
     }
     let mut probed = draft.text.clone();
-    probed.apply(vec![blocks.iter().map(|it| Edit::insert(it.inside, tails::PROBE)).collect()]);
-    let findings = draft.lint(&probed, E2024, &[tails::LINT])?;
+    probed.apply(vec![
+        blocks.iter().map(|it| Edit::insert(it.inside, tail_expressions::PROBE)).collect(),
+    ]);
+    let findings = draft.lint(&probed, E2024, &[tail_expressions::LINT])?;
 
     let mut changes = Vec::new();
     for (earlier, block) in blocks.iter().enumerate() {
-        let start = block.inside + earlier * tails::PROBE.len();
-        let probe = start..start + tails::PROBE.len();
+        let start = block.inside + earlier * tail_expressions::PROBE.len();
+        let probe = start..start + tail_expressions::PROBE.len();
         for finding in findings.iter().filter(|it| !it.is_error() && it.points_into(&probe)) {
-            if draft.step_at(block.inside).leaves(E2024) {
-                changes.push(tails::lower(draft, block.last_token)?);
+            if draft.migration_at(block.inside).leaves(E2024) {
+                changes.push(tail_expressions::downgrade(draft, block.last_token)?);
             } else if let Some(start) = finding.start() {
                 // The finding's offsets are those of the probed text.
                 mem::swap(&mut draft.text, &mut probed);
-                let verdict = tails::raise(draft, finding, start);
+                let verdict = tail_expressions::upgrade(draft, finding, start);
                 mem::swap(&mut draft.text, &mut probed);
                 verdict?;
             }
@@ -86,9 +89,9 @@ impl Block {
     fn of(group: &Group) -> Option<Self> {
         let tokens = trees(group.stream());
         let mut tail = (0..tokens.len()).rev().take_while(|&at| !tokens.is_op(at, ";"));
-        // Without brackets there is no call, and nothing is made.
-        let could_make = tail.any(|at| tokens.group(at).is_some() || tokens.is_op(at, "$"));
-        (could_make && tails::is_block(&tokens)).then_some(Self {
+        // Without brackets there is no call, and so no temporary.
+        let can_make_temporary = tail.any(|at| tokens.group(at).is_some() || tokens.is_op(at, "$"));
+        (can_make_temporary && tail_expressions::is_block(&tokens)).then_some(Self {
             inside: group.span().byte_range().start + 1,
             last_token: bytes(tokens.last()?).start,
         })
@@ -127,7 +130,8 @@ fn is_operand(tokens: &[TokenTree], at: usize, within: Within) -> bool {
     }
 }
 
-/// Whether the `|` at `at` is a closure's second, whose first follows no value.
+/// Whether the `|` at `at` ends a closure's parameters, which holds if the `|` before it follows no
+/// operand.
 fn closes_parameters(tokens: &[TokenTree], at: usize) -> bool {
     let mut statement = (0..at).rev().take_while(|&at| !tokens.is_op(at, ";"));
     statement.find(|&at| tokens.is_op(at, "|")).is_some_and(|first| match tokens[..first].last() {

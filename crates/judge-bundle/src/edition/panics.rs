@@ -4,7 +4,7 @@
 use proc_macro2::{Literal, TokenStream, TokenTree};
 use quote::quote;
 
-use super::step::Move;
+use super::migration::Migration;
 use crate::macros::Definition;
 use crate::model::Edition::E2021;
 use crate::tokens::{
@@ -13,8 +13,8 @@ use crate::tokens::{
 
 const MACROS: [&str; 4] = ["panic", "unreachable", "assert", "debug_assert"];
 
-pub(super) fn keep_messages(tokens: TokenStream, step: Move) -> TokenStream {
-    if !step.crosses(E2021) {
+pub(super) fn keep_messages(tokens: TokenStream, migration: Migration) -> TokenStream {
+    if !migration.crosses(E2021) {
         return tokens;
     }
     let mut standard = MACROS.to_vec();
@@ -23,14 +23,14 @@ pub(super) fn keep_messages(tokens: TokenStream, step: Move) -> TokenStream {
             standard.retain(|it| name != it);
         }
     });
-    rewrite(tokens, &standard, step)
+    rewrite(tokens, &standard, migration)
 }
 
 /// `standard` holds those of [`MACROS`] that the crate does not define for itself.
-fn rewrite(tokens: TokenStream, standard: &[&str], step: Move) -> TokenStream {
+fn rewrite(tokens: TokenStream, standard: &[&str], migration: Migration) -> TokenStream {
     let tokens = trees(tokens);
     let rewritten = tokens.iter().enumerate().map(|(at, token)| {
-        let token = descend(token, |inner| rewrite(inner, standard, step));
+        let token = descend(token, |inner| rewrite(inner, standard, migration));
         let is_from_std = tokens.is_op(at.wrapping_sub(4), "::")
             && tokens.ident(at.wrapping_sub(5)).is_some_and(|it| is_any(it, &["std", "core"]));
         let names = if is_from_std { &MACROS } else { standard };
@@ -38,7 +38,7 @@ fn rewrite(tokens: TokenStream, standard: &[&str], step: Move) -> TokenStream {
             && let Some(callee) = tokens.ident(at.wrapping_sub(2)).filter(|it| is_any(it, names))
             && tokens.is_op(at - 1, "!")
             && let Some(arguments) =
-                arguments(&trees(group.stream()), callee.to_string().ends_with("assert"), step)
+                arguments(&trees(group.stream()), callee.to_string().ends_with("assert"), migration)
         {
             return regroup(group, arguments);
         }
@@ -48,7 +48,11 @@ fn rewrite(tokens: TokenStream, standard: &[&str], step: Move) -> TokenStream {
 }
 
 /// The new arguments, if they end in a lone message that would be read differently.
-fn arguments(tokens: &[TokenTree], has_condition: bool, step: Move) -> Option<TokenStream> {
+fn arguments(
+    tokens: &[TokenTree],
+    has_condition: bool,
+    migration: Migration,
+) -> Option<TokenStream> {
     let pieces: Vec<_> = split_commas(tokens).collect();
     let message = *pieces.last()?;
     let condition =
@@ -68,12 +72,12 @@ fn arguments(tokens: &[TokenTree], has_condition: bool, step: Move) -> Option<To
     let message = match text {
         Some(text) if !text.contains(['{', '}']) => return None,
         // Escaping keeps the call usable in a `const fn`.
-        Some(text) if step.enters(E2021) => {
+        Some(text) if migration.enters(E2021) => {
             let escaped = Literal::string(&text.replace('{', "{{").replace('}', "}}"));
             respan(quote!(#escaped), span)
         }
         Some(_) => respan(quote!("{}", format_args!(#(#message)*)), span),
-        None if step.enters(E2021) => {
+        None if migration.enters(E2021) => {
             let format = respan(quote!("{}",), span);
             quote!(#format #(#message)*)
         }
@@ -82,7 +86,8 @@ fn arguments(tokens: &[TokenTree], has_condition: bool, step: Move) -> Option<To
     Some(quote!(#(#condition)* #message))
 }
 
-/// Counting commas is not enough, as they also part generic arguments. A template does not parse.
+/// Counting commas is not enough, as they also separate generic arguments. A template does not
+/// parse.
 fn is_one_expression(tokens: &[TokenTree]) -> bool {
     let is_plain = (0..tokens.len()).all(|at| !tokens.is_op(at, ",") && !tokens.is_op(at, "<"));
     is_plain || syn::parse2::<syn::Expr>(stream(tokens)).is_ok()

@@ -5,7 +5,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
-use super::step::Move;
+use super::migration::Migration;
 use crate::macros::Callers;
 use crate::model::Edition::{self, E2021, E2024};
 use crate::model::{BINARY, Part};
@@ -14,8 +14,8 @@ use crate::tokens::{Tokens, descend, is_any, mentions, regroup, trees};
 pub(super) struct Shim<'a> {
     pub(super) name: &'a str,
     pub(super) items: TokenStream,
-    /// The words by which code shows that it needs the shim.
-    pub(super) signs: &'a [&'a str],
+    /// The identifiers whose use shows that code needs the shim.
+    pub(super) triggers: &'a [&'a str],
 }
 
 /// Imports what later editions have in their prelude.
@@ -26,17 +26,17 @@ pub(super) fn supply_prelude(parts: &mut Vec<Part>, to: Edition) {
             pub use std::convert::{TryFrom, TryInto};
             pub use std::iter::FromIterator;
         ),
-        signs: &["TryFrom", "TryInto", "FromIterator", "try_from", "try_into", "from_iter"],
+        triggers: &["TryFrom", "TryInto", "FromIterator", "try_from", "try_into", "from_iter"],
     };
     let prelude_2024 = Shim {
         name: "prelude_2024",
         items: quote!(
             pub use std::future::{Future, IntoFuture};
         ),
-        signs: &["Future", "IntoFuture", "into_future"],
+        triggers: &["Future", "IntoFuture", "into_future"],
     };
     for (edition, shim) in [(E2021, prelude_2021), (E2024, prelude_2024)] {
-        shim.install(parts, to, |part| Move { from: part.edition, to }.leaves(edition));
+        shim.install(parts, to, |part| Migration { from: part.edition, to }.leaves(edition));
     }
 }
 
@@ -49,12 +49,12 @@ impl Shim<'_> {
         is_for: impl Fn(&Part) -> bool,
     ) {
         let users = || parts.iter().filter(|part| is_for(part));
-        if !users().any(|part| mentions(part.tokens.clone(), self.signs)) {
+        if !users().any(|part| mentions(part.tokens.clone(), self.triggers)) {
             return;
         }
-        // A macro takes its need to wherever it is called.
+        // If a macro needs the shim, so does every module that calls the macro.
         let callers = Callers::in_parts(parts);
-        let needs_shim = |rules| mentions(rules, self.signs);
+        let needs_shim = |rules| mentions(rules, self.triggers);
         let macros: Vec<_> = users()
             .flat_map(|part| callers.leading_to_any(part.tokens.clone(), needs_shim))
             .collect();
@@ -64,9 +64,9 @@ impl Shim<'_> {
         }
         let module = Ident::new(&name, Span::call_site());
         for part in parts.iter_mut() {
-            let own_signs = self.signs.iter().copied().filter(|_| is_for(part));
-            let signs = own_signs.chain(macros.iter().map(String::as_str)).collect();
-            let importer = Importer { import: quote!(use crate::#module::*;), signs };
+            let own_triggers = self.triggers.iter().copied().filter(|_| is_for(part));
+            let triggers = own_triggers.chain(macros.iter().map(String::as_str)).collect();
+            let importer = Importer { import: quote!(use crate::#module::*;), triggers };
             part.tokens = importer.module(part.tokens.clone());
         }
         let (notice, tokens) = (String::new(), self.items);
@@ -76,7 +76,7 @@ impl Shim<'_> {
 
 struct Importer<'a> {
     import: TokenStream,
-    signs: Vec<&'a str>,
+    triggers: Vec<&'a str>,
 }
 
 impl Importer<'_> {
@@ -91,11 +91,11 @@ impl Importer<'_> {
         quote!(#(#attributes)* #import #(#items)*)
     }
 
-    /// Looks for signs outside inner modules, and gives those their own imports.
+    /// Looks for triggers outside inner modules, and gives those their own imports.
     fn search(&self, tokens: TokenStream, is_needed: &mut bool) -> TokenStream {
         let tokens = trees(tokens);
         let searched = tokens.iter().enumerate().map(|(at, token)| {
-            *is_needed |= tokens.ident(at).is_some_and(|word| is_any(word, &self.signs));
+            *is_needed |= tokens.ident(at).is_some_and(|word| is_any(word, &self.triggers));
             match tokens.module(at.wrapping_sub(2)) {
                 Some((_, body)) => regroup(body, self.module(body.stream())),
                 None => descend(token, |inner| self.search(inner, is_needed)),

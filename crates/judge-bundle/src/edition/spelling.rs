@@ -1,11 +1,11 @@
-//! What editions only spell differently.
+//! Rewrites what editions only spell differently, such as `gen` and `r#gen`.
 
 use std::collections::HashSet;
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
-use super::step::Move;
+use super::migration::Migration;
 use crate::macros::{self, Definition};
 use crate::model::Edition::{E2018, E2021, E2024};
 use crate::tokens::{Tokens, descend, is_any, mentions, name, regroup, respan, trees};
@@ -14,23 +14,23 @@ const UNSAFE_ATTRIBUTES: [&str; 3] = ["no_mangle", "export_name", "link_section"
 
 pub(super) fn respell(
     tokens: TokenStream,
-    step: Move,
-    old_expr_macros: &HashSet<String>,
+    migration: Migration,
+    expr_2021_macros: &HashSet<String>,
 ) -> TokenStream {
-    if step.from == step.to {
+    if migration.from == migration.to {
         tokens
     } else {
-        Speller { step, old_expr_macros, keeps_old_expr: false }.stream(tokens)
+        Speller { migration, expr_2021_macros, needs_expr_2021: false }.stream(tokens)
     }
 }
 
 #[derive(Clone, Copy)]
 struct Speller<'a> {
-    step: Move,
+    migration: Migration,
     /// The macros that may be given `_` or `const`.
-    old_expr_macros: &'a HashSet<String>,
+    expr_2021_macros: &'a HashSet<String>,
     /// Whether these are the rules of a macro that tells `_` or `const` from an expression.
-    keeps_old_expr: bool,
+    needs_expr_2021: bool,
 }
 
 impl Speller<'_> {
@@ -41,8 +41,8 @@ impl Speller<'_> {
             if let Some(definition) = Definition::at(&tokens, at) {
                 let mut matchers =
                     macros::rules(definition.rules.stream()).into_iter().map(|it| it.0);
-                self.keeps_old_expr = matchers.any(|matcher| mentions(matcher, &["_", "const"]))
-                    || definition.name.is_some_and(|it| self.old_expr_macros.contains(&name(it)));
+                self.needs_expr_2021 = matchers.any(|matcher| mentions(matcher, &["_", "const"]))
+                    || definition.name.is_some_and(|it| self.expr_2021_macros.contains(&name(it)));
             }
             let is_quoted = tokens.is_word(at.wrapping_sub(2), "stringify")
                 && tokens.arguments(at - 1).is_some();
@@ -58,9 +58,9 @@ impl Speller<'_> {
     }
 
     fn replacement(self, tokens: &[TokenTree], at: usize) -> Option<TokenStream> {
-        let step = self.step;
+        let migration = self.migration;
         let before = |distance| at.wrapping_sub(distance);
-        if tokens.is_op(before(2), "...") && step.enters(E2021) {
+        if tokens.is_op(before(2), "...") && migration.enters(E2021) {
             // Not the `...` that ends the parameters of a C function, nor one in a macro's syntax.
             let is_bound = |at| {
                 matches!(tokens.get(at), Some(TokenTree::Literal(_)))
@@ -80,19 +80,20 @@ impl Speller<'_> {
                 .filter(|_| tokens.is_word(at, "extern"))
         };
         match word.to_string().as_str() {
-            "gen" if step.enters(E2024) => {
+            "gen" if migration.enters(E2024) => {
                 Some(Ident::new_raw("gen", word.span()).into_token_stream())
             }
-            "pat" if is_fragment && step.enters(E2021) => Some(quote!(pat_param)),
-            "expr" if is_fragment && step.enters(E2024) && self.keeps_old_expr => {
+            "pat" if is_fragment && migration.enters(E2021) => Some(quote!(pat_param)),
+            "expr" if is_fragment && migration.enters(E2024) && self.needs_expr_2021 => {
                 Some(quote!(expr_2021))
             }
-            "expr_2021" if is_fragment && step.to < E2024 => Some(quote!(expr)),
-            "extern" if step.enters(E2024) && !tokens.is_word(before(1), "unsafe") => {
+            "expr_2021" if is_fragment && migration.to < E2024 => Some(quote!(expr)),
+            "extern" if migration.enters(E2024) && !tokens.is_word(before(1), "unsafe") => {
                 block_at(at).map(|_| quote!(unsafe extern))
             }
-            // A judge that offers only edition 2015 is likely to have a compiler from before these.
-            "unsafe" if step.leaves(E2018) => block_at(at + 1)
+            // Drops `unsafe` from `extern` blocks, since a judge with only edition 2015 has an old
+            // compiler.
+            "unsafe" if migration.leaves(E2018) => block_at(at + 1)
                 .filter(|block| !mentions(block.stream(), &["safe", "unsafe"]))
                 .map(|_| quote!()),
             _ => None,
@@ -106,10 +107,10 @@ impl Speller<'_> {
             .filter(|_| tokens.is_op(at.wrapping_sub(1), "#"))?;
         let meta = trees(group.stream());
         let key = meta.ident(0)?;
-        if self.step.enters(E2024) && is_any(key, &UNSAFE_ATTRIBUTES) {
+        if self.migration.enters(E2024) && is_any(key, &UNSAFE_ATTRIBUTES) {
             return Some(regroup(group, respan(quote!(unsafe(#(#meta)*)), key.span())));
         }
-        let inner = meta.group(1).filter(|_| key == "unsafe" && self.step.leaves(E2024))?;
+        let inner = meta.group(1).filter(|_| key == "unsafe" && self.migration.leaves(E2024))?;
         Some(regroup(group, inner.stream()))
     }
 }

@@ -172,7 +172,7 @@ fn refuses(#[case] body: &str, #[case] from: Edition, #[case] to: Edition, #[cas
 
 #[rstest]
 fn blocks_whose_drops_cannot_show_stay(
-    #[values((E2021, E2024), (E2024, E2021))] step: (Edition, Edition),
+    #[values((E2021, E2024), (E2024, E2021))] migration: (Edition, Edition),
 ) {
     let code = format!(
         "fn f() -> Option<u8> {{ N(1).get() }} const fn g() -> u8 {{ 1 + {{ u8::pow(1, 1) }} }}
@@ -182,7 +182,7 @@ fn blocks_whose_drops_cannot_show_stay(
             drop({{ vec![String::new()].len() }} + 1);
         }}{NOISY}"
     );
-    let bundle = moved(&code, step.0, step.1).bundle().unwrap();
+    let bundle = moved(&code, migration.0, migration.1).bundle().unwrap();
     assert!(!bundle.source.contains("__tail"), "{}", bundle.source);
     assert_eq!(bundle.warnings, [""; 0]);
 }

@@ -4,28 +4,32 @@ use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::quote;
 
 use super::recorder::Callee;
-use super::site::Site;
-use crate::macros::{self, Form};
+use super::walker::CrateWalker;
+use crate::macros::{self, ProcMacroKind};
 use crate::model::Result;
 use crate::names::ScopeId;
-use crate::tokens::{PathRun, Tokens, descend, name, regroup, split_commas, stream, trees, unseal};
+use crate::tokens::{
+    TokenPath, Tokens, descend, name, regroup, split_commas, stream, trees,
+    without_invisible_groups,
+};
 
-impl Site<'_, '_> {
-    /// If `tokens` start with an item that has a procedural macro among its attributes: what the
-    /// first of them makes of it, that macro's name, and the item's length.
+impl CrateWalker<'_, '_> {
+    /// If `tokens` start with an item that has a procedural macro among its attributes, returns the
+    /// output of the first such macro, its name, and the item's length.
     pub(super) fn attributes(
         &mut self,
         tokens: &[TokenTree],
         scope: ScopeId,
     ) -> Result<Option<(TokenStream, Ident, usize)>> {
         for (at, meta) in attributes(tokens) {
-            let run = PathRun::at(&meta, 0);
+            let run = TokenPath::at(&meta, 0);
             let attribute = run.as_ref().and_then(|run| self.procedural(run, scope));
-            let attribute = attribute.filter(|callee| callee.entry.form == Form::Attribute);
+            let attribute =
+                attribute.filter(|callee| callee.declaration.kind == ProcMacroKind::Attribute);
             let derive = || derives(&meta).iter().find_map(|path| self.derive(path, scope));
             let Some(callee) = attribute.or_else(derive) else { continue };
             let Some(length) = macros::fragment_length("item", tokens) else { break };
-            let expansion = if callee.entry.form == Form::Attribute {
+            let expansion = if callee.declaration.kind == ProcMacroKind::Attribute {
                 let item = stream(&[&tokens[..at], &tokens[at + 2..length]].concat());
                 let list = run.and_then(|run| meta.group(run.end)).map(|list| list.stream());
                 self.run(&callee, list.unwrap_or_default(), item.clone(), item)?
@@ -38,8 +42,8 @@ impl Site<'_, '_> {
     }
 
     fn derive(&self, path: &[TokenTree], scope: ScopeId) -> Option<Callee> {
-        let callee = self.procedural(&PathRun::at(path, 0)?, scope);
-        callee.filter(|callee| matches!(callee.entry.form, Form::Derive(_)))
+        let callee = self.procedural(&TokenPath::at(path, 0)?, scope);
+        callee.filter(|callee| matches!(callee.declaration.kind, ProcMacroKind::Derive(_)))
     }
 
     /// The item with only the compiler's own derives, and then the output of the others.
@@ -68,7 +72,7 @@ impl Site<'_, '_> {
         let mut derived = TokenStream::new();
         for callee in &callees {
             derived.extend(self.run(callee, quote!(), input.clone(), quote!())?);
-            if let Form::Derive(helpers) = &callee.entry.form {
+            if let ProcMacroKind::Derive(helpers) = &callee.declaration.kind {
                 kept = without_attributes(kept, helpers);
             }
         }
@@ -84,7 +88,7 @@ fn attributes(tokens: &[TokenTree]) -> impl Iterator<Item = (usize, Vec<TokenTre
 fn attribute_at(tokens: &[TokenTree], at: usize) -> Option<Vec<TokenTree>> {
     let brackets =
         tokens.delimited(at + 1, Delimiter::Bracket).filter(|_| tokens.is_op(at, "#"))?;
-    Some(trees(unseal(brackets.stream())))
+    Some(trees(without_invisible_groups(brackets.stream())))
 }
 
 /// The paths in `derive(..)`, if that is what the attribute is.

@@ -4,11 +4,11 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{UseTree, parse_quote};
 
-use super::site::Site;
+use super::walker::CrateWalker;
 use crate::names::{Namespace, NodeId, Path, ScopeId};
 use crate::tokens::stream;
 
-impl Site<'_, '_> {
+impl CrateWalker<'_, '_> {
     /// The `use` that `tokens` are, without the leaves that need a procedural macro's crate.
     /// None if it has no such leaf.
     pub(super) fn without_macros(

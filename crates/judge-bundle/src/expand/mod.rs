@@ -6,17 +6,17 @@
 mod attributes;
 mod imports;
 mod recorder;
-mod site;
 mod walk;
+mod walker;
 
 use quote::ToTokens;
 
 use self::recorder::Recorder;
-use self::site::{Context, Site};
+use self::walker::{Context, CrateWalker};
 use crate::cargo::Build;
 use crate::load;
-use crate::macros::{Entry, MacroScope};
-use crate::model::{BINARY, Crate, Fault, Program, Result, Sources, nesting};
+use crate::macros::{MacroScope, ProcMacro};
+use crate::model::{BINARY, Crate, Program, Result, Sources, SpannedError, nesting};
 use crate::names::Names;
 use crate::tokens::{self, Tokens, name, split_commas, trees};
 
@@ -38,7 +38,7 @@ fn refuse_unknown_macros(program: &Program) -> Result<()> {
         if !unit.is_proc_macro {
             continue;
         }
-        let known: Vec<_> = file.items.iter().filter_map(Entry::of).map(|it| it.name).collect();
+        let known: Vec<_> = file.items.iter().filter_map(ProcMacro::of).map(|it| it.name).collect();
         let mut named = Vec::new();
         tokens::walk(binary.file.to_token_stream(), &mut |tokens, at| {
             let is_first = tokens.ident(at.wrapping_sub(3)).is_none_or(tokens::is_keyword)
@@ -52,7 +52,12 @@ fn refuse_unknown_macros(program: &Program) -> Result<()> {
         if let Some(unknown) = named.iter().find(|it| *it != "self" && !known.contains(it)) {
             let cause = "neither the crate's root nor a `macro_rules!` there declares it; \
                          check the name and the crate's features";
-            return Err(Fault::proc_macro(unknown.span(), &name(unknown), &unit.package, cause));
+            return Err(SpannedError::proc_macro(
+                unknown.span(),
+                &name(unknown),
+                &unit.package,
+                cause,
+            ));
         }
     }
     Ok(())
@@ -63,13 +68,14 @@ fn round(program: &mut Program, recorder: &mut Recorder) -> Result<bool> {
     let mut names = Names::of(program);
     let mut changed = Vec::new();
     for (krate, unit, file) in program.files().filter(|(_, unit, _)| !unit.is_proc_macro) {
-        if !program.below(krate).iter().any(|&id| program.crates[id].unit.is_proc_macro) {
+        if !program.with_dependencies(krate).iter().any(|&id| program.crates[id].unit.is_proc_macro)
+        {
             continue;
         }
         let context =
             Context { scope: names.root(krate), is_braced: true, is_local: false, depth: 0 };
         let names = &mut names;
-        let mut site = Site {
+        let mut walker = CrateWalker {
             program,
             names,
             recorder,
@@ -79,8 +85,8 @@ fn round(program: &mut Program, recorder: &mut Recorder) -> Result<bool> {
             around: Vec::new(),
             is_changed: false,
         };
-        let tokens = site.stream(file.to_token_stream(), context)?;
-        if site.is_changed {
+        let tokens = walker.stream(file.to_token_stream(), context)?;
+        if walker.is_changed {
             nesting::check(tokens.clone())?;
             let mut file = load::parse(tokens)?;
             unit.cfg.strip_file(&mut file);

@@ -1,7 +1,7 @@
 //! Runs procedural macros, on stable Rust.
 //!
-//! A macro's crate is compiled once more, with an entry point that calls any of the others and
-//! writes down the result. rustc then compiles a file that holds nothing but a call of that.
+//! A macro's crate is compiled once more, with an extra macro that calls any of the others and
+//! writes its output to a file. rustc then compiles a file that only calls the extra macro.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
@@ -14,24 +14,24 @@ use proc_macro2::{Group, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
 use quote::quote;
 
 use crate::cargo::Build;
-use crate::macros::{Entry, Form, hygiene};
-use crate::model::{self, Crate, CrateId, Fault, Program, Unit};
-use crate::tokens::{Tokens, name, trees, unseal, walk};
+use crate::macros::{ProcMacro, ProcMacroKind, hygiene};
+use crate::model::{self, Crate, CrateId, Program, SpannedError, Unit};
+use crate::tokens::{Tokens, name, trees, walk, without_invisible_groups};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 pub(super) struct Recorder<'a> {
     build: &'a Build,
-    /// The recording copy of each crate.
+    /// For each macro crate, the library that has the extra macro.
     copies: HashMap<CrateId, PathBuf>,
-    /// By the calling crate and the macro's, in the order of expansion.
+    /// Keyed by the calling crate and the macro's crate, in the order of expansion.
     uses: BTreeMap<(CrateId, CrateId), Vec<Use>>,
 }
 
 /// A procedural macro, as code names it.
 pub(super) struct Callee {
     pub(super) krate: CrateId,
-    pub(super) entry: Entry,
+    pub(super) declaration: ProcMacro,
     pub(super) written: Ident,
 }
 
@@ -42,8 +42,8 @@ pub(super) struct Request<'a> {
     /// The arguments of an attribute.
     pub(super) attribute: TokenStream,
     pub(super) input: TokenStream,
-    /// The caller's words, which the macro's hygienic variables must not be named like.
-    pub(super) foreign: HashSet<String>,
+    /// The caller's identifiers, which the macro's hygienic variables must avoid.
+    pub(super) reserved: HashSet<String>,
 }
 
 struct Use {
@@ -57,16 +57,16 @@ impl<'a> Recorder<'a> {
         Self { build, copies: HashMap::new(), uses: BTreeMap::new() }
     }
 
-    /// The macro's output. A token that it passed on keeps its place, and so its layout.
+    /// The macro's output. A token that comes from its input keeps its span, and so its layout.
     pub(super) fn run(
         &mut self,
         program: &Program,
         request: Request,
     ) -> model::Result<TokenStream> {
-        let Request { callee, caller, attribute, input, foreign } = request;
-        let Callee { krate, entry: Entry { function, .. }, written } = callee;
+        let Request { callee, caller, attribute, input, reserved } = request;
+        let Callee { krate, declaration: ProcMacro { function, .. }, written } = callee;
         let refuse = |cause: &str| refusal(program, *krate, written, cause);
-        let given = unseal(quote!({#attribute} {#input}));
+        let given = without_invisible_groups(quote!({#attribute} {#input}));
         let call = quote!(#function #given);
         let records = self.record(program, (caller, *krate), [&call]);
         let record = records.map_err(|cause| refuse(&cause.to_string()))?.remove(0);
@@ -78,13 +78,14 @@ impl<'a> Recorder<'a> {
         let output = output.ok_or_else(|| refuse("its output is malformed"))?;
         let done = Use { written: written.clone(), call, record };
         self.uses.entry((caller, *krate)).or_default().push(done);
-        hygiene::separate(output, &|span| span.file() == own.file(), &foreign)
-            .map_err(|clash| clash.fault(written))
+        hygiene::separate(output, &|span| span.file() == own.file(), &reserved)
+            .map_err(|clash| clash.error(written))
     }
 
-    /// Each use ran alone, where Cargo's build has a crate's uses share the macros' statics.
+    /// Refuses a macro that keeps state between uses. Each use ran in a process of its own, whereas
+    /// in Cargo's build they share one, so they are run again together and compared.
     pub(super) fn refuse_shared_state(mut self, program: &Program) -> model::Result<()> {
-        // A macro that goes through a hash table varies in order alone.
+        // Order is ignored, since a macro that iterates over a hash table varies it.
         let sorted = |text: &str| text.lines().map(String::from).sorted().collect_vec();
         for (crates, uses) in std::mem::take(&mut self.uses) {
             let [_, .., last] = &uses[..] else { continue };
@@ -101,7 +102,7 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
-    /// What each of `calls` returns, when one compiler makes them in turn.
+    /// The output of each of `calls`, when one rustc process expands them in order.
     fn record<'c>(
         &mut self,
         program: &Program,
@@ -129,7 +130,7 @@ impl<'a> Recorder<'a> {
         Ok((0..lines.len()).map(read).try_collect()?)
     }
 
-    /// Builds the copy, unless there is one of this very build of the crate.
+    /// Builds the crate with the extra macro, unless that is cached.
     fn copy(&self, Crate { unit, file }: &Crate) -> Result<PathBuf> {
         let source = fs::read_to_string(&unit.root_file)?
             + &entry_point(file.iter().flat_map(|it| &it.items));
@@ -154,7 +155,7 @@ impl<'a> Recorder<'a> {
             &unit.name,
         ]);
         command.args(self.build.macro_arguments(&unit)?).arg("-o").arg(&built);
-        // Read from the standard input, a root finds its modules in the working directory.
+        // Given its root on standard input, rustc finds the modules in the working directory.
         command.arg("-").stdin(File::open(root)?);
         succeed(command.current_dir(unit.root_file.parent().unwrap_or(Path::new("."))))?;
         fs::rename(built, &copy)?;
@@ -169,14 +170,21 @@ impl<'a> Recorder<'a> {
     }
 }
 
-fn refusal(program: &Program, krate: CrateId, written: &Ident, cause: &str) -> Fault {
-    Fault::proc_macro(written.span(), &name(written), &program.crates[krate].unit.package, cause)
+fn refusal(program: &Program, krate: CrateId, written: &Ident, cause: &str) -> SpannedError {
+    SpannedError::proc_macro(
+        written.span(),
+        &name(written),
+        &program.crates[krate].unit.package,
+        cause,
+    )
 }
 
 fn entry_point<'a>(items: impl Iterator<Item = &'a syn::Item>) -> String {
-    let arms = items.filter_map(Entry::of).map(|Entry { function, form, .. }| {
-        let (name, attribute) =
-            (function.to_string(), (form == Form::Attribute).then(|| quote!(__attribute,)));
+    let arms = items.filter_map(ProcMacro::of).map(|ProcMacro { function, kind, .. }| {
+        let (name, attribute) = (
+            function.to_string(),
+            (kind == ProcMacroKind::Attribute).then(|| quote!(__attribute,)),
+        );
         quote!(#name => #function(#attribute __input),)
     });
     let function = quote! {
@@ -197,7 +205,7 @@ fn succeed(command: &mut Command) -> Result<()> {
     Err(format!("rustc says\n{}", String::from_utf8_lossy(&output.stderr).trim_end()).into())
 }
 
-/// Reads what the template's `write` wrote. Hygienic tokens are placed at `own`.
+/// Parses what `write` in `recorder.rs.template` wrote. Hygienic tokens get the span `own`.
 fn decode(record: TokenStream, places: &[Span], own: Span) -> Option<TokenStream> {
     let mut output = TokenStream::new();
     for entry in trees(record).chunks_exact(3) {

@@ -6,13 +6,13 @@ use std::rc::Rc;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::quote;
 
-use super::site::{Context, Site, Textual};
+use super::walker::{Context, CrateWalker, VisibleMacro};
 use crate::macros::{self, Definition, Expander, Output, hygiene, variables};
 use crate::model::Result;
 use crate::names::dollar_crate;
-use crate::tokens::{PathRun, Tokens, regroup, stream, trees};
+use crate::tokens::{TokenPath, Tokens, regroup, stream, trees};
 
-impl Site<'_, '_> {
+impl CrateWalker<'_, '_> {
     pub(super) fn stream(
         &mut self,
         tokens: TokenStream,
@@ -51,8 +51,9 @@ impl Site<'_, '_> {
         if let Some(definition) = Definition::at(tokens, at) {
             output.tokens.extend_from_slice(&tokens[at..definition.end]);
             if self.define(&definition, context) && context.is_local && !definition.is_exported {
-                // No call of it will be left, and the shaker looks no further than a function.
-                output.retract(definition.end - at);
+                // All its calls get expanded, and the shaker does not remove items inside
+                // functions.
+                output.remove_last(definition.end - at);
                 return Ok(definition.end + usize::from(tokens.is_op(definition.end, ";")));
             }
             return Ok(definition.end);
@@ -78,7 +79,7 @@ impl Site<'_, '_> {
                 return Ok(end);
             }
         }
-        if let Some(run) = PathRun::at(tokens, at) {
+        if let Some(run) = TokenPath::at(tokens, at) {
             if let Some(arguments) = tokens.arguments(run.end)
                 && let Some(expansion) = self.call(&run, arguments, tokens, context)?
             {
@@ -115,7 +116,7 @@ impl Site<'_, '_> {
         let expander = Rc::new(Expander::new(rules, self.names.edition(context.scope)));
         if let Some(ident) = definition.name {
             let (expander, visible) = (Rc::clone(&expander), self.locals.len());
-            self.macros.define(ident, Textual { expander, visible });
+            self.macros.define(ident, VisibleMacro { expander, visible });
         }
         self.leads_to_procedural(&expander, context.scope, &mut HashSet::new())
     }
@@ -123,19 +124,20 @@ impl Site<'_, '_> {
     /// One step of a call's expansion, if it is or leads to that of a procedural macro.
     fn call(
         &mut self,
-        run: &PathRun,
+        run: &TokenPath,
         arguments: &Group,
         siblings: &[TokenTree],
         context: Context,
     ) -> Result<Option<TokenStream>> {
         let (scope, input) = (context.scope, arguments.stream());
-        let neighbours = |site: &Self| {
+        let neighbours = |walker: &Self| {
             let nearest = if context.is_local { stream(siblings) } else { input.clone() };
-            site.around.iter().cloned().chain([nearest]).collect()
+            walker.around.iter().cloned().chain([nearest]).collect()
         };
         let Some(expander) = self.declarative(run, scope) else {
-            let callee =
-                self.procedural(run, scope).filter(|it| it.entry.form == macros::Form::Function);
+            let callee = self
+                .procedural(run, scope)
+                .filter(|it| it.declaration.kind == macros::ProcMacroKind::Function);
             return callee
                 .map(|it| self.run(&it, quote!(), input.clone(), neighbours(self)))
                 .transpose();
@@ -147,10 +149,10 @@ impl Site<'_, '_> {
             return Ok(None);
         }
         let visible = self.textual(run).map_or(0, |it| it.visible);
-        let unseen = self.locals.get(visible..).unwrap_or_default();
-        let foreign = hygiene::names(neighbours(self));
-        let expansion = hygiene::expand(&expander, input.clone(), foreign, unseen)
-            .map_err(|clash| clash.fault(run.last()))?;
+        let call_site_only = self.locals.get(visible..).unwrap_or_default();
+        let reserved = hygiene::names(neighbours(self));
+        let expansion = hygiene::expand(&expander, input.clone(), reserved, call_site_only)
+            .map_err(|clash| clash.error(run.last()))?;
         self.is_changed |= expansion.is_some();
         Ok(expansion)
     }

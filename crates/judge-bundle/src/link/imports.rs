@@ -6,12 +6,12 @@ use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use super::linker::{Context, Linker};
-use crate::model::{BINARY, Edition, Fault, Result};
+use crate::model::{BINARY, Edition, Result, SpannedError};
 use crate::names::{Kind, Namespace, ScopeId, dollar_crate_of};
 use crate::tokens::{Tokens, is_any, name, regroup, respan, stream, trees};
 
 /// Ends a cycle of imports, which rustc would reject.
-const MAX_HOPS: usize = 16;
+const MAX_IMPORTS_FOLLOWED: usize = 16;
 
 const PRIMITIVES: [&str; 17] = [
     "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "str", "u8", "u16",
@@ -107,7 +107,7 @@ impl Linker<'_> {
             return Ok(Some(self.root_path(krate)));
         }
         if first == "crate" {
-            return self.home_path(first, context).map(Some);
+            return self.crate_keyword_path(first, context).map(Some);
         }
         if is_global {
             let path = self.global(first, context);
@@ -119,15 +119,15 @@ impl Linker<'_> {
             return Ok(Some(path));
         }
         let namespaces = if is_whole { &Namespace::ALL[..] } else { &[Namespace::Type] };
-        let binder = self.binder(context.scope, first, namespaces);
-        if binder.is_none() && self.is_crate(first, context) {
+        let binding_scope = self.binding_scope(context.scope, first, namespaces);
+        if binding_scope.is_none() && self.is_crate(first, context) {
             return Ok(self.other_crate(first, context, true));
         }
         if self.edition > Edition::E2015 {
             return Ok(None);
         }
         let module = self.names.module_of(context.scope);
-        Ok(match binder {
+        Ok(match binding_scope {
             Some(block) if block != module && !self.is_hoisted(first, context) => {
                 Some(self.through_block(first, block, context)?)
             }
@@ -140,15 +140,16 @@ impl Linker<'_> {
     }
 
     fn is_crate(&self, ident: &Ident, context: Context) -> bool {
-        let mut crates = [self.krate].into_iter().chain(context.home);
+        let mut crates = [self.krate].into_iter().chain(context.keyword_crate);
         crates.any(|krate| self.names.extern_crate(krate, &name(ident)).is_some())
     }
 
-    /// Whether the braces that seem to declare `ident` are a macro's, and it ends up in the module.
+    /// Whether `ident` is declared in a macro's braces rather than a block, and so belongs to the
+    /// module.
     fn is_hoisted(&self, ident: &Ident, context: Context) -> bool {
         let module = self.names.module_of(context.scope);
         (context.is_argument || context.is_template)
-            && self.binder(module, ident, &[Namespace::Type]).is_some()
+            && self.binding_scope(module, ident, &[Namespace::Type]).is_some()
     }
 
     /// A path from the root to what a block knows as `ident`.
@@ -169,10 +170,10 @@ impl Linker<'_> {
             .filter(|&(node, _)| self.names[node].name.as_ref().is_none_or(|bound| bound == ident))
             .filter(|(_, import)| import.path.segments.first() != Some(ident))
             .min_by_key(|(_, import)| import.is_glob);
-        let import = import.filter(|_| context.hops < MAX_HOPS);
+        let import = import.filter(|_| context.imports_followed < MAX_IMPORTS_FOLLOWED);
         let Some((import, [first, rest @ ..])) = import.map(|(_, it)| (it, &it.path.segments[..]))
         else {
-            return Err(Fault::at(
+            return Err(SpannedError::at(
                 ident.span(),
                 format!(
                     "edition 2015 cannot import from `{ident}`, which is declared inside a \
@@ -180,7 +181,8 @@ impl Linker<'_> {
                 ),
             ));
         };
-        let context = Context { scope: block, hops: context.hops + 1, ..context };
+        let context =
+            Context { scope: block, imports_followed: context.imports_followed + 1, ..context };
         let start = self.start(first, import.path.is_global, false, context)?;
         let start = start.unwrap_or_else(|| first.to_token_stream());
         let last = import.is_glob.then_some(ident).into_iter();
@@ -222,7 +224,7 @@ impl Linker<'_> {
             linked.truncate(attributes.last().map_or(visibility, |first| first.0));
             return true;
         }
-        // Calls of the macros are given their paths instead.
+        // `#[macro_use]` is dropped, since the macros' calls get full paths.
         for (start, _) in attributes.iter().filter(|(_, meta)| meta.is_word(0, "macro_use")) {
             linked.drain(*start..start + 2);
         }

@@ -1,4 +1,4 @@
-//! What is known while one crate is being linked.
+//! The state of linking one crate.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -13,7 +13,6 @@ pub(super) struct Linker<'a> {
     pub(super) program: &'a Program,
     pub(super) names: &'a mut Names,
     pub(super) callers: &'a Callers,
-
     /// The macros that take the name of another macro, and call it.
     pub(super) with_callbacks: &'a HashSet<String>,
     /// The module that each library becomes.
@@ -35,11 +34,11 @@ pub(super) struct Linker<'a> {
 pub(super) struct Context {
     pub(super) scope: ScopeId,
     /// The crate that `crate` means: in an exported macro, the caller, if there is just one.
-    pub(super) home: Option<CrateId>,
+    pub(super) keyword_crate: Option<CrateId>,
     pub(super) is_template: bool,
     pub(super) is_argument: bool,
     /// How many imports of a block were followed to get here.
-    pub(super) hops: usize,
+    pub(super) imports_followed: usize,
 }
 
 impl Linker<'_> {
@@ -58,8 +57,8 @@ impl Linker<'_> {
         unit.provided.as_ref().map(|_| format_ident!("{}", unit.name))
     }
 
-    /// The innermost scope around `scope` that gives `ident` a meaning.
-    pub(super) fn binder(
+    /// The innermost scope around `scope` that binds `ident`.
+    pub(super) fn binding_scope(
         &self,
         scope: ScopeId,
         ident: &Ident,

@@ -13,7 +13,7 @@ use crate::model::{BINARY, CrateId, Edition, Part, Result};
 use crate::names::{Kind, Names, Namespace, NodeId, Path};
 use crate::tokens::{self, Tokens, find, name, regroup, respan, stream, trees, walk};
 
-/// The words that an import could take a macro in textual scope by.
+/// The names in imports such as `use name;`, which may refer to a macro in textual scope.
 pub(super) fn imported(tokens: &TokenStream) -> HashSet<String> {
     let mut imported = HashSet::new();
     walk(tokens.clone(), &mut |tokens, at| {
@@ -83,8 +83,8 @@ impl Linker<'_> {
             self.macros.define(ident, new_name);
         }
         let callers = self.callers.of(definition, self.krate);
-        let home = match callers.iter().map(|site| site.krate).dedup().at_most_one() {
-            Ok(caller) => caller.or(context.home),
+        let keyword_crate = match callers.iter().map(|site| site.krate).dedup().at_most_one() {
+            Ok(caller) => caller.or(context.keyword_crate),
             Err(_) => None,
         };
         let rules = macros::map_templates(definition.rules.stream(), |template| {
@@ -92,7 +92,13 @@ impl Linker<'_> {
             let scope = self.names.enter_block(context.scope, &template);
             self.stream(
                 &template,
-                Context { scope, home, is_template: true, is_argument: false, hops: 0 },
+                Context {
+                    scope,
+                    keyword_crate,
+                    is_template: true,
+                    is_argument: false,
+                    imports_followed: 0,
+                },
             )
         })?;
         linked.extend(opening);
@@ -105,10 +111,10 @@ impl Linker<'_> {
             self.exported_name(self.krate, &name(ident))?
         } else if self.edition == Edition::E2015 && self.imported.contains(&name(ident)) {
             // Edition 2015 can import a macro only if it is exported.
-            let mut namesakes = self.names.macros_named(self.krate, &name(ident)).iter();
+            let mut same_named = self.names.macros_named(self.krate, &name(ident)).iter();
             let at =
                 |&node: &NodeId| (self.names[node].span().file(), self.names[node].span().start());
-            let index = namesakes
+            let index = same_named
                 .position(|node| at(node) == (ident.span().file(), ident.span().start()))?;
             format_ident!("__{}_{}_{index}", name(ident), self.krate)
         } else {
@@ -137,12 +143,13 @@ impl Linker<'_> {
             let new_name = self.new_name(self.names[own].name.as_ref()?, is_exported)?;
             return Some(quote!(crate::#new_name));
         }
-        if self.binder(context.scope, ident, &[Namespace::Macro]).is_some() {
+        if self.binding_scope(context.scope, ident, &[Namespace::Macro]).is_some() {
             return None;
         }
         // What is left comes from `#[macro_use] extern crate`, here or in the caller.
         let path = Path { is_global: true, segments: vec![ident.clone()] };
-        let mut roots = [self.krate].into_iter().chain(context.home).map(|it| self.names.root(it));
+        let mut roots =
+            [self.krate].into_iter().chain(context.keyword_crate).map(|it| self.names.root(it));
         let found =
             roots.find_map(|root| self.names.resolve(root, &path, Namespace::Macro).nodes.pop())?;
         let module = self.root_path(self.names[self.names[found].scope].krate);
@@ -161,7 +168,7 @@ impl Linker<'_> {
         let exported =
             self.names.nodes().filter(is_export).filter_map(|it| self.names[it].name.clone());
         let imports = exported.unique().map(|ident| {
-            // A macro whose name another macro supplies could not be renamed.
+            // A macro whose name is an argument of another macro was not renamed.
             match self.exported_name(self.krate, &name(&ident)) {
                 Some(new) if self.renamed.contains(&name(&ident)) => {
                     quote!(pub use crate::#new as #ident;)

@@ -46,8 +46,13 @@ pub(crate) fn link(
             passed_crates: BTreeMap::new(),
         };
         let scope = linker.names.root(krate);
-        let context =
-            Context { scope, home: Some(krate), is_template: false, is_argument: false, hops: 0 };
+        let context = Context {
+            scope,
+            keyword_crate: Some(krate),
+            is_template: false,
+            is_argument: false,
+            imports_followed: 0,
+        };
         part.tokens = linker.module(&trees(part.tokens.clone()), context)?;
         part.tokens.extend(linker.exports(live));
         part.module.clone_from(&modules[krate]);
@@ -61,7 +66,8 @@ pub(crate) fn link(
     Ok(())
 }
 
-/// Only the root can take all macros of the judge's crates, or name them for edition 2015.
+/// The `extern crate` items for the judge's crates. `#[macro_use]` works only at the root, and
+/// edition 2015 needs every crate declared there.
 fn provided_crates(program: &Program, names: &Names, edition: Edition) -> TokenStream {
     let sources = program.files().flat_map(|(id, ..)| names.macro_sources(id));
     let with_macros: HashSet<_> = sources.map(|&id| &program.crates[id].unit.name).collect();

@@ -5,9 +5,9 @@ use quote::{ToTokens, quote};
 
 use super::linker::{Context, Linker};
 use crate::macros;
-use crate::model::{BINARY, CrateId, Edition, Fault, Result};
+use crate::model::{BINARY, CrateId, Edition, Result, SpannedError};
 use crate::names::{Namespace, dollar_crate_of};
-use crate::tokens::{PathRun, PathStart, Tokens, name, respan, stream, trees, walk};
+use crate::tokens::{PathStart, TokenPath, Tokens, name, respan, stream, trees, walk};
 
 impl Linker<'_> {
     /// The path `run`, which starts at `at`. Only its first segment can need to change.
@@ -15,7 +15,7 @@ impl Linker<'_> {
         &mut self,
         tokens: &[TokenTree],
         at: usize,
-        run: &PathRun,
+        run: &TokenPath,
         context: Context,
     ) -> Result<TokenStream> {
         let first = run.segments[0];
@@ -37,10 +37,10 @@ impl Linker<'_> {
                 dollar_crate_of(first).map(|krate| self.root_path(krate))
             }
             PathStart::Plain if first == "crate" && has_more => {
-                Some(self.home_path(first, context)?)
+                Some(self.crate_keyword_path(first, context)?)
             }
             PathStart::Plain if has_more => {
-                match self.binder(context.scope, first, &[Namespace::Type]) {
+                match self.binding_scope(context.scope, first, &[Namespace::Type]) {
                     // In a template, a crate must be found from wherever it is expanded.
                     Some(_) if !context.is_template || !self.is_crate_import(first, context) => {
                         None
@@ -73,27 +73,33 @@ impl Linker<'_> {
 
     /// Whether `ident` is only bound by an `extern crate` of that name.
     fn is_crate_import(&self, ident: &Ident, context: Context) -> bool {
-        let scope = self.binder(context.scope, ident, &[Namespace::Type]);
+        let scope = self.binding_scope(context.scope, ident, &[Namespace::Type]);
         let meaning = scope.map(|scope| self.names.binds(scope, ident, Namespace::Type));
         meaning.is_some_and(|it| it.via.last().is_some_and(|&via| self.names.is_extern_crate(via)))
     }
 
-    /// What `crate` has become.
-    pub(super) fn home_path(&self, keyword: &Ident, context: Context) -> Result<TokenStream> {
+    /// The path that replaces the keyword `crate`.
+    pub(super) fn crate_keyword_path(
+        &self,
+        keyword: &Ident,
+        context: Context,
+    ) -> Result<TokenStream> {
         let message = "`crate` in this macro means a different crate to each of its callers, \
                        and a bundle has one copy of it; write `$crate`, or pass the path in";
-        Ok(self.root_path(context.home.ok_or_else(|| Fault::at(keyword.span(), message))?))
+        Ok(self.root_path(
+            context.keyword_crate.ok_or_else(|| SpannedError::at(keyword.span(), message))?,
+        ))
     }
 
     /// What replaces `::first`.
     pub(super) fn global(&self, first: &Ident, context: Context) -> Option<TokenStream> {
-        let home = context.home.unwrap_or(self.krate);
+        let keyword_crate = context.keyword_crate.unwrap_or(self.krate);
         let known = self.names.extern_crate(self.krate, &name(first));
         if self.source_edition == Edition::E2015 && known.is_none() {
-            let root = self.root_path(home);
+            let root = self.root_path(keyword_crate);
             return Some(quote!(#root::#first));
         }
-        match known.or(self.names.extern_crate(home, &name(first)))? {
+        match known.or(self.names.extern_crate(keyword_crate, &name(first)))? {
             Some(krate) => Some(self.root_path(krate)),
             None => Some(
                 self.standard_crate(first, true).map_or(quote!(::#first), |std| quote!(::#std)),
@@ -109,7 +115,7 @@ impl Linker<'_> {
         is_import: bool,
     ) -> Option<TokenStream> {
         let known_to = |krate| self.names.extern_crate(krate, &name(first));
-        let Some(krate) = known_to(self.krate).or_else(|| known_to(context.home?))? else {
+        let Some(krate) = known_to(self.krate).or_else(|| known_to(context.keyword_crate?))? else {
             return self.standard_crate(first, is_import).map(ToTokens::into_token_stream);
         };
         (!self.is_found_as(krate, first, context)).then(|| self.root_path(krate))
@@ -126,7 +132,8 @@ impl Linker<'_> {
         }
     }
 
-    /// Notes the crates that are named among a macro's arguments, other than at the start of a path.
+    /// Notes the crates that are named among a macro's arguments, other than at the start of a
+    /// path.
     pub(super) fn note_passed_crates(
         &mut self,
         callee: &Ident,
@@ -141,7 +148,7 @@ impl Linker<'_> {
                 && let Some(Some(krate)) = self.names.extern_crate(self.krate, &name(word))
                 && (self.modules[krate].is_some() || self.provided_name(krate).is_some())
                 && !self.is_found_as(krate, word, context)
-                && self.binder(context.scope, word, &[Namespace::Type]).is_none()
+                && self.binding_scope(context.scope, word, &[Namespace::Type]).is_none()
             {
                 self.passed_crates.insert(name(word), krate);
             }
@@ -160,11 +167,11 @@ impl Linker<'_> {
 
     /// The new contents of `pub(..)`, if that is what `group` is.
     ///
-    /// `pub(crate)` must not widen: what it hid could then win a method call or a glob.
+    /// `pub(crate)` must not become wider. An item that it hid could otherwise be chosen by a
+    /// method call or a glob import.
     pub(super) fn restriction(
         &mut self,
         group: &Group,
-
         context: Context,
     ) -> Result<Option<TokenStream>> {
         let tokens = trees(group.stream());
@@ -172,14 +179,16 @@ impl Linker<'_> {
             let (keyword, path) = (&tokens[0], self.use_tree(&tokens[1..], context)?);
             return Ok(Some(quote!(#keyword #path)));
         }
-        let home = context.home.filter(|&home| home != BINARY);
-        let Some(home) = home.filter(|_| tokens.len() == 1 && tokens.is_word(0, "crate")) else {
+        let keyword_crate = context.keyword_crate.filter(|&keyword_crate| keyword_crate != BINARY);
+        let Some(keyword_crate) =
+            keyword_crate.filter(|_| tokens.len() == 1 && tokens.is_word(0, "crate"))
+        else {
             return Ok(None);
         };
-        let root = self.root_path(home);
+        let root = self.root_path(keyword_crate);
         let is_below_root = !context.is_template
             && !context.is_argument
-            && self.names.parent_module(context.scope) == Some(self.names.root(home));
+            && self.names.parent_module(context.scope) == Some(self.names.root(keyword_crate));
         let restriction = if is_below_root { quote!(super) } else { quote!(in #root) };
         Ok(Some(respan(restriction, tokens[0].span())))
     }

@@ -8,10 +8,11 @@ use quote::{format_ident, quote};
 use super::linker::{Context, Linker};
 use crate::macros::Definition;
 use crate::model::Result;
-use crate::tokens::{PathRun, Tokens, regroup, trees};
+use crate::tokens::{TokenPath, Tokens, regroup, trees};
 
 impl Linker<'_> {
-    /// Links a module's contents. A macro can make a path of a crate's bare name, so that is imported.
+    /// Links a module's contents. A crate whose bare name is passed to a macro gets an import,
+    /// since the macro may start a path with it.
     pub(super) fn module(&mut self, tokens: &[TokenTree], context: Context) -> Result<TokenStream> {
         let outer = mem::take(&mut self.passed_crates);
         let mut linked = self.stream(tokens, context)?;
@@ -70,7 +71,7 @@ impl Linker<'_> {
             linked.extend([tokens[at].clone(), regroup(group, restriction)]);
             return Ok(at + 2);
         }
-        if let Some(run) = PathRun::at(tokens, at) {
+        if let Some(run) = TokenPath::at(tokens, at) {
             linked.extend(self.path(tokens, at, &run, context)?);
             let Some(arguments) = tokens.arguments(run.end) else { return Ok(run.end) };
             linked.push(tokens[run.end].clone());
@@ -98,7 +99,7 @@ impl Linker<'_> {
         }
         let start = self.macros.enter();
         let contents = self.stream(&tokens, context)?;
-        // What a macro is given to define usually outlives the call.
+        // A macro defined in another macro's arguments usually stays in scope after the call.
         if !context.is_argument {
             self.macros.leave(start);
         }

@@ -1,9 +1,9 @@
-//! Respells what only old editions accept, so that it can be parsed.
+//! Rewrites syntax that only old editions accept, so that syn can parse it.
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
-use crate::tokens::{PathRun, Tokens, descend, is_any, is_keyword, regroup, trees};
+use crate::tokens::{TokenPath, Tokens, descend, is_any, is_keyword, regroup, trees};
 
 /// Makes later keywords raw identifiers, and names the anonymous parameters of trait methods.
 pub(super) fn modernise(tokens: TokenStream) -> TokenStream {
@@ -19,7 +19,7 @@ pub(super) fn mark_closure_objects(tokens: TokenStream) -> TokenStream {
             || ["mut", "const"].iter().any(|it| tokens.is_word(before, it))
             || tokens.is_op(at.wrapping_sub(2), "'")
             || at == 0;
-        let is_closure = PathRun::at(&tokens, at).is_some_and(|run| {
+        let is_closure = TokenPath::at(&tokens, at).is_some_and(|run| {
             is_any(run.last(), &["Fn", "FnMut", "FnOnce"]) && tokens.group(run.end).is_some()
         });
         let keyword = (starts_type && is_closure).then(|| Ident::new("dyn", token.span()));

@@ -1,10 +1,10 @@
 //! Reads each crate that the binary can name into one syntax tree, with its `cfg`s applied.
 
-mod entries;
+mod eager;
 mod folders;
-mod inline;
 mod legacy;
 mod modules;
+mod procedural;
 
 use std::collections::{HashMap, HashSet};
 
@@ -45,7 +45,7 @@ pub(crate) fn load_named(
     Ok(())
 }
 
-/// The words that could name a crate.
+/// The identifiers in the loaded code, any of which could name a crate.
 #[derive(Default)]
 struct Mentions {
     by_crate: HashMap<CrateId, HashSet<String>>,

@@ -10,13 +10,13 @@ use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Item, ItemMod, Macro, Stmt, parse_quote};
 
-use super::entries::with_made_items;
+use super::eager::{EagerMacros, qualify_inner_macros};
 use super::folders::{Folders, split_by_platform};
-use super::inline::{EagerMacros, qualify_inner_macros};
 use super::legacy;
+use super::procedural::with_expanded_items;
 use crate::evaluate::Evaluator;
 use crate::macros;
-use crate::model::{Edition, Fault, Result, Sources, Unit};
+use crate::model::{Edition, Result, Sources, SpannedError, Unit};
 use crate::tokens::{Tokens, find, name, regroup, stream, trees};
 
 /// How many files and eager macros may be open, one inside the other.
@@ -26,7 +26,6 @@ const MAX_DEPTH: usize = 128;
 pub(super) fn load_crate(
     unit: &Unit,
     sources: &mut Sources,
-
     header: Option<&mut String>,
 ) -> Result<syn::File> {
     let mut loader = Loader {
@@ -37,16 +36,16 @@ pub(super) fn load_crate(
         open_files: vec![canonical(&unit.root_file)],
         depth: 0,
         eager: EagerMacros::default(),
-        fault: None,
+        error: None,
     };
     let mut tokens = loader.read(&unit.root_file, Span::call_site())?;
     if let Some(header) = header {
         (*header, tokens) = loader.sources.take_header(tokens);
     }
     let mut file = loader.parse_file(tokens)?.unwrap_or_else(|| parse_quote!());
-    // Procedural macros are all declared in the root, and nothing else of theirs matters.
+    // Procedural macros are all declared in the crate's root, so its modules are not loaded.
     file.items = if unit.is_proc_macro {
-        with_made_items(file.items, unit)
+        with_expanded_items(file.items, unit)
     } else {
         loader.items(file.items)?
     };
@@ -56,14 +55,13 @@ pub(super) fn load_crate(
 struct Loader<'a> {
     unit: &'a Unit,
     sources: &'a mut Sources,
-
     is_solution: bool,
     folders: Folders,
     open_files: Vec<PathBuf>,
     depth: usize,
     eager: EagerMacros,
-    /// The first failure inside a visit, which cannot return one.
-    fault: Option<Fault>,
+    /// The first error inside a visitor method, which cannot return it.
+    error: Option<SpannedError>,
 }
 
 impl Loader<'_> {
@@ -78,9 +76,9 @@ impl Loader<'_> {
 
     /// None if the file is configured out.
     fn parse_file(&self, tokens: TokenStream) -> Result<Option<syn::File>> {
-        let mut file = parse(tokens.clone()).or_else(|fault| match self.unit.edition {
+        let mut file = parse(tokens.clone()).or_else(|error| match self.unit.edition {
             Edition::E2015 | Edition::E2018 => parse(legacy::mark_closure_objects(tokens)),
-            _ => Err(fault),
+            _ => Err(error),
         })?;
         Ok(self.unit.cfg.strip_file(&mut file).then_some(file))
     }
@@ -96,7 +94,10 @@ impl Loader<'_> {
         let identity = canonical(path);
         if self.open_files.contains(&identity) {
             let path = self.sources.shorten(path).display();
-            return Err(Fault::at(wanted_by, format!("{path} contains itself; break the cycle")));
+            return Err(SpannedError::at(
+                wanted_by,
+                format!("{path} contains itself; break the cycle"),
+            ));
         }
         let tokens = self.read(path, wanted_by)?;
         self.open_files.push(identity);
@@ -113,7 +114,7 @@ impl Loader<'_> {
     ) -> Result<T> {
         if self.depth == MAX_DEPTH {
             let message = format!("modules and macros are nested more than {MAX_DEPTH} deep here");
-            return Err(Fault::at(span, message));
+            return Err(SpannedError::at(span, message));
         }
         let outer = mem::replace(&mut self.folders, folders);
         self.depth += 1;
@@ -133,7 +134,7 @@ impl Loader<'_> {
             } else if let Item::Macro(call) = &item
                 && let Some(items) = self.splice(&call.mac, Self::items_from)?
             {
-                // The attributes that are left are conditions, which hold for each item.
+                // The call's remaining `cfg` attributes apply to each item that it generates.
                 let attributes = call.attrs.iter().filter(|it| it.path().is_ident("cfg"));
                 let attributes = quote!(#(#attributes)*);
                 for item in items {
@@ -142,7 +143,7 @@ impl Loader<'_> {
                 }
             } else {
                 self.visit_item_mut(&mut item);
-                self.fault.take().map_or(Ok(()), Err)?;
+                self.error.take().map_or(Ok(()), Err)?;
                 loaded.push(item);
             }
         }
@@ -163,7 +164,7 @@ impl Loader<'_> {
         };
         self.unit.cfg.strip_expr(&mut expr);
         self.visit_expr_mut(&mut expr);
-        self.fault.take().map_or(Ok(expr), Err)
+        self.error.take().map_or(Ok(expr), Err)
     }
 
     /// None if the module's file configures it out.
@@ -181,7 +182,7 @@ impl Loader<'_> {
             module.attrs.extend(attributes);
             module.content = Some((Default::default(), items));
         } else if module.attrs.iter().any(|attribute| attribute.path().is_ident("cfg")) {
-            // It is for some other platform, or Cargo could not build the package either.
+            // It must be for another platform, or Cargo could not build the package either.
             let message = format!("the module `{}` had no file", module.ident);
             module.content =
                 Some((Default::default(), vec![parse_quote!(compile_error!(#message);)]));
@@ -189,7 +190,7 @@ impl Loader<'_> {
             let expected = self.folders.expected_file(&module);
             let expected = self.sources.shorten(&expected).display();
             let message = format!("the module `{}` has no file; create {expected}", module.ident);
-            return Err(Fault::at(span, message));
+            return Err(SpannedError::at(span, message));
         }
         module.attrs.retain(|attribute| !attribute.path().is_ident("path"));
         module.semi = None;
@@ -214,8 +215,8 @@ impl Loader<'_> {
         self.in_file(&path, Folders::beside(&path), span, parse).map(Some)
     }
 
-    /// Loads what the arguments of a macro such as `cfg_if!` ask for. They may be configured out,
-    /// so a file that is not there is left for later passes to miss.
+    /// Loads the modules and files named in the arguments of a macro such as `cfg_if!`. They may be
+    /// configured out, so a missing file is an error only later, if live code needs it.
     fn load_within(&mut self, tokens: TokenStream) -> Result<TokenStream> {
         let tokens = trees(tokens);
         let mut loaded = Vec::new();
@@ -268,7 +269,7 @@ impl Loader<'_> {
     }
 
     fn record<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|fault| self.fault = self.fault.take().or(Some(fault))).ok()
+        result.map_err(|error| self.error = self.error.take().or(Some(error))).ok()
     }
 }
 
@@ -298,9 +299,9 @@ impl VisitMut for Loader<'_> {
     fn visit_block_mut(&mut self, block: &mut syn::Block) {
         for mut statement in mem::take(&mut block.stmts) {
             if let Stmt::Item(item) = statement {
-                let earlier = self.fault.take();
+                let earlier = self.error.take();
                 let items = self.items(vec![item]);
-                self.fault = earlier;
+                self.error = earlier;
                 block.stmts.extend(self.record(items).into_iter().flatten().map(Stmt::Item));
                 continue;
             }
@@ -328,11 +329,11 @@ impl VisitMut for Loader<'_> {
 }
 
 pub(crate) fn parse<T: syn::parse::Parse>(tokens: TokenStream) -> Result<T> {
-    // An error at the end of the input has no place of its own.
+    // An error at the end of the input has an empty span.
     let last = tokens.clone().into_iter().last().map(|token| token.span());
     syn::parse2(tokens).map_err(|error| {
         let span = last.filter(|_| error.span().byte_range().is_empty()).unwrap_or(error.span());
-        Fault::at(span, format!("{error}; `cargo check` says more"))
+        SpannedError::at(span, format!("{error}; `cargo check` says more"))
     })
 }
 

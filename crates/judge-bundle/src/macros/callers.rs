@@ -1,4 +1,4 @@
-//! Where each macro is expanded, going by names alone.
+//! The call graph of macros, matched by name alone.
 //!
 //! `cfg`, `env!`, `include_str!` and `crate` in a template belong to the outermost call, not to
 //! the definition.
@@ -13,14 +13,14 @@ use crate::tokens::{Tokens, name, trees, walk};
 
 /// A call that is not inside a template.
 #[derive(Clone, Copy)]
-pub(crate) struct Site {
+pub(crate) struct CallSite {
     pub(crate) krate: CrateId,
     pub(crate) span: Span,
 }
 
 #[derive(Default)]
 pub(crate) struct Callers {
-    sites: HashMap<String, Vec<Site>>,
+    sites: HashMap<String, Vec<CallSite>>,
     /// For each name, the macros whose templates call it.
     templates: HashMap<String, BTreeSet<String>>,
 }
@@ -51,7 +51,7 @@ impl Callers {
                 if let Some(outer) = through {
                     self.templates.entry(name(callee)).or_default().insert(outer);
                 } else if is_call {
-                    let site = Site { krate, span: callee.span() };
+                    let site = CallSite { krate, span: callee.span() };
                     self.sites.entry(name(callee)).or_default().push(site);
                 }
             }
@@ -89,7 +89,7 @@ impl Callers {
     }
 
     /// The calls that lead to a macro that `krate` defines.
-    pub(crate) fn of(&self, definition: &Definition, krate: CrateId) -> Vec<Site> {
+    pub(crate) fn of(&self, definition: &Definition, krate: CrateId) -> Vec<CallSite> {
         let names = definition.name.iter().flat_map(|ident| self.leading_to(&name(ident)));
         let sites = names.filter_map(|name| self.sites.get(&name)).flatten();
         sites.filter(|site| definition.is_exported || site.krate == krate).copied().collect()

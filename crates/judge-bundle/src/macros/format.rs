@@ -15,7 +15,7 @@ pub(super) fn string_at(callee: &Ident, arguments: &[TokenTree]) -> Option<usize
         "assert" | "write" | "writeln" => 1,
         _ => 0,
     };
-    // Counting commas would not do, as they also part generic arguments.
+    // Counting commas is not enough, as they also separate generic arguments.
     let rest = |input: ParseStream| {
         for _ in 0..before {
             input.parse::<syn::Expr>()?;

@@ -1,4 +1,5 @@
-//! A macro's own variables are apart from its caller's. Once it is expanded, only names tell.
+//! Macro hygiene: rustc keeps a macro's variables apart from its caller's of the same name. An
+//! expansion that is written out loses that, so the macro's variables are renamed where they clash.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -13,66 +14,66 @@ use super::definition::is_standard;
 use super::expander::Expander;
 use super::format::{self, captures};
 use super::variables::{Variables, declared_at, variable_at};
-use crate::model::Fault;
+use crate::model::SpannedError;
 use crate::tokens::{Tokens, descend, is_keyword, name, string_value, trees, walk, words};
 
-/// A variable of the caller's that an expansion cannot be kept apart from.
+/// A clash of names that renaming cannot resolve.
 pub(crate) enum Clash {
-    /// It would hide what the template means by that name.
+    /// This variable of the caller's would shadow a name that the template uses.
     Hides(Ident),
-    /// The macro's own needs a new name, and a string that may or may not be a format has the old.
+    /// The macro's variable needs a new name, but occurs in a string that may be a format string.
     InString(String),
 }
 
 impl Clash {
-    /// The refusal of a call of `callee`.
-    pub(crate) fn fault(self, callee: &Ident) -> Fault {
+    /// The error for a call of `callee`.
+    pub(crate) fn error(self, callee: &Ident) -> SpannedError {
         match self {
             Self::Hides(variable) => {
                 let message = format!(
                     "`{callee}!` must be written out to reach a procedural macro, and this \
                      `{variable}` would then hide the `{variable}` that it means; rename this variable"
                 );
-                Fault::unexpanded(variable.span(), message)
+                SpannedError::unexpanded(variable.span(), message)
             }
             Self::InString(variable) => {
                 let message = format!(
                     "`{callee}` has a `{variable}` of its own, which a string in it may name; \
                      rename the `{variable}` in the code around this call"
                 );
-                Fault::unexpanded(callee.span(), message)
+                SpannedError::unexpanded(callee.span(), message)
             }
         }
     }
 }
 
-/// One step of a call's expansion. `foreign` are the names that its variables must not take, and
-/// `unseen` the variables in scope at the call that the macro cannot see.
+/// One step of a call's expansion. `reserved` are the names that its variables must not take, and
+/// `call_site_only` the variables in scope at the call that the macro cannot see.
 pub(crate) fn expand(
     expander: &Expander,
     arguments: TokenStream,
-    mut foreign: HashSet<String>,
-    unseen: &[Ident],
+    mut reserved: HashSet<String>,
+    call_site_only: &[Ident],
 ) -> Result<Option<TokenStream>, Clash> {
     let mut marks = Marks::default();
     let Some(expansion) = expander.expand_with(arguments, |template| marks.put(template)) else {
         return Ok(None);
     };
     let is_own = |span| marks.original(span).is_some();
-    foreign.extend(unseen.iter().map(name));
-    let expansion = separate(expansion, &is_own, &foreign)?;
+    reserved.extend(call_site_only.iter().map(name));
+    let expansion = separate(expansion, &is_own, &reserved)?;
     let used = used_names(expansion.clone(), &is_own);
-    match unseen.iter().rfind(|variable| used.contains(&name(variable))) {
+    match call_site_only.iter().rfind(|variable| used.contains(&name(variable))) {
         Some(variable) => Err(Clash::Hides(variable.clone())),
         None => Ok(Some(marks.remove(expansion, false))),
     }
 }
 
-/// Gives a template's words places of their own for one expansion. Those in the source would not
-/// do: a recursive macro is also passed words from its template.
+/// Marks the tokens that come from a template, by giving them fresh spans for one expansion. Their
+/// real spans cannot tell, since a recursive macro also gets its template's tokens as arguments.
 #[derive(Default)]
 struct Marks {
-    /// The name of the made-up text, whose line `n` stands for the `n`th of `originals`.
+    /// The name of a generated file, whose line `n` stands for the `n`th of `originals`.
     file: String,
     originals: Vec<Span>,
 }
@@ -102,7 +103,8 @@ impl Marks {
         (span.file() == self.file).then(|| self.originals[span.start().line - 1])
     }
 
-    /// Where `stringify!` would show them, this also drops the brackets that keep a fragment whole.
+    /// Restores the original spans. Inside `stringify!`, also drops the parentheses that were added
+    /// around a fragment, since they would be printed.
     fn remove(&self, tokens: TokenStream, is_quoted: bool) -> TokenStream {
         let tokens = trees(tokens);
         let restore = |(at, token): (usize, &TokenTree)| {
@@ -129,14 +131,14 @@ fn is_stringified(tokens: &[TokenTree], at: usize) -> bool {
     tokens.is_word(at.wrapping_sub(2), "stringify") && tokens.is_op(at - 1, "!")
 }
 
-/// Every word, and what format strings name.
+/// Every identifier, and the variables that format strings capture.
 pub(crate) fn names(tokens: TokenStream) -> HashSet<String> {
     let mut names = words(tokens.clone());
     names.extend(used_names(tokens, &|_| true));
     names
 }
 
-/// The names that could be uses of variables, among the tokens whose place `counts`.
+/// The names that could be uses of variables, among the tokens whose span passes `counts`.
 fn used_names(tokens: TokenStream, counts: &dyn Fn(Span) -> bool) -> HashSet<String> {
     let mut used = HashSet::new();
     walk(tokens, &mut |tokens, at| {
@@ -153,11 +155,11 @@ fn used_names(tokens: TokenStream, counts: &dyn Fn(Span) -> bool) -> HashSet<Str
     used
 }
 
-/// Renames the variables of an expansion that are the macro's own and are among `foreign` words.
+/// Renames the variables of an expansion that are the macro's own and are among `reserved` words.
 pub(crate) fn separate(
     expansion: TokenStream,
     is_own: &dyn Fn(Span) -> bool,
-    foreign: &HashSet<String>,
+    reserved: &HashSet<String>,
 ) -> Result<TokenStream, Clash> {
     let statements = syn::Block::parse_within.parse2(expansion.clone());
     let mut variables = Variables::default();
@@ -166,12 +168,12 @@ pub(crate) fn separate(
         Err(_) => walk(expansion.clone(), &mut |it, at| variables.0.extend(declared_at(it, at))),
     }
     let own = variables.0.iter().filter(|variable| is_own(variable.span())).map(name);
-    let clashing: HashSet<_> = own.filter(|variable| foreign.contains(variable)).collect();
+    let clashing: HashSet<_> = own.filter(|variable| reserved.contains(variable)).collect();
     if clashing.is_empty() {
         return Ok(expansion);
     }
-    let taken = foreign | &names(expansion.clone());
-    let mut renamer = Renamer { clashing, is_own, taken, in_doubt: None };
+    let taken = reserved | &names(expansion.clone());
+    let mut renamer = Renamer { clashing, is_own, taken, maybe_in_string: None };
     let renamed = match statements {
         Ok(mut statements) => {
             statements.iter_mut().for_each(|statement| renamer.visit_stmt_mut(statement));
@@ -179,14 +181,14 @@ pub(crate) fn separate(
         }
         Err(_) => renamer.in_tokens(expansion, None, false),
     };
-    renamer.in_doubt.map_or(Ok(renamed), |variable| Err(Clash::InString(variable)))
+    renamer.maybe_in_string.map_or(Ok(renamed), |variable| Err(Clash::InString(variable)))
 }
 
 struct Renamer<'a> {
     clashing: HashSet<String>,
     is_own: &'a dyn Fn(Span) -> bool,
     taken: HashSet<String>,
-    in_doubt: Option<String>,
+    maybe_in_string: Option<String>,
 }
 
 impl Renamer<'_> {
@@ -201,8 +203,8 @@ impl Renamer<'_> {
         }
     }
 
-    /// `callee` is the macro whose arguments `tokens` are. `is_opaque` holds anywhere among those
-    /// of a macro other than a standard one.
+    /// `callee` is the macro that `tokens` are the arguments of. `is_opaque` is true at any depth
+    /// inside the arguments of a macro that is not std's.
     fn in_tokens(
         &mut self,
         tokens: TokenStream,
@@ -226,7 +228,7 @@ impl Renamer<'_> {
             if let (TokenTree::Ident(ident), Some(_)) = (&mut token, variable_at(&tokens, at)) {
                 self.rename(ident);
             } else if is_opaque && let Some((text, ranges)) = self.clashes_in(&token) {
-                self.in_doubt = Some(text[ranges[0].clone()].to_owned());
+                self.maybe_in_string = Some(text[ranges[0].clone()].to_owned());
             }
             token
         });
@@ -235,7 +237,7 @@ impl Renamer<'_> {
 
     fn in_format(&self, token: &TokenTree) -> TokenTree {
         let Some((mut text, ranges)) = self.clashes_in(token) else {
-            // A string that came as a fragment is in brackets.
+            // A string that came as a fragment is inside an invisible group.
             return descend(token, |inner| {
                 inner.into_iter().map(|it| self.in_format(&it)).collect()
             });
@@ -249,7 +251,8 @@ impl Renamer<'_> {
         literal.into()
     }
 
-    /// A string of the macro's own, and where it would name a clashing variable as a format.
+    /// For a string from the macro itself: its text, and where it would capture a clashing variable
+    /// if it were a format string.
     fn clashes_in(&self, token: &TokenTree) -> Option<(String, Vec<Range<usize>>)> {
         let text = string_value(token).filter(|_| (self.is_own)(token.span()))?;
         let mut ranges = captures(&text);

@@ -105,7 +105,7 @@ fn sequence<'a>(
             }
             Pattern::Fragment { name, kind } => {
                 let (matched, rest) = input.split_at_checked(fragment_length(kind, input)?)?;
-                bindings.insert(name.clone(), Binding::One(seal(kind, matched)));
+                bindings.insert(name.clone(), Binding::One(wrap_fragment(kind, matched)));
                 rest
             }
             Pattern::Repetition { body, separator, operator } => {
@@ -193,12 +193,12 @@ pub(crate) fn fragment_length(kind: &str, input: &[TokenTree]) -> Option<usize> 
         .or_else(|| length_in(input))
 }
 
-/// Wraps a fragment so that it stays one unit, as it does in rustc.
-fn seal(kind: &str, matched: &[TokenTree]) -> TokenStream {
+/// Wraps a fragment in an invisible group, so that it stays one unit as it does in rustc.
+fn wrap_fragment(kind: &str, matched: &[TokenTree]) -> TokenStream {
     let wrap = |delimiter, tokens| TokenTree::from(Group::new(delimiter, tokens)).into();
-    let is_sealed = matched.len() == 1 && matched.delimited(0, Delimiter::None).is_some();
+    let is_wrapped = matched.len() == 1 && matched.delimited(0, Delimiter::None).is_some();
     match kind {
-        _ if is_sealed => stream(matched),
+        _ if is_wrapped => stream(matched),
         "tt" | "ident" | "lifetime" => stream(matched),
         "expr" | "expr_2021" if matched.len() > 1 => {
             wrap(Delimiter::None, wrap(Delimiter::Parenthesis, stream(matched)))

@@ -1,4 +1,4 @@
-//! `macro_rules!`: finding definitions among tokens, expanding calls, and knowing who calls what.
+//! Tools for macros that several stages share: finding definitions, expanding calls, and hygiene.
 
 mod callers;
 mod definition;
@@ -14,15 +14,15 @@ mod template;
 mod trim;
 pub(crate) mod variables;
 
-pub(crate) use self::callers::{Callers, Site};
+pub(crate) use self::callers::{CallSite, Callers};
 pub(crate) use self::definition::{
     Definition, computes_feature, is_standard, map_templates, rules,
 };
 pub(crate) use self::expander::{Expander, replace_dollar_crate};
 pub(crate) use self::format::captures;
 pub(crate) use self::matcher::fragment_length;
-pub(crate) use self::procedural::{Entry, Form};
+pub(crate) use self::procedural::{ProcMacro, ProcMacroKind};
 pub(crate) use self::scope::MacroScope;
 pub(crate) use self::select::{map_conditions, select};
 pub(crate) use self::splice::Output;
-pub(crate) use self::trim::{Extent, Start, Trim, template_items};
+pub(crate) use self::trim::{SourceRange, Start, Trim, template_items};

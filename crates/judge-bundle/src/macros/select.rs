@@ -1,4 +1,5 @@
-//! `cfg_select!`, whose conditions the judge would decide without the crate's features.
+//! Evaluates `cfg_select!`. The judge's compiler cannot, since it does not know the crate's
+//! features.
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::quote;
@@ -6,10 +7,10 @@ use quote::quote;
 use super::definition::Definition;
 use super::splice::Output;
 use crate::model::{Cfg, Truth};
-use crate::tokens::{PathRun, Tokens, regroup, stream, trees};
+use crate::tokens::{TokenPath, Tokens, regroup, stream, trees};
 
-/// Replaces each call by its arm or, where the target decides, by a call that asks only about that.
-/// Templates are left alone, as their callers' options count.
+/// Replaces each call with its arm. If the arm depends on the target, the call stays with only
+/// those conditions. Templates are skipped, since the calling crate's options apply to them.
 pub(crate) fn select(tokens: TokenStream, cfg: &Cfg) -> TokenStream {
     within(tokens, true, cfg)
 }
@@ -22,9 +23,10 @@ fn within(tokens: TokenStream, is_braced: bool, cfg: &Cfg) -> TokenStream {
         if let Some(definition) = Definition::at(&tokens, at) {
             output.tokens.extend_from_slice(&tokens[at..definition.end]);
             at = definition.end;
-        } else if let Some(run) = PathRun::at(&tokens, at).filter(|run| run.last() == "cfg_select")
+        } else if let Some(run) =
+            TokenPath::at(&tokens, at).filter(|run| run.last() == "cfg_select")
             && let Some(list) = tokens.arguments(run.end)
-            && let Some(arms) = open_arms(list, cfg)
+            && let Some(arms) = possible_arms(list, cfg)
         {
             at = if let [(None, body)] = &arms[..] {
                 output.splice(&tokens, run.end + 1, body.clone())
@@ -52,7 +54,7 @@ fn within(tokens: TokenStream, is_braced: bool, cfg: &Cfg) -> TokenStream {
 }
 
 /// The arms that can be taken, each with what is left of its condition. None if they are malformed.
-fn open_arms(list: &Group, cfg: &Cfg) -> Option<Vec<(Option<TokenStream>, TokenStream)>> {
+fn possible_arms(list: &Group, cfg: &Cfg) -> Option<Vec<(Option<TokenStream>, TokenStream)>> {
     let tokens = trees(list.stream());
     let arrow_from = |start| (start..tokens.len()).find(|&at| tokens.is_op(at, "=>"));
     let (mut arms, mut start) = (Vec::new(), 0);
@@ -76,7 +78,7 @@ fn open_arms(list: &Group, cfg: &Cfg) -> Option<Vec<(Option<TokenStream>, TokenS
                 arms.push((None, select(body, cfg)));
                 break;
             }
-            Truth::Open(rest) => arms.push((Some(rest), select(body, cfg))),
+            Truth::Undecided(rest) => arms.push((Some(rest), select(body, cfg))),
         }
         start = end + usize::from(tokens.is_op(end, ","));
     }

@@ -1,4 +1,4 @@
-//! Puts an expansion where its call stood.
+//! Replaces a macro call with its expansion, adding the brackets or `;` that the position needs.
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::quote;
@@ -38,7 +38,8 @@ impl Output {
             || tokens.delimited(at, Delimiter::Brace).is_some() && !goes_on;
         if !(self.is_braced && starts_statement && ends_statement) {
             let pieces = trees(expansion);
-            // A block would end a statement or an arm that starts with it.
+            // A statement or match arm that starts with a block ends with it, so the block needs
+            // parentheses.
             let is_last =
                 at + 1 == tokens.len() || [",", ";", ">"].iter().any(|it| tokens.is_op(at + 1, it));
             let is_whole =
@@ -62,8 +63,8 @@ impl Output {
         at + 1
     }
 
-    /// Takes back the last `length` tokens, and the attributes before them.
-    pub(crate) fn retract(&mut self, length: usize) {
+    /// Removes the last `length` tokens, and the attributes before them.
+    pub(crate) fn remove_last(&mut self, length: usize) {
         let start = self.tokens.len() - length;
         let attributes = self.tokens.attributes_before(start);
         self.tokens.truncate(attributes.last().map_or(start, |first| first.0));

@@ -5,7 +5,7 @@ use proc_macro2::{Punct, Spacing, TokenStream, TokenTree};
 use super::matcher::{Binding, Bindings, Repetition};
 use crate::tokens::{Tokens, name, regroup, trees, walk};
 
-/// None if the template repeats variables in a way that they were not matched.
+/// None if a variable is used at another repetition depth than it was matched at.
 pub(super) fn fill(template: TokenStream, bindings: &Bindings) -> Option<TokenStream> {
     Filler { bindings, rounds: Vec::new() }.fill(template)
 }
@@ -73,7 +73,7 @@ impl<'a> Filler<'a> {
     }
 }
 
-/// `token`, which if it `is_last` must not join what will now follow it.
+/// `token`. If it `is_last`, it is kept from forming one operator with the token that will follow.
 fn detach(token: &TokenTree, is_last: bool) -> TokenTree {
     match token {
         TokenTree::Punct(punct) if is_last && punct.as_char() != '\'' => {

@@ -1,7 +1,7 @@
-//! Takes out of a macro the rules and items that none of its calls needs.
+//! Removes from a macro the rules and items that none of its calls needs.
 //!
-//! An expansion keeps the places of its template's tokens, so a place tells which item of the
-//! template an expanded item comes from.
+//! Expanded tokens keep the spans of the template's, so a span tells which item of the template an
+//! expanded item comes from.
 
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
@@ -12,18 +12,18 @@ use quote::quote;
 use super::matcher::Repetition;
 use crate::tokens::{Tokens, is_any, regroup, trees};
 
-/// The file and place of an item's first token after its attributes and visibility.
+/// The file and position of an item's first token after its attributes and visibility.
 pub(crate) type Start = (String, LineColumn);
 
 /// Where an item is written.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Extent {
+pub(crate) struct SourceRange {
     pub(crate) start: Start,
-    /// The place of its last token.
+    /// The end of its last token.
     end: LineColumn,
 }
 
-impl Extent {
+impl SourceRange {
     pub(crate) fn of(item: &[TokenTree]) -> Option<Self> {
         let first = item.get(keyword_at(item, 0))?.span();
         Some(Self { start: (first.file(), first.start()), end: item.last()?.span().end() })
@@ -34,11 +34,11 @@ impl Extent {
     }
 }
 
-/// What the calls of one macro need.
+/// Which rules of one macro to keep, and which items to remove from them.
 #[derive(Default)]
 pub(crate) struct Trim {
     pub(crate) used_rules: BTreeSet<usize>,
-    pub(crate) dead_items: HashSet<Extent>,
+    pub(crate) dead_items: HashSet<SourceRange>,
 }
 
 impl Trim {
@@ -60,8 +60,8 @@ impl Trim {
         let tokens = trees(template);
         let mut kept = TokenStream::new();
         for Piece { range, is_item, inner } in pieces(&tokens) {
-            let extent = Extent::of(&tokens[range.clone()]).filter(|_| is_item);
-            if extent.is_some_and(|extent| self.dead_items.contains(&extent)) {
+            let source_range = SourceRange::of(&tokens[range.clone()]).filter(|_| is_item);
+            if source_range.is_some_and(|source_range| self.dead_items.contains(&source_range)) {
                 continue;
             }
             let mut piece = tokens[range.clone()].to_vec();
@@ -79,11 +79,11 @@ impl Trim {
 }
 
 /// The items, at any depth, that can be taken out of `template`.
-pub(crate) fn template_items(template: TokenStream) -> Vec<Extent> {
+pub(crate) fn template_items(template: TokenStream) -> Vec<SourceRange> {
     let tokens = trees(template);
     let mut found = Vec::new();
     for Piece { range, is_item, inner } in pieces(&tokens) {
-        found.extend(Extent::of(&tokens[range]).filter(|_| is_item));
+        found.extend(SourceRange::of(&tokens[range]).filter(|_| is_item));
         let inner = inner.and_then(|at| tokens.group(at));
         found.extend(inner.into_iter().flat_map(|group| template_items(group.stream())));
     }

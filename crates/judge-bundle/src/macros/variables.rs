@@ -25,7 +25,7 @@ impl Visit<'_> for Variables {
     }
 }
 
-/// Other names in a pattern are those of constants and variants.
+/// By convention, upper-case names in a pattern are constants and variants, not variables.
 fn is_lower_case(ident: &Ident) -> bool {
     !name(ident).starts_with(char::is_uppercase)
 }

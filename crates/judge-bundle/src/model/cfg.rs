@@ -1,4 +1,4 @@
-//! Conditional compilation, as in a release build for a machine that is only partly known.
+//! Evaluates `cfg` predicates for a release build. Those on the judge's target may stay undecided.
 
 use std::collections::BTreeSet;
 
@@ -17,17 +17,17 @@ pub(crate) struct Cfg {
 
 pub(crate) enum Truth {
     Known(bool),
-    /// What is left for the judge's compiler to decide.
-    Open(TokenStream),
+    /// Undecided, with the part of the predicate that is left for the judge's compiler.
+    Undecided(TokenStream),
 }
 
 impl Truth {
-    /// A predicate that means this to any compiler.
+    /// An equivalent predicate that needs none of the crate's options.
     pub(crate) fn into_predicate(self) -> TokenStream {
         match self {
             Self::Known(true) => quote!(all()),
             Self::Known(false) => quote!(any()),
-            Self::Open(predicate) => predicate,
+            Self::Undecided(predicate) => predicate,
         }
     }
 }
@@ -60,7 +60,7 @@ impl Cfg {
     }
 
     pub(crate) fn evaluate(&self, predicate: &[TokenTree]) -> Truth {
-        let unchanged = || Truth::Open(stream(predicate));
+        let unchanged = || Truth::Undecided(stream(predicate));
         let option =
             |key, value| self.option(name(key), value).map_or_else(unchanged, Truth::Known);
         match predicate {
@@ -82,25 +82,26 @@ impl Cfg {
                     },
                     _ => return unchanged(),
                 };
-                let Truth::Open(rest) = truth else { return truth };
+                let Truth::Undecided(rest) = truth else { return truth };
                 let rest = regroup(list, rest);
-                Truth::Open(quote_spanned!(operator.span()=> #operator #rest))
+                Truth::Undecided(quote_spanned!(operator.span()=> #operator #rest))
             }
             _ => unchanged(),
         }
     }
 
-    /// `any` if `decisive` is true, and `all` if it is false. What is open is the bare list.
+    /// Evaluates `any` if `decisive` is true, and `all` if it is false. An undecided result holds
+    /// the remaining operands, without the operator.
     fn combine(&self, operands: &[TokenTree], decisive: bool) -> Truth {
         let mut open = Vec::new();
         for operand in split_commas(operands) {
             match self.evaluate(operand) {
                 Truth::Known(value) if value == decisive => return Truth::Known(decisive),
                 Truth::Known(_) => {}
-                Truth::Open(rest) => open.push(rest),
+                Truth::Undecided(rest) => open.push(rest),
             }
         }
-        if open.is_empty() { Truth::Known(!decisive) } else { Truth::Open(quote!(#(#open),*)) }
+        if open.is_empty() { Truth::Known(!decisive) } else { Truth::Undecided(quote!(#(#open),*)) }
     }
 
     fn option(&self, key: String, value: Option<String>) -> Option<bool> {

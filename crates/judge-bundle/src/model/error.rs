@@ -1,4 +1,4 @@
-//! The public error, and the form that it has while its place is still a span.
+//! The public error, and the internal one, whose span is not yet a file and line.
 
 use proc_macro2::Span;
 
@@ -32,14 +32,14 @@ impl From<judge_cargo::Error> for Error {
 
 /// An error at a token.
 #[derive(Debug)]
-pub(crate) struct Fault {
+pub(crate) struct SpannedError {
     span: Span,
     error: Error,
 }
 
-pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
+pub(crate) type Result<T, E = SpannedError> = std::result::Result<T, E>;
 
-impl Fault {
+impl SpannedError {
     pub(crate) fn at(span: Span, message: impl Into<String>) -> Self {
         Self { span, error: Error::new(message) }
     }
@@ -50,18 +50,18 @@ impl Fault {
         Self::unexpanded(span, message)
     }
 
-    /// A macro that rustc can expand, and a bundle cannot hold.
+    /// An error for a macro that rustc can expand and the bundler cannot.
     pub(crate) fn unexpanded(span: Span, message: impl Into<String>) -> Self {
         Self { span, error: Error { message: message.into(), needs_expansion: true } }
     }
 
-    /// The public error, once `with_place` has put the file and line before the message.
+    /// Converts to the public error. `with_place` puts the file and line before the message.
     pub(crate) fn locate(self, with_place: impl Fn(Span, &str) -> String) -> Error {
         Error { message: with_place(self.span, &self.error.message), ..self.error }
     }
 }
 
-impl From<Error> for Fault {
+impl From<Error> for SpannedError {
     fn from(error: Error) -> Self {
         Self { span: Span::call_site(), error }
     }

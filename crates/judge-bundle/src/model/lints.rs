@@ -1,4 +1,4 @@
-//! What is known of rustc's lints without asking it.
+//! Which of rustc's lints can never fail a build.
 
 /// The lints that only ever warn, by the start of their names.
 const WARNINGS: [&str; 9] = [

@@ -1,4 +1,4 @@
-//! The data that the stages hand on. Nothing here knows a stage.
+//! The data that passes between the stages. Nothing here depends on a stage.
 
 mod cfg;
 mod edition;
@@ -16,7 +16,7 @@ pub(crate) use self::cfg::{Cfg, Truth};
 pub use self::edition::Edition;
 pub(crate) use self::environment::Environment;
 pub use self::error::Error;
-pub(crate) use self::error::{Fault, Result};
+pub(crate) use self::error::{Result, SpannedError};
 pub use self::options::{Bundle, Options, Package, ProvidedCrate, Size, System};
 pub(crate) use self::platform::Platforms;
 pub(crate) use self::program::{BINARY, Crate, CrateId, Part, Program, Unit};

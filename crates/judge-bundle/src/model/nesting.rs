@@ -1,13 +1,13 @@
 //! Refuses syntax so deep that parsing it would overflow the stack.
 //!
-//! Brackets are not the only way down: `!!!x`, `a + a + a` and `Vec<Vec<T>>` are deep trees too.
-//! So depth is overestimated, by counting every token since the last sure end of an expression.
+//! Depth does not come from brackets alone: `!!!x`, `a + a + a` and `Vec<Vec<T>>` are deep trees
+//! too. So it is overestimated, by counting every token since an expression last certainly ended.
 
 use std::{panic, thread};
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
-use super::error::{Error, Fault, Result};
+use super::error::{Error, Result, SpannedError};
 use crate::tokens::{Tokens, trees};
 
 /// Enough for [`MAX_DEPTH`] in an unoptimised build. Only the pages in use take memory.
@@ -15,7 +15,7 @@ const STACK_BYTES: usize = 1 << 30;
 
 const MAX_DEPTH: usize = 16_000;
 
-/// What a pair of brackets counts for, which allows 250 of them.
+/// The depth that a pair of brackets adds, which allows 250 nested pairs.
 const BRACKET_DEPTH: usize = 64;
 
 /// Runs `work` on a new thread, which has stack for the deepest syntax accepted. Ending the thread
@@ -46,7 +46,7 @@ fn check_from(tokens: TokenStream, outer: usize) -> Result<()> {
         run += 1;
         if outer + run > MAX_DEPTH {
             let message = "this is nested too deeply to bundle; split it into smaller parts";
-            return Err(Fault::at(token.span(), message));
+            return Err(SpannedError::at(token.span(), message));
         }
         let before_literal = || matches!(tokens.get(at + 1), Some(TokenTree::Literal(_)));
         match token {

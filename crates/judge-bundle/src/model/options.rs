@@ -1,4 +1,4 @@
-//! What a caller asks for, and what it gets.
+//! The public input and output of the bundler.
 
 use std::path::PathBuf;
 
@@ -85,9 +85,10 @@ pub struct Bundle {
     pub source: String,
     /// The edition to compile it with: the first one offered in which it keeps its meaning.
     pub edition: Edition,
-    /// The judge's crates that it names, and so must be compiled with, each with the name that paths use.
+    /// The judge's crates that it uses and must be compiled with, each with its name in paths.
     pub external_crates: Vec<(String, ProvidedCrate)>,
-    /// The package of each crate that has code in it, the binary first, then of each external crate.
+    /// The package of each crate that has code in it, the binary first, then of each external
+    /// crate.
     pub packages: Vec<Package>,
     /// What may go wrong on the judge, each with its file and line.
     pub warnings: Vec<String>,

@@ -1,11 +1,12 @@
-//! The machines on which a bundle has to compile: its judge, and this one, which checks it.
+//! The targets for which a bundle must compile: the judge's, and this machine's, where it is
+//! checked.
 
 use std::env::consts::{ARCH, OS};
 
 use super::options::System;
 
-/// What `cfg` says on one operating system.
-struct Facts {
+/// The `cfg` values of one operating system.
+struct Target {
     os: &'static str,
     family: &'static str,
     vendor: &'static str,
@@ -15,13 +16,13 @@ struct Facts {
 const LINUX_ENVIRONMENTS: &[&str] =
     if cfg!(target_env = "musl") { &["gnu", "musl"] } else { &["gnu"] };
 
-const KNOWN: [Facts; 3] = [
-    Facts { os: "linux", family: "unix", vendor: "unknown", environments: LINUX_ENVIRONMENTS },
-    Facts { os: "windows", family: "windows", vendor: "pc", environments: &["gnu", "msvc"] },
-    Facts { os: "macos", family: "unix", vendor: "apple", environments: &[""] },
+const KNOWN: [Target; 3] = [
+    Target { os: "linux", family: "unix", vendor: "unknown", environments: LINUX_ENVIRONMENTS },
+    Target { os: "windows", family: "windows", vendor: "pc", environments: &["gnu", "msvc"] },
+    Target { os: "macos", family: "unix", vendor: "apple", environments: &[""] },
 ];
 
-/// No judge says which of these it has.
+/// Judges do not state their architecture, so code for all of these is kept.
 const ARCHITECTURES: [&str; 4] = ["x86", "x86_64", "aarch64", ARCH];
 
 /// The values that `target_os` can have.
@@ -30,7 +31,7 @@ pub(crate) struct Platforms(Vec<&'static str>);
 
 impl Default for Platforms {
     fn default() -> Self {
-        Self(KNOWN.iter().map(|facts| facts.os).chain([OS]).collect())
+        Self(KNOWN.iter().map(|target| target.os).chain([OS]).collect())
     }
 }
 
@@ -65,16 +66,16 @@ impl Platforms {
             || key.strip_prefix("target_").is_some_and(|rest| of_target.contains(&rest))
     }
 
-    /// Whether the option is set, if that is the same on all of them.
+    /// Whether the option is set. None if the platforms differ in that.
     pub(super) fn decide(&self, key: &str, value: &str) -> Option<bool> {
         let on = |&os: &&str| {
-            let facts = KNOWN.iter().find(|facts| facts.os == os);
+            let target = KNOWN.iter().find(|target| target.os == os);
             match key {
                 "target_os" => Some(value == os),
-                "unix" | "windows" => Some(key == facts?.family),
-                "target_family" => Some(value == facts?.family),
-                "target_vendor" => Some(value == facts?.vendor),
-                "target_env" => (!facts?.environments.contains(&value)).then_some(false),
+                "unix" | "windows" => Some(key == target?.family),
+                "target_family" => Some(value == target?.family),
+                "target_vendor" => Some(value == target?.vendor),
+                "target_env" => (!target?.environments.contains(&value)).then_some(false),
                 "target_arch" => (!ARCHITECTURES.contains(&value)).then_some(false),
                 _ => None,
             }

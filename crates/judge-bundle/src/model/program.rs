@@ -18,7 +18,7 @@ pub(crate) type CrateId = usize;
 
 pub(crate) const BINARY: CrateId = 0;
 
-/// One crate.
+/// One crate and its configuration, as Cargo describes it.
 #[derive(Clone)]
 pub(crate) struct Unit {
     pub(crate) name: String,
@@ -30,7 +30,7 @@ pub(crate) struct Unit {
     pub(crate) features: Vec<String>,
     pub(crate) cfg: Cfg,
     pub(crate) environment: Environment,
-    /// By the name that this crate knows them by.
+    /// Keyed by the name under which this crate imports each.
     pub(crate) dependencies: BTreeMap<String, CrateId>,
     pub(crate) is_proc_macro: bool,
     pub(crate) has_build_script: bool,
@@ -74,8 +74,8 @@ impl Program {
         crates.filter_map(|(id, krate)| Some((id, &krate.unit, krate.file.as_mut()?)))
     }
 
-    /// `krate`, and all that it depends on.
-    pub(crate) fn below(&self, krate: CrateId) -> BTreeSet<CrateId> {
+    /// `krate` and its transitive dependencies.
+    pub(crate) fn with_dependencies(&self, krate: CrateId) -> BTreeSet<CrateId> {
         let (mut found, mut pending) = (BTreeSet::new(), vec![krate]);
         while let Some(krate) = pending.pop() {
             if found.insert(krate) {
@@ -109,7 +109,7 @@ impl Program {
     }
 }
 
-/// One crate's share of the bundle. The binary's comes first.
+/// The tokens of one crate in the bundle. The binary's part comes first.
 #[derive(Clone)]
 pub(crate) struct Part {
     pub(crate) krate: CrateId,

@@ -1,4 +1,4 @@
-//! The files that were read, so that a token can be traced to its place and its surroundings.
+//! The files that were read, so that a token can be traced to its file, line and nearby comments.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeSet, HashMap};
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 
-use super::error::{Fault, Result};
+use super::error::{Result, SpannedError};
 use super::nesting;
 use crate::tokens::{Tokens, stream, trees, walk};
 
@@ -16,9 +16,9 @@ pub(crate) struct Sources {
     workspace_root: PathBuf,
     /// The folder of the binary's root file, if that lies outside the workspace.
     outside_folder: Option<PathBuf>,
-    /// By the name that proc-macro2 gave the text.
+    /// Keyed by `Span::file`, which is a name that proc-macro2 generates for each parsed text.
     files: HashMap<String, SourceFile>,
-    /// Those, and the files that macros embed.
+    /// The paths of all files that were read, including those of `include_str!` and the like.
     paths: RefCell<BTreeSet<PathBuf>>,
 }
 
@@ -53,14 +53,17 @@ impl Sources {
         is_solution: bool,
     ) -> Result<TokenStream> {
         let text = fs::read_to_string(path).map_err(|error| {
-            Fault::at(wanted_by, format!("cannot read {}: {error}", self.shorten(path).display()))
+            SpannedError::at(
+                wanted_by,
+                format!("cannot read {}: {error}", self.shorten(path).display()),
+            )
         })?;
         self.note(path);
         let text = normalise(&text);
         let tokens: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| {
             let place = format!("{}:{}", self.shorten(path).display(), error.span().start().line);
             let cause = "an unbalanced bracket or a malformed token; `cargo check` says more";
-            Fault::at(Span::call_site(), format!("{place}: {cause}"))
+            SpannedError::at(Span::call_site(), format!("{place}: {cause}"))
         })?;
         if let Some(first) = tokens.clone().into_iter().next() {
             let file = SourceFile {
@@ -104,12 +107,12 @@ impl Sources {
         (file.text[..file.body_start].trim().to_owned(), stream(&tokens[at..]))
     }
 
-    /// The file that a token was read from. Tokens that a pass made up have none.
+    /// The file that a token was read from. Tokens that a pass generated have none.
     pub(crate) fn file(&self, span: Span) -> Option<&SourceFile> {
         self.files.get(&span.file())
     }
 
-    /// `file:line: message`, or the message alone for a token that was made up.
+    /// `file:line: message`, or the message alone for a generated token.
     pub(crate) fn at(&self, span: Span, message: &str) -> String {
         match self.file(span) {
             Some(file) => {

@@ -12,7 +12,7 @@ use super::cfg::{Cfg, Truth};
 use crate::tokens::{split_commas, stream, trees};
 
 impl Cfg {
-    /// Removes what is configured out of `file`. False if that is the file itself.
+    /// Removes what is configured out of `file`. Returns false if the whole file is.
     pub(crate) fn strip_file(&self, file: &mut syn::File) -> bool {
         Strip::new(self).survives(|strip| strip.visit_file_mut(file))
     }
@@ -31,7 +31,7 @@ impl Cfg {
 
 struct Strip<'a> {
     cfg: &'a Cfg,
-    /// Set by an attribute, and read by the nearest list around it.
+    /// Set by a false `#[cfg]`. The innermost list being visited then removes its current element.
     is_disabled: bool,
     removed: Option<Vec<TokenStream>>,
 }
@@ -65,7 +65,7 @@ impl<'a> Strip<'a> {
                 match self.cfg.evaluate(split_commas(&tokens).next().unwrap_or_default()) {
                     Truth::Known(true) => return,
                     Truth::Known(false) => self.is_disabled = true,
-                    Truth::Open(rest) => list.tokens = rest,
+                    Truth::Undecided(rest) => list.tokens = rest,
                 }
             }
             Meta::List(list) if list.path.is_ident("cfg_attr") => {
@@ -81,7 +81,7 @@ impl<'a> Strip<'a> {
                         }
                         return;
                     }
-                    Truth::Open(rest) => list.tokens = quote!(#rest, #(#pieces),*),
+                    Truth::Undecided(rest) => list.tokens = quote!(#rest, #(#pieces),*),
                 }
             }
             _ => {}

@@ -5,8 +5,8 @@ use quote::quote;
 use syn::{UseTree, Visibility};
 
 use super::graph::{Binding, DOLLAR_CRATE, Import, Kind, Names, Node, dollar_crate};
-use super::meaning::{Meaning, NodeId, Path};
 use super::place::{Place, has};
+use super::resolution::{NodeId, Path, Resolution};
 use crate::tokens::name;
 
 impl Names {
@@ -28,7 +28,7 @@ impl Names {
             children,
             tokens,
             is_expanded: depth > 0,
-            extent: None,
+            source_range: None,
         })
     }
 
@@ -68,7 +68,7 @@ impl Names {
         vis: &Visibility,
         place: Place,
     ) {
-        let import = Import { path, is_glob: bound.is_none(), target: Meaning::default() };
+        let import = Import { path, is_glob: bound.is_none(), target: Resolution::default() };
         let node = self.add(place, Kind::Import(import), bound, quote!());
         let binding = self.binding(node, vis, place);
         match bound {

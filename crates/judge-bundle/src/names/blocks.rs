@@ -5,8 +5,8 @@ use quote::quote;
 use syn::Visibility;
 
 use super::graph::{Kind, Names};
-use super::meaning::ScopeId;
 use super::place::Place;
+use super::resolution::ScopeId;
 use crate::tokens::{Tokens, is_any, name, stream, trees};
 
 impl Names {
@@ -18,7 +18,7 @@ impl Names {
         }
         let scope = self.add_scope(self[outer].krate, Some(outer));
         self.declare(scope, tokens);
-        self.settle_globs(Some(scope));
+        self.resolve_globs(Some(scope));
         scope
     }
 
@@ -36,11 +36,12 @@ impl Names {
         let node = self.add(Place::within(outer), Kind::Unloaded, Some(ident), quote!());
         let scope = self.open_module(node);
         self.declare(scope, &trees(body.stream()));
-        self.settle_globs(Some(scope));
+        self.resolve_globs(Some(scope));
         scope
     }
 
-    /// Binds what can start a path. These braces may not be a block at all, so nothing is certain.
+    /// Binds the local items that can start a path. The braces may be a macro's arguments instead
+    /// of a block, so no binding is certain.
     fn declare(&mut self, scope: ScopeId, tokens: &[TokenTree]) {
         let place = Place { is_certain: false, ..Place::within(scope) };
         let public = Visibility::Public(Default::default());

@@ -9,7 +9,7 @@ use syn::{ForeignItem, ImplItem, Item, TraitItem};
 use super::collector::{Candidate, Collector, Position};
 use super::graph::{Binding, CrateNames, Kind, Names, dollar_crate};
 use super::place::{Place, has};
-use crate::macros::{Entry, Expander, Extent, MacroScope, replace_dollar_crate};
+use crate::macros::{Expander, MacroScope, ProcMacro, SourceRange, replace_dollar_crate};
 use crate::model::{CrateId, Program};
 use crate::tokens::{name, trees};
 
@@ -60,23 +60,28 @@ impl Names {
 
 impl Collector<'_> {
     pub(super) fn item(&mut self, item: &Item, place: Place) {
-        self.with_extent(item, place, Self::add_item);
+        self.with_source_range(item, place, Self::add_item);
     }
 
     pub(super) fn trait_member(&mut self, member: &TraitItem, place: Place) {
-        self.with_extent(member, place, Self::add_trait_member);
+        self.with_source_range(member, place, Self::add_trait_member);
     }
 
     pub(super) fn impl_member(&mut self, member: &ImplItem, place: Place) {
-        self.with_extent(member, place, Self::add_impl_member);
+        self.with_source_range(member, place, Self::add_impl_member);
     }
 
     /// Adds the node of `item`, and notes where it is written if a macro made it.
-    fn with_extent<T: ToTokens>(&mut self, item: &T, place: Place, add: fn(&mut Self, &T, Place)) {
+    fn with_source_range<T: ToTokens>(
+        &mut self,
+        item: &T,
+        place: Place,
+        add: fn(&mut Self, &T, Place),
+    ) {
         let node = self.names.nodes.len();
         add(self, item, place);
         if place.depth > 0 {
-            self.names.nodes[node].extent = Extent::of(&trees(item.to_token_stream()));
+            self.names.nodes[node].source_range = SourceRange::of(&trees(item.to_token_stream()));
         }
     }
 
@@ -164,8 +169,8 @@ impl Collector<'_> {
             ..*item
         };
         let syn::ItemImpl { attrs, generics, self_ty, trait_, .. } = &header;
-        // A trait that is named without a path is in scope here anyway, and the mention that
-        // every impl makes of it must not count as a bound.
+        // The trait's bare name is left out of the impl's tokens. It is in scope here anyway, and
+        // scanning it would count as using the trait in a bound.
         let trait_ = trait_.as_ref().map(|(path, _)| match path.segments.first() {
             Some(only) if path.segments.len() == 1 => only.arguments.to_token_stream(),
             _ => path.to_token_stream(),
@@ -227,9 +232,10 @@ impl Collector<'_> {
     }
 
     fn proc_macro(&mut self, item: &Item, place: Place) {
-        if let Some(entry) = Entry::of(item) {
-            let (ident, public) = (entry.name.clone(), syn::Visibility::Public(Default::default()));
-            self.names.define(place, Kind::ProcMacro(entry), &ident, &public, quote!());
+        if let Some(declaration) = ProcMacro::of(item) {
+            let (ident, public) =
+                (declaration.name.clone(), syn::Visibility::Public(Default::default()));
+            self.names.define(place, Kind::ProcMacro(declaration), &ident, &public, quote!());
         }
     }
 }

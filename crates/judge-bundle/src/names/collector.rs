@@ -1,8 +1,8 @@
-//! What is known while the names are being collected.
+//! The state of collecting a program's names.
 
 use super::graph::Names;
-use super::meaning::NodeId;
 use super::place::Place;
+use super::resolution::NodeId;
 use crate::macros::MacroScope;
 use crate::model::Program;
 

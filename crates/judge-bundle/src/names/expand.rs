@@ -1,6 +1,6 @@
-//! Expands the macro calls that stand where items do, to learn what they define and implement.
+//! Expands the macro calls in item position, to learn what they define and implement.
 //!
-//! Here the expansions are only looked at. The shaker decides which replace their calls.
+//! The syntax trees are not changed here. The shaker decides which expansions replace their calls.
 
 use std::mem;
 use std::rc::Rc;
@@ -11,9 +11,9 @@ use syn::Item;
 
 use super::collector::{Call, Collector, Position};
 use super::graph::{Expansion, Kind, Outcome};
-use super::meaning::{Meaning, Namespace, NodeId, Path};
 use super::place::Place;
-use crate::macros::{self, Extent, MacroScope};
+use super::resolution::{Namespace, NodeId, Path, Resolution};
+use crate::macros::{self, MacroScope, SourceRange};
 use crate::model::nesting;
 use crate::tokens::{Tokens, name, trees, walk};
 
@@ -27,7 +27,7 @@ type Rule = Option<(NodeId, usize)>;
 
 impl Collector<'_> {
     pub(super) fn call(&mut self, mac: &syn::Macro, position: Position, place: Place) {
-        // The kind is settled once the call is expanded.
+        // The real kind is set once the call is expanded.
         let node = self.names.add(place, Kind::List, None, quote!());
         let mut call =
             Call { node, mac: mac.clone(), position, place, macros: MacroScope::default() };
@@ -40,11 +40,12 @@ impl Collector<'_> {
         }
     }
 
-    /// A call can wait for an import, which can wait for the expansion of another call.
+    /// Expands the deferred calls, in rounds. A call's macro may come from an import that only
+    /// another call's expansion provides.
     pub(super) fn expand_pending(&mut self) {
         let mut is_last_resort = false;
         loop {
-            self.names.settle_globs(None);
+            self.names.resolve_globs(None);
             if self.pending.is_empty() {
                 return;
             }
@@ -58,7 +59,7 @@ impl Collector<'_> {
                     continue;
                 }
                 if let (true, Some(ident)) = (meaning.nodes.is_empty(), call.mac.path.get_ident()) {
-                    // A call that was itself waiting may have defined it.
+                    // Another deferred call may have defined the macro.
                     let krate = self.names[call.place.scope].krate;
                     meaning.nodes.extend(self.names.macros_named(krate, &name(ident)));
                 }
@@ -69,8 +70,8 @@ impl Collector<'_> {
         }
     }
 
-    fn callee(&self, call: &Call) -> Meaning {
-        let mut meaning = Meaning::default();
+    fn callee(&self, call: &Call) -> Resolution {
+        let mut meaning = Resolution::default();
         let bare_name = call.mac.path.get_ident();
         for candidate in bare_name.into_iter().flat_map(|ident| self.macros.all_named(ident)) {
             meaning.nodes.push(candidate.node);
@@ -88,7 +89,7 @@ impl Collector<'_> {
         meaning
     }
 
-    fn expand(&mut self, call: &Call, callee: Meaning) {
+    fn expand(&mut self, call: &Call, callee: Resolution) {
         let arguments = &call.mac.tokens;
         let is_thread_local = call.mac.path.segments.iter().any(|it| it.ident == "thread_local");
         let expansions: Option<Vec<_>> = match callee.nodes[..] {
@@ -154,7 +155,7 @@ impl Collector<'_> {
         };
         let mut file = syn::parse2(wrapped).ok()?;
         let removed = cfg.strip_expansion(&mut file);
-        let removed = removed.into_iter().filter_map(|it| Extent::of(&trees(it))).collect();
+        let removed = removed.into_iter().filter_map(|it| SourceRange::of(&trees(it))).collect();
         Some(Outcome { rule, tokens, file, removed })
     }
 }

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use proc_macro2::{Ident, Span, TokenStream};
 
-use super::meaning::{Meaning, NodeId, Path, ScopeId};
-use crate::macros::{Entry, Expander, Extent};
+use super::resolution::{NodeId, Path, Resolution, ScopeId};
+use crate::macros::{Expander, ProcMacro, SourceRange};
 use crate::model::{CrateId, Edition};
 
 #[derive(Default)]
@@ -41,8 +41,8 @@ pub(crate) struct Node {
     pub(crate) tokens: TokenStream,
     /// Whether it comes from a macro.
     pub(crate) is_expanded: bool,
-    /// If so, where it is written, unless it is only a leaf of a `use`.
-    pub(crate) extent: Option<Extent>,
+    /// For a generated item, where it is written in the template. None for a leaf of a `use`.
+    pub(crate) source_range: Option<SourceRange>,
 }
 
 pub(crate) enum Kind {
@@ -68,7 +68,7 @@ pub(crate) enum Kind {
         expander: Rc<Expander>,
         is_exported: bool,
     },
-    ProcMacro(Entry),
+    ProcMacro(ProcMacro),
     /// A macro call that was expanded.
     Call(Rc<Expansion>),
     /// An item that is not understood, and could define anything.
@@ -78,7 +78,7 @@ pub(crate) enum Kind {
 }
 
 pub(crate) struct Expansion {
-    /// The definitions and imports that it took.
+    /// The macro definitions and imports that the call needs.
     pub(crate) needs: Vec<NodeId>,
     pub(crate) arguments: TokenStream,
     /// One for each macro that the call can mean.
@@ -89,17 +89,17 @@ pub(crate) struct Outcome {
     /// The macro, and the index of its rule. None for one of the standard library's.
     pub(crate) rule: Option<(NodeId, usize)>,
     pub(crate) tokens: TokenStream,
-    /// The items. Members stand in a trait or an impl of their own.
+    /// The generated items. Members are wrapped in a dummy trait or impl.
     pub(crate) file: syn::File,
     /// What a false `cfg` took out of them.
-    pub(crate) removed: Vec<Extent>,
+    pub(crate) removed: Vec<SourceRange>,
 }
 
 pub(crate) struct Import {
     pub(crate) path: Path,
     pub(crate) is_glob: bool,
     /// For a glob, what its path leads to. Globs can depend on each other, so this is iterated.
-    pub(super) target: Meaning,
+    pub(super) target: Resolution,
 }
 
 pub(crate) struct Scope {
@@ -118,7 +118,7 @@ pub(super) struct Binding {
     pub(super) node: NodeId,
     /// The module that it is private to.
     pub(super) private_to: Option<ScopeId>,
-    /// Whether it is sure to exist, and so to hide other meanings of its name.
+    /// Whether it exists under every `cfg`, and so certainly shadows other items of its name.
     pub(super) is_certain: bool,
 }
 
@@ -193,7 +193,7 @@ impl Names {
         (0..self.crates.len()).flat_map(move |krate| self.macros_named(krate, name)).copied()
     }
 
-    pub(super) fn glob_target(&self, glob: &Binding) -> &Meaning {
+    pub(super) fn glob_target(&self, glob: &Binding) -> &Resolution {
         let Kind::Import(import) = &self[glob.node].kind else {
             unreachable!("a glob is an import")
         };

@@ -5,26 +5,26 @@ use std::collections::{BTreeSet, HashSet};
 use proc_macro2::Ident;
 
 use super::graph::{Import, Kind, Names};
-use super::meaning::{Meaning, Namespace, NodeId, Path, ScopeId};
+use super::resolution::{Namespace, NodeId, Path, Resolution, ScopeId};
 use super::search::Search;
 use crate::model::CrateId;
 use crate::tokens::name;
 
 impl Names {
-    pub(crate) fn resolve(&self, scope: ScopeId, path: &Path, namespace: Namespace) -> Meaning {
+    pub(crate) fn resolve(&self, scope: ScopeId, path: &Path, namespace: Namespace) -> Resolution {
         self.search().path(scope, path, namespace, false)
     }
 
     /// What `name` means among the bindings of `scope` itself.
-    pub(crate) fn in_scope(&self, scope: ScopeId, name: &str, namespace: Namespace) -> Meaning {
+    pub(crate) fn in_scope(&self, scope: ScopeId, name: &str, namespace: Namespace) -> Resolution {
         self.search().scope(scope, name, namespace).0
     }
 
-    /// Whether `name` is bound in `scope` by something other than the import that it is part of.
-    pub(crate) fn binds(&self, scope: ScopeId, ident: &Ident, namespace: Namespace) -> Meaning {
+    /// What `ident` means in `scope`, ignoring imports whose own path starts with `ident`.
+    pub(crate) fn binds(&self, scope: ScopeId, ident: &Ident, namespace: Namespace) -> Resolution {
         let mut search = self.search();
         let bindings = self[scope].bindings.get(&name(ident)).into_iter().flatten();
-        search.open_imports.extend(bindings.map(|binding| binding.node).filter(|&node| {
+        search.resolving.extend(bindings.map(|binding| binding.node).filter(|&node| {
             matches!(&self[node].kind, Kind::Import(import)
                 if import.path.segments.first().is_some_and(|first| first == ident))
         }));
@@ -43,8 +43,8 @@ impl Names {
     }
 
     /// What an import brings in, in any namespace.
-    pub(crate) fn imported(&self, node: NodeId) -> Meaning {
-        let mut meaning = Meaning::default();
+    pub(crate) fn imported(&self, node: NodeId) -> Resolution {
+        let mut meaning = Resolution::default();
         if let Kind::Import(import) = &self[node].kind {
             let namespaces = if import.is_glob { &[Namespace::Type][..] } else { &Namespace::ALL };
             for &namespace in namespaces {
@@ -77,7 +77,7 @@ impl Names {
         bindings.map(|binding| binding.node).filter(|&it| matches!(self[it].kind, Kind::Import(_)))
     }
 
-    /// Whether names that are not known can come from this module or glob.
+    /// Whether this module or glob import may provide names that the bundler cannot see.
     pub(crate) fn is_incomplete(&self, node: NodeId) -> bool {
         match &self[node].kind {
             &Kind::Module(scope) => self[scope].is_incomplete,
@@ -92,26 +92,26 @@ impl Names {
     }
 
     /// Resolves the globs of the scopes from `first` on, or of all, until nothing changes.
-    pub(super) fn settle_globs(&mut self, first: Option<ScopeId>) {
+    pub(super) fn resolve_globs(&mut self, first: Option<ScopeId>) {
         let scopes = &self.scopes[first.map_or(0, |scope| scope.0)..];
         let globs: Vec<_> = scopes.iter().flat_map(|it| &it.globs).map(|glob| glob.node).collect();
-        // Each round settles at least one more, unless the program is one that rustc rejects.
+        // Each round resolves at least one more, unless the program is one that rustc rejects.
         for _ in 0..=globs.len() {
-            let mut is_settled = true;
+            let mut is_stable = true;
             for &glob in &globs {
                 let target = self.imported(glob);
                 if let Kind::Import(import) = &mut self.nodes[glob.0].kind {
-                    is_settled &= import.target.nodes == target.nodes;
+                    is_stable &= import.target.nodes == target.nodes;
                     import.target = target;
                 }
             }
-            if is_settled {
+            if is_stable {
                 break;
             }
         }
     }
 
     fn search(&self) -> Search<'_> {
-        Search { names: self, open_imports: Vec::new() }
+        Search { names: self, resolving: Vec::new() }
     }
 }

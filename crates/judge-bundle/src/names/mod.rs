@@ -1,6 +1,6 @@
-//! What every name means: the program's items as nodes, and the scopes that bind names to them.
+//! Name resolution: the program's items as nodes, and the scopes that bind names to them.
 //!
-//! Answers err on the side of too many candidates, never too few.
+//! When in doubt, a lookup returns too many candidates, never too few.
 
 mod bindings;
 mod blocks;
@@ -9,12 +9,12 @@ mod collector;
 mod expand;
 mod graph;
 mod lookup;
-mod meaning;
 mod place;
+mod resolution;
 mod search;
 
 pub(crate) use self::graph::{Expansion, Kind, Names, Outcome, dollar_crate, dollar_crate_of};
-pub(crate) use self::meaning::{Meaning, Namespace, NodeId, Path, ScopeId};
+pub(crate) use self::resolution::{Namespace, NodeId, Path, Resolution, ScopeId};
 
 #[cfg(test)]
 mod tests {

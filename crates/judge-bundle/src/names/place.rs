@@ -1,8 +1,8 @@
-//! Where an item stands.
+//! The position in the tree at which nodes are being added.
 
 use syn::Attribute;
 
-use super::meaning::{NodeId, ScopeId};
+use super::resolution::{NodeId, ScopeId};
 
 /// Where new nodes go.
 #[derive(Clone, Copy)]

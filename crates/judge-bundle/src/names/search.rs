@@ -1,14 +1,14 @@
-//! One lookup, through imports and globs that can form cycles.
+//! One lookup, through imports and globs that can kind cycles.
 
 use super::graph::{Binding, DOLLAR_CRATE, Import, Kind, Names};
-use super::meaning::{Meaning, Namespace, NodeId, Path, ScopeId};
+use super::resolution::{Namespace, NodeId, Path, Resolution, ScopeId};
 use crate::model::Edition;
 use crate::tokens::name;
 
 pub(super) struct Search<'a> {
     pub(super) names: &'a Names,
-    /// The imports being resolved, which cannot be their own answer.
-    pub(super) open_imports: Vec<NodeId>,
+    /// The imports being resolved. They are skipped, which ends cycles.
+    pub(super) resolving: Vec<NodeId>,
 }
 
 impl Search<'_> {
@@ -18,7 +18,7 @@ impl Search<'_> {
         path: &Path,
         namespace: Namespace,
         is_import: bool,
-    ) -> Meaning {
+    ) -> Resolution {
         let namespace_at =
             |at| if at + 1 == path.segments.len() { namespace } else { Namespace::Type };
         let Some(first) = path.segments.first() else {
@@ -36,7 +36,8 @@ impl Search<'_> {
                         meaning.merge(match segment.as_str() {
                             "super" => self.parent(module),
                             _ => {
-                                // An import takes only those namesakes that it can see.
+                                // An import takes only the items of that name that are visible to
+                                // it.
                                 let viewer = is_import.then_some(scope);
                                 let seen = &mut Vec::new();
                                 self.scope_from(module, viewer, &segment, namespace_at(at), seen).0
@@ -57,24 +58,25 @@ impl Search<'_> {
         first: &str,
         namespace: Namespace,
         is_import: bool,
-    ) -> Meaning {
+    ) -> Resolution {
         let names = self.names;
         let krate = names[scope].krate;
-        let outside = || Meaning { outside: Some(vec![first.to_owned()]), ..Meaning::default() };
+        let outside =
+            || Resolution { outside: Some(vec![first.to_owned()]), ..Resolution::default() };
         let keyword = match first {
             "crate" => Some(self.module(names.root(krate))),
             "self" => Some(self.module(names.module_of(scope))),
             "super" => Some(self.parent(names.module_of(scope))),
             _ => first.strip_prefix(DOLLAR_CRATE).map(|id| match id.parse() {
                 Ok(id) if id < names.crates.len() => self.module(names.root(id)),
-                _ => Meaning { outside: Some(vec![id.to_owned()]), ..Meaning::default() },
+                _ => Resolution { outside: Some(vec![id.to_owned()]), ..Resolution::default() },
             }),
         };
         if let Some(meaning) = keyword {
-            return if namespace == Namespace::Type { meaning } else { Meaning::default() };
+            return if namespace == Namespace::Type { meaning } else { Resolution::default() };
         }
 
-        let mut meaning = Meaning::default();
+        let mut meaning = Resolution::default();
         let is_2015 = names.crates[krate].edition == Edition::E2015;
         if is_2015 && (is_import || path.is_global) {
             meaning = self.scope(names.root(krate), first, namespace).0;
@@ -109,7 +111,8 @@ impl Search<'_> {
             }
             _ => {}
         }
-        // What an import names and the program lacks is in the prelude, or comes from a macro.
+        // An imported name that the program does not define is in the prelude, or comes from a
+        // macro.
         let is_macro = !names.macros_named(krate, first).is_empty();
         let is_crate = names.extern_crate(krate, first).is_some();
         if is_import
@@ -123,26 +126,27 @@ impl Search<'_> {
         meaning
     }
 
-    fn module(&self, module: ScopeId) -> Meaning {
+    fn module(&self, module: ScopeId) -> Resolution {
         match &self.names.crates[self.names[module].krate].provided_as {
-            Some(name) => Meaning { outside: Some(vec![name.clone()]), ..Meaning::default() },
-            None => {
-                Meaning { nodes: Vec::from_iter(self.names[module].module), ..Meaning::default() }
-            }
+            Some(name) => Resolution { outside: Some(vec![name.clone()]), ..Resolution::default() },
+            None => Resolution {
+                nodes: Vec::from_iter(self.names[module].module),
+                ..Resolution::default()
+            },
         }
     }
 
-    fn parent(&self, module: ScopeId) -> Meaning {
+    fn parent(&self, module: ScopeId) -> Resolution {
         self.names.parent_module(module).map(|parent| self.module(parent)).unwrap_or_default()
     }
 
-    /// The meaning of `name` in one scope, and whether it surely hides those further out.
+    /// What `name` means in one scope, and whether it certainly shadows the outer scopes.
     pub(super) fn scope(
         &mut self,
         scope: ScopeId,
         name: &str,
         namespace: Namespace,
-    ) -> (Meaning, bool) {
+    ) -> (Resolution, bool) {
         self.scope_from(scope, None, name, namespace, &mut Vec::new())
     }
 
@@ -154,9 +158,9 @@ impl Search<'_> {
         name: &str,
         namespace: Namespace,
         seen: &mut Vec<(ScopeId, Option<ScopeId>)>,
-    ) -> (Meaning, bool) {
+    ) -> (Resolution, bool) {
         let names = self.names;
-        let mut meaning = Meaning::default();
+        let mut meaning = Resolution::default();
         if seen.contains(&(scope, viewer)) {
             return (meaning, false);
         }
@@ -169,7 +173,8 @@ impl Search<'_> {
         let mut is_certain = false;
         for binding in names[scope].bindings.get(name).into_iter().flatten().filter(is_visible) {
             let found = self.binding(binding.node, namespace);
-            // A struct with named fields is no value, and what comes from outside may be anything.
+            // A struct with named fields is not a value, and an external item's namespace is
+            // unknown.
             let is_unsure = |&node: &NodeId| {
                 namespace == Namespace::Value && matches!(names[node].kind, Kind::Type)
             };
@@ -210,11 +215,11 @@ impl Search<'_> {
         (meaning, is_certain)
     }
 
-    fn binding(&mut self, node: NodeId, namespace: Namespace) -> Meaning {
+    fn binding(&mut self, node: NodeId, namespace: Namespace) -> Resolution {
         let is_in_namespace = match &self.names[node].kind {
             Kind::Import(import) => {
                 let mut meaning = self.import(node, import, namespace);
-                // An import of nothing known may be of something that an opaque macro defines.
+                // An unresolved import may refer to something that an unexpanded macro defines.
                 if meaning.is_found() || meaning.via.iter().any(|&it| self.names.is_incomplete(it))
                 {
                     meaning.via.push(node);
@@ -227,7 +232,10 @@ impl Search<'_> {
             Kind::Macro { .. } | Kind::ProcMacro(_) => namespace == Namespace::Macro,
             _ => namespace == Namespace::Type,
         };
-        Meaning { nodes: Vec::from_iter(is_in_namespace.then_some(node)), ..Meaning::default() }
+        Resolution {
+            nodes: Vec::from_iter(is_in_namespace.then_some(node)),
+            ..Resolution::default()
+        }
     }
 
     pub(super) fn import(
@@ -235,13 +243,13 @@ impl Search<'_> {
         node: NodeId,
         import: &Import,
         namespace: Namespace,
-    ) -> Meaning {
-        if self.open_imports.contains(&node) {
-            return Meaning::default();
+    ) -> Resolution {
+        if self.resolving.contains(&node) {
+            return Resolution::default();
         }
-        self.open_imports.push(node);
+        self.resolving.push(node);
         let meaning = self.path(self.names[node].scope, &import.path, namespace, true);
-        self.open_imports.pop();
+        self.resolving.pop();
         meaning
     }
 }

@@ -1,4 +1,4 @@
-//! Tokens as a flat list, each with its place in the source, and when two must be kept apart.
+//! Tokens as a flat list, each with its source position, and the rules for when two need a space.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -30,7 +30,7 @@ pub(super) struct Atom<'a> {
     pub(super) text: String,
     pub(super) origin: Option<(&'a SourceFile, Range<usize>)>,
     pub(super) span: Span,
-    /// Whether it can end up in `stringify!`, which shows where there was space.
+    /// Whether it can end up in `stringify!`, which prints the spaces between tokens.
     pub(super) is_quoted: bool,
 }
 
@@ -42,7 +42,7 @@ impl Atom<'_> {
         file.text.get(range.end..next_range.start).filter(|_| std::ptr::eq(*file, *next_file))
     }
 
-    /// Whether it is what the source has at its place, and not a replacement for that.
+    /// Whether the source has this very text at its span, unlike a token that replaces another.
     fn is_original(&self) -> bool {
         self.origin.as_ref().is_some_and(|(file, range)| file.text[range.clone()] == self.text)
     }
@@ -110,7 +110,7 @@ impl Flattener<'_, '_> {
                         Delimiter::Brace => ("{", "}"),
                         Delimiter::None => ("", ""),
                     };
-                    // The brackets of a replacement share the place of the token that it replaces.
+                    // The brackets of a replacement have the span of the token that it replaces.
                     let is_written = self.written(span).is_some_and(|text| text.starts_with(open));
                     let edges = if is_written {
                         (group.span_open(), group.span_close())

@@ -1,6 +1,6 @@
 //! Prints tokens with the line breaks and spaces that their authors gave them.
 //!
-//! The solution keeps its comments as well. Tokens that a pass made up get a plain default.
+//! The solution keeps its comments as well. Generated tokens get a plain default layout.
 
 use proc_macro2::Spacing;
 
@@ -52,7 +52,7 @@ enum Gap<'a> {
     Cut,
     /// Both are part of what replaces one token.
     Inside,
-    /// They are from different files, or one was made up.
+    /// They are from different files, or one was generated.
     New,
 }
 

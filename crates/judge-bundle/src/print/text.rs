@@ -46,7 +46,7 @@ impl Text {
         before.last().map_or_else(Span::call_site, |token| token.1)
     }
 
-    /// Makes each change whole, or not at all if it overlaps an earlier one.
+    /// Applies each change, which is a list of edits, unless it overlaps an earlier change.
     pub(crate) fn apply(&mut self, changes: Vec<Vec<Edit>>) {
         let mut edits: Vec<Edit> = Vec::new();
         for change in changes.into_iter().unique() {

@@ -1,32 +1,32 @@
-//! Gets the dead items out of what macros make.
+//! Decides how to remove dead items that macro calls generate.
 //!
-//! A call stays if its dead items can be trimmed from the macro, which keeps one text for a dozen
-//! integer types. Otherwise the live part of its expansion replaces it. If neither is safe, all
-//! that it makes is kept.
+//! A call stays if its dead items can be trimmed from the macro, so one template still serves a
+//! dozen integer types. Otherwise the live part of its expansion replaces it. If neither is safe,
+//! all that it generates is kept.
 
 use std::collections::{HashMap, HashSet};
 
 use super::facts::Facts;
 use super::replaceable;
-use crate::macros::{Extent, Start, Trim, template_items};
+use crate::macros::{SourceRange, Start, Trim, template_items};
 use crate::names::{Expansion, Kind, Names, NodeId};
 use crate::tokens::{Tokens, name, walk};
 
 #[derive(Default)]
 pub(super) struct Plan {
     pub(super) replaced: HashSet<NodeId>,
-    /// For the macros of which every call is known.
+    /// Only for the macros whose calls were all expanded.
     pub(super) trims: HashMap<NodeId, Trim>,
     /// What must be live for this plan to work.
     pub(super) needs: Vec<NodeId>,
 }
 
-/// `called_unseen` holds the macros with a call that was not expanded, such as one in a function.
+/// `with_unexpanded_calls` are the macros with a call that was not expanded, as in a function.
 pub(super) fn plan(
     names: &Names,
     facts: &Facts,
-    called_unseen: &HashSet<NodeId>,
-    is_thorough: bool,
+    with_unexpanded_calls: &HashSet<NodeId>,
+    removes_dead_code: bool,
 ) -> Plan {
     let mut planner = Planner {
         names,
@@ -38,13 +38,13 @@ pub(super) fn plan(
     };
     for id in names.nodes() {
         let (node, is_live) = (&names[id], facts.is_live(id));
-        if let Some(extent) = node.extent.as_ref().filter(|_| is_live) {
-            *planner.instances.entry(&extent.start).or_default() += 1;
+        if let Some(source_range) = node.source_range.as_ref().filter(|_| is_live) {
+            *planner.instances.entry(&source_range.start).or_default() += 1;
         }
         if matches!(node.kind, Kind::Macro { .. })
-            && is_thorough
+            && removes_dead_code
             && !node.is_expanded
-            && !called_unseen.contains(&id)
+            && !with_unexpanded_calls.contains(&id)
         {
             planner.plan.trims.insert(id, Trim::default());
         }
@@ -60,22 +60,22 @@ pub(super) fn plan(
 struct Planner<'a> {
     names: &'a Names,
     facts: &'a Facts,
-    /// How many live items come from each place.
+    /// How many live items each item of a template generated.
     instances: HashMap<&'a Start, usize>,
     /// The items that can be trimmed from each macro.
-    items: HashMap<NodeId, HashSet<Extent>>,
+    items: HashMap<NodeId, HashSet<SourceRange>>,
     /// Whether each call is to be replaced, if those around it are.
     verdicts: HashMap<NodeId, bool>,
     plan: Plan,
 }
 
-/// What one call makes, short of what the calls among that make.
+/// What one call generates, without the expansions of the calls nested in it.
 #[derive(Default)]
 struct Contents<'a> {
     live: Vec<NodeId>,
     calls: Vec<(NodeId, &'a Expansion)>,
     /// The outermost dead items, and the node of each unless a `cfg` removed it.
-    dead: Vec<(Option<NodeId>, Option<&'a Extent>)>,
+    dead: Vec<(Option<NodeId>, Option<&'a SourceRange>)>,
 }
 
 impl<'a> Planner<'a> {
@@ -86,8 +86,13 @@ impl<'a> Planner<'a> {
             self.plan.replaced.insert(call);
         } else {
             self.plan.needs.extend(&expansion.needs);
-            for (definition, extent) in self.take_trimmable(expansion, &mut contents) {
-                self.plan.trims.entry(definition).or_default().dead_items.insert(extent.clone());
+            for (definition, source_range) in self.take_trimmable(expansion, &mut contents) {
+                self.plan
+                    .trims
+                    .entry(definition)
+                    .or_default()
+                    .dead_items
+                    .insert(source_range.clone());
             }
             self.plan.needs.extend(contents.dead.iter().filter_map(|dead| dead.0));
             for (definition, rule) in expansion.outcomes.iter().filter_map(|it| it.rule) {
@@ -106,8 +111,9 @@ impl<'a> Planner<'a> {
         let names = self.names;
         let mut contents = self.contents(call, expansion);
         let is_trimmed = !self.take_trimmable(expansion, &mut contents).is_empty();
-        let mut extents = contents.live.iter().filter_map(|&node| names[node].extent.as_ref());
-        let is_shared = extents.any(|extent| self.instances[&extent.start] > 1);
+        let mut source_ranges =
+            contents.live.iter().filter_map(|&node| names[node].source_range.as_ref());
+        let is_shared = source_ranges.any(|source_range| self.instances[&source_range.start] > 1);
         let gains = !contents.dead.is_empty()
             || is_trimmed && !is_shared
             || self.is_given_a_crate(call, expansion)
@@ -121,7 +127,8 @@ impl<'a> Planner<'a> {
         verdict
     }
 
-    /// Only the expansion shows the paths that start with a crate's name, which must be rewritten.
+    /// Whether a crate's bare name is an argument. The paths that the macro builds from it must be
+    /// rewritten, and only the expansion shows them.
     fn is_given_a_crate(&self, call: NodeId, expansion: &Expansion) -> bool {
         let krate = self.names[self.names[call].scope].krate;
         let is_crate = |word| self.names.extern_crate(krate, &name(word)).flatten().is_some();
@@ -135,12 +142,12 @@ impl<'a> Planner<'a> {
     fn contents(&self, call: NodeId, expansion: &'a Expansion) -> Contents<'a> {
         let mut contents = Contents::default();
         let removed = expansion.outcomes.iter().flat_map(|outcome| &outcome.removed);
-        contents.dead.extend(removed.map(|extent| (None, Some(extent))));
+        contents.dead.extend(removed.map(|source_range| (None, Some(source_range))));
         let mut pending = self.names[call].children.clone();
         while let Some(id) = pending.pop() {
             let node = &self.names[id];
             if !self.facts.is_live(id) {
-                contents.dead.push((Some(id), node.extent.as_ref()));
+                contents.dead.push((Some(id), node.source_range.as_ref()));
                 continue;
             }
             contents.live.push(id);
@@ -157,7 +164,7 @@ impl<'a> Planner<'a> {
         &mut self,
         expansion: &Expansion,
         contents: &mut Contents<'a>,
-    ) -> Vec<(NodeId, &'a Extent)> {
+    ) -> Vec<(NodeId, &'a SourceRange)> {
         let mut taken = Vec::new();
         for (definition, _) in expansion.outcomes.iter().filter_map(|outcome| outcome.rule) {
             let Kind::Macro { expander, .. } = &self.names[definition].kind else { continue };
@@ -170,7 +177,7 @@ impl<'a> Planner<'a> {
             let dead = contents.dead.iter().filter_map(|dead| dead.1);
             let unneeded =
                 dead.filter(|it| items.contains(it) && !self.instances.contains_key(&it.start));
-            taken.extend(unneeded.map(|extent| (definition, extent)));
+            taken.extend(unneeded.map(|source_range| (definition, source_range)));
         }
         contents.dead.retain(|dead| {
             !dead.1.is_some_and(|it| taken.iter().any(|outer| outer.1.contains(it)))

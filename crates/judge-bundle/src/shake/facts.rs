@@ -1,4 +1,5 @@
-//! A growing set of facts, with rules that add one when others all hold.
+//! The facts of the reachability analysis, and rules that derive a fact once all their conditions
+//! hold.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,8 +9,8 @@ use crate::names::{NodeId, ScopeId};
 pub(super) enum Fact {
     /// The node stays in the bundle.
     Live(NodeId),
-    /// The module has live code, to which the traits in its scope matter.
-    Active(ScopeId),
+    /// The module has live code, so the traits in its scope may be needed.
+    HasLiveCode(ScopeId),
     /// Live code has `.name()` or `Type::name`.
     Called(String),
     /// The same, on a type that is not known.
@@ -17,11 +18,11 @@ pub(super) enum Fact {
     /// The same, in this module.
     CalledIn(ScopeId, String),
     /// Live code names the trait, so its members can be called where it is not in scope.
-    Bound(NodeId),
+    TraitNamed(NodeId),
     /// The word occurs in the arguments or the template of a live macro.
     InMacro(String),
-    /// A macro could join the scope to any such word.
-    Open(ScopeId),
+    /// A macro could use the scope as a path's prefix, before any `InMacro` word.
+    MacroPrefix(ScopeId),
     /// The name is used in the scope, in some namespace.
     Named(ScopeId, String),
 }
@@ -63,7 +64,7 @@ impl Facts {
         if missing == 0 { self.assert(conclusion) } else { self.rules.push((missing, conclusion)) }
     }
 
-    /// A fact that has not been handed out yet.
+    /// The next fact whose consequences have not been propagated yet.
     pub(super) fn next(&mut self) -> Option<Fact> {
         self.fresh.pop()
     }

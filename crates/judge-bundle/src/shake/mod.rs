@@ -1,13 +1,13 @@
 //! Removes the code that `main` cannot reach.
 //!
-//! Liveness is a set of facts, grown from the roots to a fixed point: reading live code asserts
-//! facts, and rules such as "this type is live and this name is called" derive more.
+//! This is tree shaking, done as a fixed-point computation. Scanning live code asserts facts, and
+//! rules such as "this type is live and this name is called" derive more.
 
 mod calls;
 mod facts;
-mod follow;
-mod inner;
+mod local_items;
 mod outermost;
+mod propagate;
 mod provided;
 mod prune;
 mod receivers;
@@ -22,30 +22,30 @@ mod tests;
 use std::collections::HashSet;
 
 use self::facts::{Fact, Facts};
-use self::receivers::Inherent;
+use self::receivers::InherentMembers;
 use self::shaker::Shaker;
 use crate::model::{BINARY, Program, Result};
 use crate::names::{Names, NodeId};
 
-/// Removes what is dead and returns what is live. Unless `is_thorough`, only the crates of
+/// Removes what is dead and returns what is live. Unless `removes_dead_code`, only the crates of
 /// procedural macros, and the imports from them, are dead.
 pub(crate) fn shake(
     program: &mut Program,
     names: &mut Names,
-    is_thorough: bool,
+    removes_dead_code: bool,
 ) -> Result<HashSet<NodeId>> {
     let mut facts = Facts::default();
-    let mut inherent = Inherent::default();
-    if is_thorough {
+    let mut inherent = InherentMembers::default();
+    if removes_dead_code {
         inherent = rules::add_all(names, program, &mut facts);
     } else {
-        let is_code = |&node: &NodeId| !is_from_proc_macro(names, program, node);
+        let is_code = |&node: &NodeId| !is_never_bundled(names, program, node);
         names.nodes().filter(is_code).for_each(|node| facts.assert(Fact::Live(node)));
     }
     facts.assert(Fact::Live(names.root_node(BINARY)));
     facts.assert(Fact::Named(names.root(BINARY), "main".into()));
 
-    let (receivers, read_templates, open_templates) = Default::default();
+    let (receivers, read_templates, template_stack) = Default::default();
     let mut shaker = Shaker {
         program,
         names,
@@ -54,15 +54,15 @@ pub(crate) fn shake(
         item: None,
         receivers,
         read_templates,
-        open_templates,
+        template_stack,
     };
-    // A call that stays needs its macro, which can bring more calls to life.
+    // A call that stays needs its macro, which can make more calls live.
     let plan = loop {
         while let Some(fact) = shaker.facts.next() {
-            shaker.follow(fact)?;
+            shaker.propagate(fact)?;
         }
         let called = shaker.read_templates.iter().map(|&(definition, _)| definition).collect();
-        let mut plan = calls::plan(shaker.names, &shaker.facts, &called, is_thorough);
+        let mut plan = calls::plan(shaker.names, &shaker.facts, &called, removes_dead_code);
         plan.needs.retain(|&node| !shaker.facts.is_live(node));
         if plan.needs.is_empty() {
             break plan;
@@ -70,7 +70,7 @@ pub(crate) fn shake(
         plan.needs.into_iter().for_each(|node| shaker.facts.assert(Fact::Live(node)));
     };
     let mut live = shaker.facts.live();
-    live.retain(|&node| !is_from_proc_macro(names, program, node));
+    live.retain(|&node| !is_never_bundled(names, program, node));
     prune::prune(program, names, &live, &plan);
     provided::drop_unused(program, names);
     Ok(live)
@@ -78,7 +78,7 @@ pub(crate) fn shake(
 
 /// Whether `node` is in a procedural macro's crate or does nothing but import from one, or is in
 /// a crate that was never loaded.
-fn is_from_proc_macro(names: &Names, program: &Program, node: NodeId) -> bool {
+fn is_never_bundled(names: &Names, program: &Program, node: NodeId) -> bool {
     let is_absent = |node: NodeId| {
         let krate = &program.crates[names[names[node].scope].krate];
         krate.unit.is_proc_macro || krate.file.is_none()

@@ -52,7 +52,8 @@ impl Visit<'_> for OutermostTypes<'_> {
                 }
                 _ => {}
             },
-            // Definitions under different conditions are named, and so kept, together.
+            // Definitions of one name under different `cfg`s are kept together, so the first stands
+            // for all.
             (&[first, ..], []) if meaning.outside.is_none() => {
                 let is_alternative = |&node: &NodeId| {
                     matches!(self.names[node].kind, Kind::Type | Kind::Enum { .. })

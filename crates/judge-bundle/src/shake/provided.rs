@@ -31,7 +31,7 @@ pub(super) fn drop_unused(program: &mut Program, names: &Names) {
     // The judge's procedural macros are not expanded. Their output can name any crate that their
     // source does, as num-derive's names num-traits.
     let mut in_macros = HashSet::new();
-    for id in used.intersection(&provided).flat_map(|&id| program.below(id)).unique() {
+    for id in used.intersection(&provided).flat_map(|&id| program.with_dependencies(id)).unique() {
         let unit = &program.crates[id].unit;
         if unit.is_proc_macro {
             add_words_of_sources(&unit.root_file.with_file_name(""), &mut in_macros);

@@ -24,7 +24,7 @@ pub(super) fn prune(program: &mut Program, names: &Names, live: &HashSet<NodeId>
     }
 }
 
-/// What a macro call can stand among.
+/// An element of a list in which a macro call can appear: an item, or a member of a trait or impl.
 trait Element: Parse + ToTokens {
     fn attributes_of_call(&self) -> &[Attribute];
     fn expanded(file: &syn::File) -> Vec<Self>;
@@ -71,7 +71,7 @@ struct Pruner<'a> {
 }
 
 impl Pruner<'_> {
-    /// Leaves the elements that are live, and of which `prune` leaves something.
+    /// Removes the dead elements, and those for which `prune` returns false.
     fn list<T: Element>(
         &self,
         list: &mut Vec<T>,
@@ -146,7 +146,7 @@ impl Pruner<'_> {
                     only if group.items.len() == 1 => only.to_token_stream(),
                     _ => group.to_token_stream(),
                 };
-                // The old layout of the list no longer fits.
+                // Drop the spans, since the list's original layout no longer fits.
                 syn::parse2(respan(tokens, Span::call_site())).ok()
             }
             leaf => leaves.next().is_some_and(|node| self.live.contains(node)).then_some(leaf),

@@ -1,7 +1,7 @@
 //! The type of a method call's receiver, where declarations spell it out.
 //!
-//! A call on a known type keeps that type's method alone. Any other call keeps every method of
-//! its name, so in doubt this module says nothing.
+//! A call on a known type keeps only that type's method. Any other call keeps every method of its
+//! name, so when in doubt this module reports no type.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,7 +10,7 @@ use quote::ToTokens;
 use syn::visit::{self, Visit};
 use syn::{Expr, ImplItemFn, Pat, ReceiverKind, ReturnType, Type};
 
-use super::inner::Inner;
+use super::local_items::LocalItems;
 use super::standard;
 use crate::macros;
 use crate::names::{Kind, Names, Namespace, NodeId};
@@ -20,7 +20,7 @@ use crate::tokens::{is_any, name, words};
 pub(super) struct Receivers(HashMap<(Ident, LineColumn), Option<NodeId>>);
 
 impl Receivers {
-    /// The type that the method is called on at this very token.
+    /// The receiver's type for the call at this token.
     pub(super) fn of(&self, method: &Ident) -> Option<NodeId> {
         *self.0.get(&(method.clone(), method.span().start()))?
     }
@@ -28,33 +28,33 @@ impl Receivers {
 
 /// The inherent members of the program's types.
 #[derive(Default)]
-pub(super) struct Inherent {
+pub(super) struct InherentMembers {
     pub(super) members: HashMap<(NodeId, String), Vec<NodeId>>,
-    /// The types that hand calls on to another.
+    /// The types that implement `Deref`.
     pub(super) with_deref: HashSet<NodeId>,
     /// The types that get many methods from a standard trait, such as `Iterator`.
     pub(super) with_adaptors: HashSet<NodeId>,
     /// The names of the members of traits and of their impls.
     pub(super) in_traits: HashSet<String>,
     /// What each function declares in its body.
-    pub(super) inner: HashMap<NodeId, Inner>,
+    pub(super) inner: HashMap<NodeId, LocalItems>,
 }
 
-impl Inherent {
+impl InherentMembers {
     /// The only inherent members that `member` can mean on a value of `owner`.
     pub(super) fn get(&self, owner: NodeId, member: &Ident) -> Option<&[NodeId]> {
         let members = self.members.get(&(owner, name(member)))?;
         (!self.with_deref.contains(&owner)).then_some(members)
     }
 
-    /// Whether the function `id` gives `ident` a meaning of its own as a type.
+    /// Whether the function `id` declares or imports a type named `ident`.
     pub(super) fn is_hidden(&self, id: NodeId, ident: &Ident) -> bool {
         self.inner.get(&id).is_some_and(|inner| inner.hiding.contains(&name(ident)))
     }
 
-    /// Whether `.method()` can mean a trait's although `owner` has one: a trait's `self` comes
-    /// before an inherent `&self`, and a private method does not count.
-    fn is_contested(&self, owner: NodeId, method: &Ident) -> bool {
+    /// Whether `.method()` can mean a trait's method although `owner` has an inherent one. A
+    /// trait's method on `self` is preferred to an inherent one on `&self`, and to a private one.
+    fn may_be_of_trait(&self, owner: NodeId, method: &Ident) -> bool {
         self.with_adaptors.contains(&owner)
             || self.in_traits.contains(&name(method))
             || is_any(method, &standard::COMMON_METHODS)
@@ -63,8 +63,8 @@ impl Inherent {
     /// What `Self` means throughout the member `id`.
     pub(super) fn self_type(&self, names: &Names, id: NodeId) -> Option<NodeId> {
         self.inner.get(&id).filter(|inner| inner.impls.is_empty() && inner.own.is_empty())?;
-        let (census, variables, found) = Default::default();
-        let inference = Inference { names, inherent: self, id, census, variables, found };
+        let (ambiguous, variables, found) = Default::default();
+        let inference = Inference { names, inherent: self, id, ambiguous, variables, found };
         inference.at_path(&syn::parse_quote!(Self), id)
     }
 
@@ -73,11 +73,11 @@ impl Inherent {
         let Ok(function) = syn::parse2(names[id].tokens.clone()) else {
             return Receivers::default();
         };
-        let mut census = Census::default();
-        census.visit_impl_item_fn(&function);
+        let mut ambiguous = AmbiguousVariables::default();
+        ambiguous.visit_impl_item_fn(&function);
         let (variables, found) = Default::default();
-        let mut inference = Inference { names, inherent: self, id, census, variables, found };
-        if !inference.census.has_scopes {
+        let mut inference = Inference { names, inherent: self, id, ambiguous, variables, found };
+        if !inference.ambiguous.has_scopes {
             inference.visit_impl_item_fn(&function);
         }
         inference.found
@@ -86,14 +86,14 @@ impl Inherent {
 
 /// Finds the variables whose name can mean more than one thing in a function.
 #[derive(Default)]
-struct Census {
+struct AmbiguousVariables {
     bound: HashSet<String>,
     ambiguous: HashSet<String>,
     /// Whether an inner item could change what a type's name means.
     has_scopes: bool,
 }
 
-impl Visit<'_> for Census {
+impl Visit<'_> for AmbiguousVariables {
     fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
         if !self.bound.insert(name(&pattern.ident)) {
             self.ambiguous.insert(name(&pattern.ident));
@@ -115,9 +115,9 @@ impl Visit<'_> for Census {
 
 struct Inference<'a> {
     names: &'a Names,
-    inherent: &'a Inherent,
+    inherent: &'a InherentMembers,
     id: NodeId,
-    census: Census,
+    ambiguous: AmbiguousVariables,
     variables: HashMap<String, NodeId>,
     found: Receivers,
 }
@@ -177,7 +177,7 @@ impl Inference<'_> {
             Expr::MethodCall(call) => {
                 let owner = self.type_of(&call.receiver)?;
                 self.result(owner, &call.method)
-                    .filter(|_| !self.inherent.is_contested(owner, &call.method))
+                    .filter(|_| !self.inherent.may_be_of_trait(owner, &call.method))
             }
             Expr::Call(call) => {
                 let Expr::Path(callee) = &*call.func else { return None };
@@ -185,12 +185,13 @@ impl Inference<'_> {
                 let function = owner.segments.pop()?.ident;
                 owner.segments.pop_punct()?;
                 let owner = self.at_path(&owner, self.id)?;
-                // A trait's function stands in where the inherent one is for other arguments.
-                let is_contested = self.inherent.in_traits.contains(&name(&function))
+                // A trait's function is called if the inherent one exists only for other type
+                // arguments.
+                let may_be_of_trait = self.inherent.in_traits.contains(&name(&function))
                     && !syn::parse2::<syn::ItemStruct>(self.names[owner].tokens.clone()).is_ok_and(
                         |it| it.generics.params.len() == it.generics.lifetimes().count(),
                     );
-                self.result(owner, &function).filter(|_| !is_contested)
+                self.result(owner, &function).filter(|_| !may_be_of_trait)
             }
             _ => None,
         }
@@ -205,7 +206,7 @@ impl Inference<'_> {
 
     fn bind(&mut self, pattern: &Pat, ty: Option<NodeId>) {
         if let (Pat::Ident(binding), Some(ty)) = (pattern, ty)
-            && !self.census.ambiguous.contains(&name(&binding.ident))
+            && !self.ambiguous.ambiguous.contains(&name(&binding.ident))
         {
             self.variables.insert(name(&binding.ident), ty);
         }
@@ -232,7 +233,7 @@ impl Visit<'_> for Inference<'_> {
     fn visit_expr_method_call(&mut self, call: &syn::ExprMethodCall) {
         visit::visit_expr_method_call(self, call);
         let ty = self.type_of(&call.receiver);
-        // In an expansion, one place can stand for several calls.
+        // In an expansion, several calls can share one span.
         let entry = self.found.0.entry((call.method.clone(), call.method.span().start()));
         entry.or_insert(ty).take_if(|earlier| Some(*earlier) != ty);
     }

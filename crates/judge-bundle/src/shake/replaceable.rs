@@ -1,4 +1,4 @@
-//! Whether an expansion, written out, means what its call does.
+//! Whether a macro call can be replaced with its expansion without changing the meaning.
 
 use std::collections::HashSet;
 
@@ -8,12 +8,14 @@ use syn::visit::Visit;
 use crate::macros::{self, variables::Variables};
 use crate::model::Edition;
 use crate::names::{Expansion, Kind, Names, NodeId, Outcome};
-use crate::tokens::{Tokens, find, is_any, mentions, name, trees, unseal, walk, words};
+use crate::tokens::{
+    Tokens, find, is_any, mentions, name, trees, walk, without_invisible_groups, words,
+};
 
-/// The macros that ask where the outermost call is.
+/// The macros whose result depends on the position of the outermost call.
 const POSITIONAL: [&str; 6] = ["column", "file", "include", "include_bytes", "include_str", "line"];
 
-/// The words around which a template's own edition decides.
+/// The words whose meaning in a template depends on the edition of the macro's own crate.
 const BOUND_TO_EDITION: [&str; 8] =
     ["assert", "debug_assert", "extern", "gen", "into_iter", "macro_rules", "panic", "unreachable"];
 
@@ -36,17 +38,19 @@ pub(super) fn keeps_meaning(
             || editions.contains(&Edition::E2015) && mentions(template.clone(), &["fn", "use"]));
     !changes_edition
         && find(template.clone(), is_positional).is_none()
-        && live.iter().all(|&node| find(names[node].tokens.clone(), needs_its_seal).is_none())
+        && live
+            .iter()
+            .all(|&node| find(names[node].tokens.clone(), needs_invisible_group).is_none())
         && !mixes_variables(names, call, outcome)
 }
 
 /// Whether a call does the same once the fragments among its arguments are plain tokens.
 pub(super) fn takes_plain_arguments(names: &Names, expansion: &Expansion) -> bool {
-    let text = |tokens| unseal(tokens).to_string().replace(' ', "");
+    let text = |tokens| without_invisible_groups(tokens).to_string().replace(' ', "");
     let is_same =
         |outcome: &Outcome| match outcome.rule.map(|(definition, _)| &names[definition].kind) {
             Some(Kind::Macro { expander, .. }) => {
-                expander.expand(unseal(expansion.arguments.clone())).map(text)
+                expander.expand(without_invisible_groups(expansion.arguments.clone())).map(text)
                     == Some(text(outcome.tokens.clone()))
             }
             _ => true,
@@ -70,7 +74,7 @@ fn is_fragment(tokens: &[TokenTree], at: usize) -> bool {
 }
 
 /// Whether a fragment here would be read differently as plain tokens.
-fn needs_its_seal(tokens: &[TokenTree], at: usize) -> bool {
+fn needs_invisible_group(tokens: &[TokenTree], at: usize) -> bool {
     if let Some(fragment) = tokens.delimited(at, Delimiter::None) {
         let inner = trees(fragment.stream());
         let has = |operator| (0..inner.len()).any(|at| inner.is_op(at, operator));

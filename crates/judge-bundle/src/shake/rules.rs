@@ -1,4 +1,5 @@
-//! When an item is needed although no path names it: impls, their members, and roots.
+//! Rules for the items that are needed although no path names them: impls, their members, and roots
+//! such as `#[no_mangle]` functions.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,23 +9,23 @@ use syn::visit::Visit;
 use syn::{ItemImpl, PathArguments, Type};
 
 use super::facts::{Fact, Facts};
-use super::inner::Inner;
+use super::local_items::LocalItems;
 use super::outermost::OutermostTypes;
-use super::receivers::Inherent;
+use super::receivers::InherentMembers;
 use crate::macros;
 use crate::model::Program;
 use crate::names::{Kind, Names, Namespace, NodeId, Path, ScopeId};
-use crate::tokens::{PathRun, Tokens, find, mentions, name, trees, words};
+use crate::tokens::{TokenPath, Tokens, find, mentions, name, trees, words};
 
 /// The attributes with which an item is used by the linker or the runtime.
 const ROOT_ATTRIBUTES: [&str; 6] =
     ["export_name", "global_allocator", "link_section", "no_mangle", "panic_handler", "used"];
 
-pub(super) fn add_all(names: &Names, program: &Program, facts: &mut Facts) -> Inherent {
+pub(super) fn add_all(names: &Names, program: &Program, facts: &mut Facts) -> InherentMembers {
     let mut rules = Rules {
         names,
         facts,
-        inherent: Inherent::default(),
+        inherent: InherentMembers::default(),
         impl_counts: HashMap::new(),
         instantiations: HashMap::new(),
     };
@@ -81,8 +82,8 @@ fn self_arguments(ty: &Type) -> Option<&PathArguments> {
     }
 }
 
-/// Whether a type has values that code must build, unlike a marker that only inference names.
-fn holds_data(names: &Names, ty: NodeId) -> bool {
+/// Whether live code must construct the type to use it, unlike a marker, which can be inferred.
+fn has_fields_with_data(names: &Names, ty: NodeId) -> bool {
     let has_fields = |item: syn::ItemStruct| !item.fields.is_empty();
     syn::parse2(names[ty].tokens.clone()).is_ok_and(has_fields)
         && !mentions(names[ty].tokens.clone(), &["PhantomData"])
@@ -91,10 +92,10 @@ fn holds_data(names: &Names, ty: NodeId) -> bool {
 struct Rules<'a> {
     names: &'a Names,
     facts: &'a mut Facts,
-    inherent: Inherent,
-    /// How many impls there are for a type, as it is written, of a trait's name.
+    inherent: InherentMembers,
+    /// The number of impls, by the type, its spelling in the impl, and the trait's name.
     impl_counts: HashMap<(NodeId, String, String), usize>,
-    /// The arguments with which a type has impls of a trait, as that is written.
+    /// For a type and a trait's spelling, the type arguments with which there is an impl.
     instantiations: HashMap<(NodeId, String), HashSet<String>>,
 }
 
@@ -102,13 +103,13 @@ impl Rules<'_> {
     fn keep_if(&mut self, live: impl IntoIterator<Item = NodeId>, node: NodeId) {
         let krate = self.names.root_node(self.names[self.names[node].scope].krate);
         let mut conditions: Vec<_> = live.into_iter().collect();
-        // What depends on nothing still matters only in a crate that is used.
+        // A node with no other condition is kept only if its crate is used.
         conditions.extend(conditions.is_empty().then_some(krate));
         self.facts.rule(conditions.into_iter().map(Fact::Live), Fact::Live(node));
     }
 
-    /// Keeps `member` when `conditions` hold and its name is `called`. One without a name could
-    /// have any.
+    /// Keeps `member` when `conditions` hold and its name is `called`. A member without a known
+    /// name, such as an unexpanded macro call, needs only the conditions.
     fn keep_if_called(
         &mut self,
         conditions: Vec<Fact>,
@@ -137,7 +138,9 @@ impl Rules<'_> {
         self.note_trait_members(id);
         for member in members(self.names, id) {
             match self.names[member].kind {
-                Kind::Member => self.keep_if_called(vec![Fact::Bound(id)], Fact::Called, member),
+                Kind::Member => {
+                    self.keep_if_called(vec![Fact::TraitNamed(id)], Fact::Called, member)
+                }
                 _ => self.keep_if([id], member),
             }
         }
@@ -158,35 +161,36 @@ impl Rules<'_> {
             }
             self.note_outside_trait(scope, header);
             self.note_trait_members(id);
-            // The standard library can call any of these, and a default would differ silently.
+            // std can call any of these, and removing one could silently select a default method.
             self.keep_if(types.iter().copied(), id);
             members(names, id).into_iter().for_each(|member| self.keep_if([id], member));
         }
         for own in traits {
             self.keep_if(types.iter().copied().chain([own]), id);
-            self.tie_members(id, own);
+            self.keep_members_together(id, own);
         }
     }
 
-    /// A member of a trait stays or goes together with its namesakes in all live impls.
-    fn tie_members(&mut self, id: NodeId, own_trait: NodeId) {
+    /// A trait's member and its definitions in all live impls are kept or removed together.
+    fn keep_members_together(&mut self, id: NodeId, own_trait: NodeId) {
         let names = self.names;
         let declared = members(names, own_trait);
         for member in members(names, id) {
             let ident = &names[member].name;
-            let namesakes =
+            let same_named =
                 declared.iter().filter(|&&it| ident.is_none() || names[it].name == *ident);
-            for &declaration in namesakes.clone() {
+            for &declaration in same_named.clone() {
                 self.keep_if([id, declaration], member);
                 self.keep_if([member], declaration);
             }
-            if ident.is_none() || namesakes.count() == 0 {
+            if ident.is_none() || same_named.count() == 0 {
                 self.keep_if([id], member);
             }
         }
     }
 
-    /// An impl or a linker's root inside a function or a `const _` counts, called or not.
+    /// Keeps a function or `const _` for an impl or a linker symbol inside it. Those take effect
+    /// even if the function is never called.
     fn inner_impls(&mut self, id: NodeId) {
         let node = &self.names[id];
         let body = node.tokens.clone();
@@ -195,7 +199,7 @@ impl Rules<'_> {
             tokens.ident(at).is_some_and(|it| !macros::is_standard(it))
                 && tokens.arguments(at + 1).is_some()
         };
-        let inner = Inner::of(self.names, id);
+        let inner = LocalItems::of(self.names, id);
         if is_anonymous && inner.impls.is_empty() && find(body, calls_macro).is_some() {
             return self.keep_if([], id);
         }
@@ -236,7 +240,7 @@ impl Rules<'_> {
     fn is_sole_impl(&self, scope: ScopeId, header: &ItemImpl) -> bool {
         let Some(trait_) = trait_name(header) else { return false };
         let [owner] = self.self_types(scope, header)[..] else { return false };
-        // Every type has these of itself.
+        // Every type implements these for itself, so there is always a second impl.
         let is_reflexive =
             ["Borrow", "BorrowMut", "From", "Into", "TryFrom", "TryInto"].contains(&&*trait_);
         let key = (owner, header.self_ty.to_token_stream().to_string(), trait_);
@@ -267,7 +271,8 @@ impl Rules<'_> {
         finder.found
     }
 
-    /// The program's traits that the impl can be of. None, if it can be of an outside one.
+    /// The program's traits that the impl's trait can resolve to. Empty if it may be an external
+    /// one.
     fn own_traits(&self, scope: ScopeId, header: &ItemImpl) -> Vec<NodeId> {
         let Some((path, _)) = &header.trait_ else { return Vec::new() };
         let mut meaning = self.names.resolve(scope, &path.into(), Namespace::Type);
@@ -287,15 +292,16 @@ impl Rules<'_> {
             finder.visit_path_arguments(arguments);
             finder.found
         };
-        let is_data = |&ty: &NodeId| holds_data(self.names, ty);
+        let is_data = |&ty: &NodeId| has_fields_with_data(self.names, ty);
         // An argument can be inferred from the impl, unless another impl would fit as well.
         if !self.is_sole_impl(scope, header) {
             let arguments = path.segments.iter().flat_map(|it| types_in(&it.arguments));
             required
                 .extend(arguments.filter(|it| own.is_empty() || owner.is_some() && is_data(it)));
         }
-        let rivals = owner.and_then(|it| self.instantiations.get(&(it, written_trait(header))));
-        if rivals.is_some_and(|rivals| rivals.len() > 1) {
+        let instantiations =
+            owner.and_then(|it| self.instantiations.get(&(it, written_trait(header))));
+        if instantiations.is_some_and(|instantiations| instantiations.len() > 1) {
             required.extend(
                 self_arguments(&header.self_ty).into_iter().flat_map(types_in).filter(is_data),
             );
@@ -303,8 +309,8 @@ impl Rules<'_> {
         required
     }
 
-    /// An attribute macro of the judge's makes a root of an impl, a trait or a module, as it can
-    /// turn that into anything.
+    /// Whether an attribute makes the item a root. An attribute macro from one of the judge's
+    /// crates does so for an impl, trait or module, since its output is unknown.
     fn has_root_attribute(&self, id: NodeId) -> bool {
         let node = &self.names[id];
         let tokens = trees(node.tokens.clone().into_iter().take(32).collect());
@@ -312,7 +318,7 @@ impl Rules<'_> {
             tokens.delimited(at + 1, Delimiter::Bracket).filter(|_| tokens.is_op(at, "#"))
         });
         attributes.map(|group| group.stream()).any(|meta| {
-            let callee = PathRun::at(&trees(meta.clone()), 0).map(|run| Path::from(&run));
+            let callee = TokenPath::at(&trees(meta.clone()), 0).map(|run| Path::from(&run));
             let callee = callee.map(|path| self.names.resolve(node.scope, &path, Namespace::Macro));
             let is_open = matches!(node.kind, Kind::Impl(_) | Kind::Trait | Kind::Module(_));
             mentions(meta, &ROOT_ATTRIBUTES)

@@ -1,4 +1,4 @@
-//! Reads live code for the names that it uses.
+//! Scans live code for the names that it uses.
 
 use std::rc::Rc;
 
@@ -9,13 +9,14 @@ use super::rules::members;
 use super::shaker::Shaker;
 use super::standard;
 use crate::macros::{self, Definition};
-use crate::model::{Fault, Result};
-use crate::names::{Kind, Meaning, Namespace, NodeId, Path, ScopeId};
+use crate::model::{Result, SpannedError};
+use crate::names::{Kind, Namespace, NodeId, Path, Resolution, ScopeId};
 use crate::tokens::{
-    PathRun, PathStart, Tokens, is_any, name, opening_angle, split_commas, string_value, trees,
+    PathStart, TokenPath, Tokens, is_any, name, opening_angle, split_commas, string_value, trees,
 };
 
-/// How much the position of a word says about its role.
+/// The kind of tokens being scanned. In the later kinds, a word's position says less about its
+/// role.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Mode {
     /// The item's own signature, outside any braces.
@@ -80,7 +81,7 @@ impl Shaker<'_> {
         {
             self.attribute(attribute.stream(), context.scope)?;
         }
-        if let Some(run) = PathRun::at(tokens, at) {
+        if let Some(run) = TokenPath::at(tokens, at) {
             return self.path(tokens, at, &run, context);
         }
         match &tokens[at] {
@@ -129,14 +130,14 @@ impl Shaker<'_> {
     /// The imports inside live code stay, and a macro defined further out can use them.
     fn keep_imports(&mut self, scope: ScopeId) {
         self.names.imports_in(scope).for_each(|import| self.facts.assert(Fact::Live(import)));
-        self.facts.assert(Fact::Open(scope));
+        self.facts.assert(Fact::MacroPrefix(scope));
     }
 
     fn path(
         &mut self,
         tokens: &[TokenTree],
         at: usize,
-        run: &PathRun,
+        run: &TokenPath,
         context: Context,
     ) -> Result<usize> {
         let Context { scope, mode, .. } = context;
@@ -148,7 +149,7 @@ impl Shaker<'_> {
         let is_call = tokens.group(run.end).is_some() || tokens.is_op(run.end, "::");
         let is_after_dot = run.start == PathStart::Tail && !tokens.is_op(at, "::");
 
-        // A member declared in code belongs to an impl there, and its trait must declare it too.
+        // A function declared inside a body may belong to a local impl, whose trait must keep it.
         let first_is_member = mode == Mode::Arguments
             || (is_declared && mode != Mode::Signature)
             || (run.start == PathStart::Tail
@@ -187,14 +188,14 @@ impl Shaker<'_> {
         let meaning = self.meaning(&path, context);
         let continues = tokens.is_op(run.end, "::") || before.is_some_and(|it| it == "use");
         if mode == Mode::Arguments || (mode == Mode::Template && continues) {
-            self.keep_loosely(&meaning, scope)?;
+            self.keep_for_any_use(&meaning, scope)?;
         } else {
             self.keep_mentioned(meaning, run);
         }
         Ok(run.end)
     }
 
-    fn meaning(&self, path: &Path, context: Context) -> Meaning {
+    fn meaning(&self, path: &Path, context: Context) -> Resolution {
         let mut meaning = self.names.resolve(context.scope, path, Namespace::Type);
         meaning.merge(self.names.resolve(context.scope, path, Namespace::Value));
         if context.mode == Mode::Arguments {
@@ -204,8 +205,8 @@ impl Shaker<'_> {
     }
 
     /// Keeps what a path in ordinary code names.
-    fn keep_mentioned(&mut self, mut meaning: Meaning, run: &PathRun) {
-        // A path cannot end in a module, so a lone name like one is a variable's.
+    fn keep_mentioned(&mut self, mut meaning: Resolution, run: &TokenPath) {
+        // A path cannot end in a module, so a single name that matches one must be a variable.
         if run.segments.len() == 1 {
             meaning.nodes.retain(|&node| !matches!(self.names[node].kind, Kind::Module(_)));
             if !meaning.is_found() && !meaning.via.iter().any(|&via| self.names.is_incomplete(via))
@@ -216,14 +217,14 @@ impl Shaker<'_> {
         self.keep(&meaning);
         for &node in &meaning.nodes {
             if matches!(self.names[node].kind, Kind::Trait) {
-                self.facts.assert(Fact::Bound(node));
+                self.facts.assert(Fact::TraitNamed(node));
             }
         }
         self.keep_named_members(&meaning, run.last());
     }
 
     /// `Trait::member` needs that member, wherever the trait is in scope.
-    fn keep_named_members(&mut self, meaning: &Meaning, last: &Ident) {
+    fn keep_named_members(&mut self, meaning: &Resolution, last: &Ident) {
         for &owner in &meaning.owners {
             if matches!(self.names[owner].kind, Kind::Trait) {
                 let mut named = members(self.names, owner);
@@ -233,13 +234,13 @@ impl Shaker<'_> {
         }
     }
 
-    /// Keeps what a path names, where a macro can go on from it in any way.
-    pub(super) fn keep_loosely(&mut self, meaning: &Meaning, scope: ScopeId) -> Result<()> {
+    /// Keeps what a path names and all that a macro could reach through it.
+    pub(super) fn keep_for_any_use(&mut self, meaning: &Resolution, scope: ScopeId) -> Result<()> {
         self.keep(meaning);
         for &node in meaning.nodes.iter().chain(&meaning.owners) {
             match self.names[node].kind {
-                Kind::Module(inner) => self.facts.assert(Fact::Open(inner)),
-                Kind::Trait => self.facts.assert(Fact::Bound(node)),
+                Kind::Module(inner) => self.facts.assert(Fact::MacroPrefix(inner)),
+                Kind::Trait => self.facts.assert(Fact::TraitNamed(node)),
                 _ => self.templates(node, scope)?,
             }
         }
@@ -286,7 +287,7 @@ impl Shaker<'_> {
     }
 
     /// Textual scope is not tracked here, so a bare name means any of the crate's macros.
-    fn callees(&self, path: &Path, scope: ScopeId) -> Meaning {
+    fn callees(&self, path: &Path, scope: ScopeId) -> Resolution {
         let mut meaning = self.names.resolve(scope, path, Namespace::Macro);
         if let [only] = &path.segments[..] {
             meaning.nodes.extend(self.names.macros_named(self.names[scope].krate, &name(only)));
@@ -313,13 +314,13 @@ impl Shaker<'_> {
     /// Reads a macro's templates where it is called, since that is where their names resolve.
     fn templates(&mut self, callee: NodeId, scope: ScopeId) -> Result<()> {
         let Kind::Macro { expander, .. } = &self.names[callee].kind else { return Ok(()) };
-        if self.open_templates.contains(&callee) || !self.read_templates.insert((callee, scope)) {
+        if self.template_stack.contains(&callee) || !self.read_templates.insert((callee, scope)) {
             return Ok(());
         }
         let expander = Rc::clone(expander);
-        self.open_templates.push(callee);
+        self.template_stack.push(callee);
         expander.templates().try_for_each(|template| self.template(template.clone(), scope))?;
-        self.open_templates.pop();
+        self.template_stack.pop();
         Ok(())
     }
 
@@ -335,7 +336,7 @@ impl Shaker<'_> {
         let derives = tokens.group(1).filter(|_| tokens.is_word(0, "derive"));
         let derives = derives.map(|list| trees(list.stream())).unwrap_or_default();
         for piece in split_commas(&derives).chain([&tokens[..]]) {
-            if let Some(run) = PathRun::at(piece, 0) {
+            if let Some(run) = TokenPath::at(piece, 0) {
                 let path = Path::from(&run);
                 let meaning = self.names.resolve(scope, &path, Namespace::Macro);
                 self.refuse_proc_macros(&path, &meaning)?;
@@ -344,13 +345,13 @@ impl Shaker<'_> {
         Ok(())
     }
 
-    fn refuse_proc_macros(&self, path: &Path, meaning: &Meaning) -> Result<()> {
+    fn refuse_proc_macros(&self, path: &Path, meaning: &Resolution) -> Result<()> {
         let mut nodes = meaning.nodes.iter().map(|&node| &self.names[node]);
         let found = nodes.find(|node| matches!(node.kind, Kind::ProcMacro(_)));
         let (Some(node), Some(last)) = (found, path.segments.last()) else { return Ok(()) };
         let package = &self.program.crates[self.names[node.scope].krate].unit.package;
         let cause = "its input is not known here; call it outside the macro around it";
-        Err(Fault::proc_macro(last.span(), &name(last), package, cause))
+        Err(SpannedError::proc_macro(last.span(), &name(last), package, cause))
     }
 }
 
@@ -362,6 +363,6 @@ fn before_turbofish(tokens: &[TokenTree], at: usize) -> Option<Path> {
     while tokens.is_op(start.wrapping_sub(2), "::") {
         start = start.checked_sub(3)?;
     }
-    let run = PathRun::at(tokens, start)?;
+    let run = TokenPath::at(tokens, start)?;
     (run.start == PathStart::Plain && run.end == end).then(|| Path::from(&run))
 }

@@ -1,5 +1,5 @@
-//! What is known of the standard library, above all which imports from it matter even when no code
-//! names them.
+//! Tables about the standard library. They mainly tell which imports are traits, which a method
+//! call can need although no code names them.
 
 /// The standard modules that hold no trait with methods outside the prelude.
 const WITHOUT_TRAITS: [&str; 22] = [
@@ -108,7 +108,7 @@ pub(super) enum Need {
     Always,
 }
 
-/// When an import of `path` could be what makes a method call compile. In doubt, always.
+/// When a method call could need an import of `path`. For an unknown path, always.
 pub(super) fn need(path: &[String]) -> Need {
     match &path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [.., last] if !last.starts_with(char::is_uppercase) => Need::ForCalls(&[]),

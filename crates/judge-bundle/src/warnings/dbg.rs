@@ -10,7 +10,7 @@ use super::skip_configured_out;
 use crate::macros::{self, Callers, Definition, Expander, MacroScope};
 use crate::model::{Part, Program, Truth, Unit, nesting};
 use crate::names::{Kind, Names, Namespace, Path, ScopeId, dollar_crate};
-use crate::tokens::{PathRun, Tokens, find, is_any, mentions, name, trees, walk};
+use crate::tokens::{TokenPath, Tokens, find, is_any, mentions, name, trees, walk};
 
 const MESSAGE: &str = "`dbg!` also prints on the judge, where that costs time; remove it, \
                        or put it under `#[cfg(debug_assertions)]`";
@@ -98,7 +98,7 @@ impl Search<'_> {
         if let Some(end) = self.constant_if(tokens, at, scope) {
             return end;
         }
-        if let Some(run) = PathRun::at(tokens, at) {
+        if let Some(run) = TokenPath::at(tokens, at) {
             let Some(arguments) = tokens.arguments(run.end) else { return run.end };
             self.call(&run, arguments, scope);
             return run.end + 2;
@@ -114,7 +114,7 @@ impl Search<'_> {
         self.macros.leave(start);
     }
 
-    fn call(&mut self, callee: &PathRun, arguments: &Group, scope: ScopeId) {
+    fn call(&mut self, callee: &TokenPath, arguments: &Group, scope: ScopeId) {
         let is_suspect = |tokens: &[TokenTree], at| {
             tokens.ident(at).is_some_and(|word| self.suspects.contains(&name(word)))
         };
@@ -173,7 +173,8 @@ impl Search<'_> {
         Some(body + 1)
     }
 
-    /// The value of a condition such as `cfg!(debug_assertions)` or `DEBUG && x > 0`, if it is fixed.
+    /// The value of a condition such as `cfg!(debug_assertions)` or `DEBUG && x > 0`, if it is
+    /// fixed.
     fn truth(&self, condition: &Expr, scope: ScopeId, depth: usize) -> Option<bool> {
         let truth = |inner: &Expr| self.truth(inner, scope, depth);
         match condition {
@@ -187,7 +188,7 @@ impl Search<'_> {
             Expr::Macro(call) if call.mac.path.is_ident("cfg") => {
                 match self.unit(scope).cfg.evaluate(&trees(call.mac.tokens.clone())) {
                     Truth::Known(value) => Some(value),
-                    Truth::Open(_) => None,
+                    Truth::Undecided(_) => None,
                 }
             }
             Expr::Path(it) if depth < MAX_DEPTH => {

@@ -32,7 +32,7 @@ impl Choices {
     pub const fn new(expected: &'static str, tokens: &'static [&'static str]) -> Self {
         let (mut spellings, mut indices) = ([u32::MAX; SLOTS], [0; SLOTS]);
         let mut has_two_bytes = false;
-        // Backwards, so that the first token gets a contested slot.
+        // Backwards, so that the earlier of two tokens gets a slot that both hash to.
         let mut index = tokens.len();
         while index > 0 {
             index -= 1;
@@ -56,20 +56,20 @@ impl Input<'_> {
     #[inline(always)]
     pub fn choice(&mut self, choices: &Choices) -> Result<usize> {
         self.scanner.skip_ascii_blanks();
-        let (index, len) = match self.short_choice(choices) {
+        let (index, len) = match self.fast_choice(choices) {
             Some(found) => found,
-            None => (self.any_choice(choices).ok_or(Error::bad_token(choices.expected))?, 0),
+            None => (self.slow_choice(choices).ok_or(Error::bad_token(choices.expected))?, 0),
         };
-        // Once, after either path: the cursor can then stay in a register between tokens.
+        // Advancing in one place for both paths lets the cursor stay in a register.
         self.scanner.advance(len);
         Ok(index)
     }
 
     /// The token's index, and its length with the blank after it.
     #[inline(always)]
-    fn short_choice(&self, choices: &Choices) -> Option<(usize, usize)> {
+    fn fast_choice(&self, choices: &Choices) -> Option<(usize, usize)> {
         let scanner = &self.scanner;
-        // By arithmetic: a branch on it would be a coin toss.
+        // Computed without a branch, which the processor would often mispredict.
         let len = 1 + usize::from(choices.has_two_bytes & (scanner.byte(1) > b' '));
         let spelling = scanner.word(0) as u32 & if len == 2 { 0xffff } else { 0xff };
         let slot = usize::from(scanner.byte(0)) % SLOTS;
@@ -78,7 +78,7 @@ impl Input<'_> {
     }
 
     #[cold]
-    fn any_choice(&mut self, choices: &Choices) -> Option<usize> {
+    fn slow_choice(&mut self, choices: &Choices) -> Option<usize> {
         self.scanner.next_token();
         let found = self.scanner.short_token();
         choices.tokens.iter().position(|token| match (found, token.as_bytes()) {

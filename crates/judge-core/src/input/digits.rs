@@ -14,13 +14,13 @@ impl Input<'_> {
         allowed: RangeInclusive<u8>,
         expected: &'static str,
     ) -> Result<Vec<u8>> {
-        // Nothing is allocated for a width that the input may not honour.
+        // The width may be wrong, so the row is allocated only if that many bytes have arrived.
         let mut row = vec![0; if self.scanner.buffered(width).is_some() { width } else { 0 }];
-        match self.plain_row(&mut row, &allowed) {
+        match self.fast_row(&mut row, &allowed) {
             Some(()) => Ok(row),
             None => {
                 row.clear();
-                self.any_row(width, allowed, expected, |_, digit| row.push(digit)).map(|()| row)
+                self.slow_row(width, allowed, expected, |_, digit| row.push(digit)).map(|()| row)
             }
         }
     }
@@ -52,15 +52,15 @@ impl Input<'_> {
         expected: &'static str,
     ) -> Result<[u8; WIDTH]> {
         let mut row = [0; WIDTH];
-        if self.plain_row(&mut row, &allowed).is_none() {
-            self.any_row(WIDTH, allowed, expected, |place, digit| row[place] = digit)?;
+        if self.fast_row(&mut row, &allowed).is_none() {
+            self.slow_row(WIDTH, allowed, expected, |place, digit| row[place] = digit)?;
         }
         Ok(row)
     }
 
     /// Fills a row of 8 or more, if it has arrived whole, packed or with single spaces.
     #[inline]
-    fn plain_row(&mut self, row: &mut [u8], allowed: &RangeInclusive<u8>) -> Option<()> {
+    fn fast_row(&mut self, row: &mut [u8], allowed: &RangeInclusive<u8>) -> Option<()> {
         let last_block = row.len().checked_sub(8).filter(|_| !allowed.is_empty())?;
         self.scanner.skip_ascii_blanks();
         let is_spaced = self.scanner.byte(1) == b' ';
@@ -80,7 +80,7 @@ impl Input<'_> {
     }
 
     #[cold]
-    fn any_row(
+    fn slow_row(
         &mut self,
         width: usize,
         allowed: RangeInclusive<u8>,
@@ -104,7 +104,7 @@ impl Input<'_> {
             lines += usize::from(line > last_line);
             last_line = line;
             if 1 < lines && lines < taken {
-                self.broken_row.get_or_insert(first_line);
+                self.suspect_row.get_or_insert(first_line);
             }
         }
         Ok(())
@@ -117,11 +117,11 @@ fn unspaced(text: &[u8]) -> Option<u64> {
     const SPACES: u64 = u64::from_le_bytes(*b"\0 \0 \0 \0 ");
     // The byte after the last digit is not looked at.
     let (low, high) = (word(text) ^ SPACES, (word(&text[8..]) ^ SPACES) & (u64::MAX >> 8));
-    let close_up = |four: u64| {
+    let pack = |four: u64| {
         let pairs = (four | (four >> 8)) & 0x0000_ffff_0000_ffff;
         (pairs | (pairs >> 16)) & 0xffff_ffff
     };
-    ((low | high) & 0xff00_ff00_ff00_ff00 == 0).then(|| close_up(low) | (close_up(high) << 32))
+    ((low | high) & 0xff00_ff00_ff00_ff00 == 0).then(|| pack(low) | (pack(high) << 32))
 }
 
 /// The value of each byte of `text`, if all are allowed digits.
@@ -129,7 +129,7 @@ fn unspaced(text: &[u8]) -> Option<u64> {
 fn digits_of(text: u64, allowed: &RangeInclusive<u8>) -> Option<u64> {
     let digits = text ^ (ONES * u64::from(b'0'));
     // Sets the top bit of each byte that is `digit` or more.
-    let reach = |digit: u8| digits.wrapping_add(ONES * u64::from(0x80 - digit.min(10)));
-    let outside = digits | !reach(*allowed.start()) | reach(allowed.end().saturating_add(1));
+    let at_least = |digit: u8| digits.wrapping_add(ONES * u64::from(0x80 - digit.min(10)));
+    let outside = digits | !at_least(*allowed.start()) | at_least(allowed.end().saturating_add(1));
     (outside & (ONES * 0x80) == 0).then_some(digits)
 }

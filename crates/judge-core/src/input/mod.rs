@@ -23,14 +23,14 @@ pub(crate) use scanner::{SHORT_TOKEN, Scanner, Source, is_blank};
 /// ```
 pub struct Input<'a> {
     pub(crate) scanner: Scanner<'a>,
-    /// Where a row of digits first ran over into the next line. That is allowed, but if the tokens
-    /// then fail to add up, the row is to blame.
-    pub(crate) broken_row: Option<u64>,
+    /// The line of the first row of digits that continued on the next line. That is allowed, but it
+    /// is the likely cause if tokens are later missing or left over.
+    pub(crate) suspect_row: Option<u64>,
 }
 
 impl<'a> Input<'a> {
     pub(crate) fn new(source: Source<'a>) -> Self {
-        Self { scanner: Scanner::new(source), broken_row: None }
+        Self { scanner: Scanner::new(source), suspect_row: None }
     }
 
     /// Skips blanks, and says whether a token follows: for tokens that run to the end of the input.

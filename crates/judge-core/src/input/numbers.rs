@@ -7,8 +7,8 @@ use std::ops::RangeBounds;
 use std::str::FromStr;
 
 impl Input<'_> {
-    /// Reads a primitive integer: an optional sign and digits, at most 64 bytes. A big-integer type is
-    /// for [`parse`](Self::parse).
+    /// Reads a primitive integer: an optional sign and digits, at most 64 bytes. A big-integer type
+    /// is for [`parse`](Self::parse).
     pub fn int<T>(&mut self, expected: &'static str) -> Result<T>
     where
         T: TryFrom<i64> + FromStr + PartialOrd,
@@ -28,11 +28,11 @@ impl Input<'_> {
         T: TryFrom<i64> + FromStr + PartialOrd,
     {
         self.scanner.skip_ascii_blanks();
-        let plain = scan_int(&self.scanner).and_then(|(value, len)| {
+        let fast = scan_int(&self.scanner).and_then(|(value, len)| {
             Some((T::try_from(value).ok().filter(|value| range.contains(value))?, len + 1))
         });
-        let any = || Some((self.any_int().filter(|value| range.contains(value))?, 0));
-        let (value, len) = plain.or_else(any).ok_or(Error::bad_token(expected))?;
+        let slow = || Some((self.slow_int().filter(|value| range.contains(value))?, 0));
+        let (value, len) = fast.or_else(slow).ok_or(Error::bad_token(expected))?;
         self.scanner.advance(len);
         Ok(value)
     }
@@ -50,7 +50,7 @@ impl Input<'_> {
     where
         T: TryFrom<i64> + FromStr + PartialOrd,
     {
-        // The count may be bad input, so it is trusted only so far.
+        // The count may be wrong, so the memory reserved for it is capped.
         let mut values = Vec::with_capacity(count.min(1 << 20));
         for _ in 0..count {
             values.push(self.int(expected)?);
@@ -65,7 +65,7 @@ impl Input<'_> {
     }
 
     #[cold]
-    fn any_int<T: FromStr>(&mut self) -> Option<T> {
+    fn slow_int<T: FromStr>(&mut self) -> Option<T> {
         self.scanner.next_token();
         let token = Some(self.scanner.short_token()).filter(|token| token.len() <= SHORT_TOKEN)?;
         T::from_str(std::str::from_utf8(token).ok()?).ok()
@@ -81,15 +81,20 @@ fn scan_int(scanner: &Scanner) -> Option<(i64, usize)> {
     let negative = scanner.byte(0) == b'-';
     // Turns the minus into a leading zero.
     let first = digits(0) ^ (u64::from(negative) * u64::from(b'-' ^ b'0'));
-    // Whole words are taken from the token's end, and the `odd` digits left over from its start.
-    let start = |odd: usize| eight_digits(first.wrapping_shl(64 - 8 * odd as u32));
+    // Whole words are taken from the token's end, and the `leading` digits that are left from its
+    // start.
+    let start = |leading: usize| eight_digits(first.wrapping_shl(64 - 8 * leading as u32));
     let extend = |value: u64, offset: usize| value * EIGHT_DIGITS + eight_digits(digits(offset));
     let (magnitude, len) = match leading_digits(first) {
-        odd if odd < 8 || is_blank(scanner.byte(8)) => (start(odd), odd),
+        leading if leading < 8 || is_blank(scanner.byte(8)) => (start(leading), leading),
         _ => match leading_digits(digits(8)) {
-            odd if odd < 8 || is_blank(scanner.byte(16)) => (extend(start(odd), odd), 8 + odd),
+            leading if leading < 8 || is_blank(scanner.byte(16)) => {
+                (extend(start(leading), leading), 8 + leading)
+            }
             _ => match leading_digits(digits(16)) {
-                odd @ 1..=3 => (extend(extend(start(odd), odd), 8 + odd), 16 + odd),
+                leading @ 1..=3 => {
+                    (extend(extend(start(leading), leading), 8 + leading), 16 + leading)
+                }
                 _ => return None,
             },
         },

@@ -43,13 +43,13 @@ pub(crate) struct Scanner<'a> {
     at: usize,
     end: usize,
     source: Source<'a>,
-    /// Once set, the input ends with the buffer.
+    /// Once set, nothing more is read from the source.
     pub(crate) exhausted: bool,
     pub(crate) unreadable: bool,
     /// Newlines are counted in bulk; `line` is right for this place in the buffer.
     counted: usize,
     line: u64,
-    /// The start of the current token. One byte more than fits a short token shows an overlong one.
+    /// The start of the current token, with one spare byte to detect a token that is too long.
     token: [u8; SHORT_TOKEN + 1],
     token_len: usize,
 }
@@ -84,7 +84,7 @@ impl<'a> Scanner<'a> {
 
     #[inline]
     fn ahead(&self) -> &[u8] {
-        // One check here spares one for every offset.
+        // This lets the compiler drop the bounds check of each offset.
         assert!(self.at <= CAPACITY);
         &self.buffer[self.at..][..LOOKAHEAD]
     }
@@ -149,7 +149,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Makes the cursor the start of a token, blank or not. Says whether it starts a line too.
-    pub(super) fn begin_here(&mut self) -> bool {
+    pub(super) fn start_token_here(&mut self) -> bool {
         self.token_len = 0;
         matches!(self.buffer[self.at - 1], b'\n' | SENTINEL)
     }
@@ -189,7 +189,7 @@ impl<'a> Scanner<'a> {
         WIDE_BLANKS.iter().find(|blank| self.is_next(blank)).map_or(0, |blank| blank.len())
     }
 
-    /// Waits for a byte only if all before it match.
+    /// Whether `text` comes next. Reads a byte only if all before it match, so as not to block.
     #[inline(never)]
     fn is_next(&mut self, text: &str) -> bool {
         text.bytes().enumerate().all(|(offset, byte)| {
@@ -222,7 +222,8 @@ pub(super) fn word(bytes: &[u8]) -> u64 {
 
 /// Works on words, so that it stays fast in a C++ build, which has no vector instructions.
 fn count_newlines(bytes: &[u8]) -> u64 {
-    // The most words whose sum fits a byte, and too many for the compiler to unroll.
+    // 248 bytes are the most whole words whose count fits in a byte. The compiler does not unroll
+    // so many, which keeps the code small.
     let mut blocks = bytes.chunks_exact(248);
     let mut count = 0;
     for block in &mut blocks {

@@ -14,7 +14,8 @@ impl Input<'_> {
         self.rest_of_token(Vec::new(), expected)
     }
 
-    /// Reads a token of at most 16 MiB with [`FromStr`]: a float, a character or a big integer, say.
+    /// Reads a token of at most 16 MiB with [`FromStr`]: a float, a character or a big integer,
+    /// say.
     pub fn parse<T: FromStr>(&mut self, expected: &'static str) -> Result<T> {
         require(self.scanner.next_token(), expected)?;
         let start = self.scanner.short_token();
@@ -35,8 +36,8 @@ impl Input<'_> {
         String::from_utf8(token).map_err(|_| Error::bad_token(expected))
     }
 
-    /// Reads `height` rows, each one token of `width` characters or a line of `width` tokens of one.
-    /// A blank is never a cell: read such a grid with [`line`](Self::line).
+    /// Reads `height` rows, each one token of `width` characters or a line of `width` tokens of
+    /// one. A blank is never a cell: read such a grid with [`line`](Self::line).
     ///
     /// ```
     /// judge_core::run_on("S.#\n. . E\n", |input, _| {
@@ -97,7 +98,7 @@ impl Input<'_> {
     }
 
     fn line_if_any(&mut self, expected: &'static str) -> Result<Option<String>> {
-        let is_whole = self.scanner.begin_here();
+        let is_whole = self.scanner.start_token_here();
         let mut bytes = Vec::new();
         while !matches!(self.scanner.peek(), None | Some(b'\n')) {
             extend_text(&mut bytes, self.scanner.take_until(|&byte| byte == b'\n'))?;

@@ -1,21 +1,21 @@
-//! How far one crate has to move.
+//! The change of edition that one crate undergoes.
 
 use crate::model::Edition;
 
 /// From the edition of a crate to that of the bundle.
 #[derive(Clone, Copy)]
-pub(super) struct Move {
+pub(super) struct Migration {
     pub(super) from: Edition,
     pub(super) to: Edition,
 }
 
-impl Move {
-    /// Whether the code meets the rules of `edition` for the first time.
+impl Migration {
+    /// Whether the code moves from before `edition` to it or a later one.
     pub(super) fn enters(self, edition: Edition) -> bool {
         self.from < edition && edition <= self.to
     }
 
-    /// Whether the code was written for the rules of `edition`, and loses them.
+    /// Whether the code moves from `edition` or a later one to before it.
     pub(super) fn leaves(self, edition: Edition) -> bool {
         self.to < edition && edition <= self.from
     }

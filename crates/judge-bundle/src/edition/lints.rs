@@ -1,4 +1,4 @@
-//! Applies rustc's migration lints, and then has it check the result.
+//! Applies rustc's migration lints, and then has rustc check the result.
 
 use std::collections::BTreeSet;
 
@@ -6,10 +6,10 @@ use itertools::Itertools;
 
 use super::diagnostics::Finding;
 use super::draft::Draft;
-use super::step::Move;
-use super::{closures, if_let, operands, tails};
+use super::migration::Migration;
+use super::{closures, if_let, operands, tail_expressions};
 use crate::model::Edition::{self, E2021, E2024};
-use crate::model::{Fault, Result};
+use crate::model::{Result, SpannedError};
 use crate::print::Edit;
 
 /// The lints for the differences that other modules of this stage do not handle already. The one on
@@ -27,7 +27,7 @@ const LINTS: [(Edition, &[&str]); 2] = [
     (
         E2024,
         &[
-            tails::LINT,
+            tail_expressions::LINT,
             "dependency_on_unit_never_type_fallback",
             "deprecated_safe_2024",
             "never_type_fallback_flowing_into_unsafe",
@@ -38,7 +38,7 @@ const LINTS: [(Edition, &[&str]); 2] = [
     ),
 ];
 
-/// One finding can hide the next, and of two changes that overlap, one has to wait.
+/// Fixing one finding can reveal another, and overlapping changes take a round each.
 const MAX_ROUNDS: usize = 8;
 
 /// The attribute that opens the solution's code.
@@ -49,7 +49,7 @@ impl Draft<'_> {
         let original = self.text.source.clone();
         let (parts, to) = (self.parts, self.to);
         for (boundary, lints) in LINTS {
-            if parts.iter().any(|part| Move { from: part.edition, to }.crosses(boundary)) {
+            if parts.iter().any(|part| Migration { from: part.edition, to }.crosses(boundary)) {
                 if boundary == E2024 {
                     if_let::keep_scopes(self)?;
                     operands::keep_drops(self)?;
@@ -91,18 +91,20 @@ impl Draft<'_> {
 
     /// The edits that keep the meaning of the code at `at`, which a lint has flagged.
     fn change_for(&mut self, finding: &Finding, at: usize, boundary: Edition) -> Result<Vec<Edit>> {
-        match (finding.code(), self.step_at(at).enters(boundary)) {
-            (tails::LINT, true) => tails::raise(self, finding, at).map(|()| Vec::new()),
+        match (finding.code(), self.migration_at(at).enters(boundary)) {
+            (tail_expressions::LINT, true) => {
+                tail_expressions::upgrade(self, finding, at).map(|()| Vec::new())
+            }
             (_, true) => finding.suggestion().ok_or_else(|| self.cannot_rewrite(finding, at)),
-            (tails::LINT, false) => tails::lower(self, at),
-            (closures::LINT, false) => closures::lower(self, finding, at),
+            (tail_expressions::LINT, false) => tail_expressions::downgrade(self, at),
+            (closures::LINT, false) => closures::downgrade(self, finding, at),
             // The others flag what the newer edition rejects or reads differently. Code that was
             // written for that edition gets its prelude from a shim, and is checked afterwards.
             (_, false) => Ok(Vec::new()),
         }
     }
 
-    fn cannot_rewrite(&self, finding: &Finding, at: usize) -> Fault {
+    fn cannot_rewrite(&self, finding: &Finding, at: usize) -> SpannedError {
         let advice = format!("write it another way ({})", finding.message());
         self.refusal(at, "this means something else", &advice)
     }
@@ -115,7 +117,7 @@ impl Draft<'_> {
             let mut lints = BTreeSet::new();
             for error in &errors {
                 let Some(at) = error.start() else { continue };
-                let Move { from, to } = self.step_at(at);
+                let Migration { from, to } = self.migration_at(at);
                 if let Some(lint) = error.lint(&errors) {
                     let is_excused = from != to || self.unit_at(at).has_relaxed_lints;
                     lints.extend(is_excused.then_some(lint));
@@ -130,7 +132,7 @@ impl Draft<'_> {
                         "this compiles in edition {from}, but not in {to} ({}); write it another way",
                         error.message()
                     );
-                    return Err(Fault::at(self.text.span_at(at), message));
+                    return Err(SpannedError::at(self.text.span_at(at), message));
                 } else {
                     self.fails_to_compile |= from != to;
                 }

@@ -1,4 +1,5 @@
-//! What is known while one crate's macros are being expanded.
+//! The state of expanding one crate's procedural macros, and the lookup of the macros that it
+//! calls.
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -7,19 +8,19 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 
 use super::recorder::{Callee, Recorder, Request};
 use crate::macros::{Expander, MacroScope, hygiene};
-use crate::model::{CrateId, Fault, Program, Result};
+use crate::model::{CrateId, Program, Result, SpannedError};
 use crate::names::{Kind, Names, Namespace, Path, ScopeId};
-use crate::tokens::{PathRun, PathStart, Tokens, name, trees};
+use crate::tokens::{PathStart, TokenPath, Tokens, name, trees};
 
 /// rustc's own limit.
 const MAX_DEPTH: usize = 128;
 
-pub(super) struct Site<'a, 'b> {
+pub(super) struct CrateWalker<'a, 'b> {
     pub(super) program: &'a Program,
     pub(super) names: &'a mut Names,
     pub(super) recorder: &'a mut Recorder<'b>,
     pub(super) krate: CrateId,
-    pub(super) macros: MacroScope<Textual>,
+    pub(super) macros: MacroScope<VisibleMacro>,
     /// The variables that can be in scope, in the order of their declarations.
     pub(super) locals: Vec<Ident>,
     /// The code around the calls that are being expanded.
@@ -28,7 +29,7 @@ pub(super) struct Site<'a, 'b> {
 }
 
 /// A `macro_rules!` in textual scope.
-pub(super) struct Textual {
+pub(super) struct VisibleMacro {
     pub(super) expander: Rc<Expander>,
     /// How many of the variables in scope were declared before it.
     pub(super) visible: usize,
@@ -50,30 +51,30 @@ impl Context {
     pub(super) fn inside(self, callee: &Ident) -> Result<Self> {
         if self.depth == MAX_DEPTH {
             let message = format!("macros are nested more than {MAX_DEPTH} deep here");
-            return Err(Fault::at(callee.span(), message));
+            return Err(SpannedError::at(callee.span(), message));
         }
         Ok(Self { is_braced: true, depth: self.depth + 1, ..self })
     }
 }
 
-impl Site<'_, '_> {
-    pub(super) fn procedural(&self, run: &PathRun, scope: ScopeId) -> Option<Callee> {
+impl CrateWalker<'_, '_> {
+    pub(super) fn procedural(&self, run: &TokenPath, scope: ScopeId) -> Option<Callee> {
         let nodes = self.names.resolve(scope, &Path::from(run), Namespace::Macro).nodes;
         nodes.into_iter().map(|node| &self.names[node]).find_map(|node| match &node.kind {
-            Kind::ProcMacro(entry) if run.start != PathStart::Tail => {
+            Kind::ProcMacro(declaration) if run.start != PathStart::Tail => {
                 let (krate, written) = (self.names[node.scope].krate, run.last().clone());
-                Some(Callee { krate, entry: entry.clone(), written })
+                Some(Callee { krate, declaration: declaration.clone(), written })
             }
             _ => None,
         })
     }
 
-    pub(super) fn textual(&self, run: &PathRun) -> Option<&Textual> {
+    pub(super) fn textual(&self, run: &TokenPath) -> Option<&VisibleMacro> {
         let [only] = run.segments[..] else { return None };
         self.macros.get(only)
     }
 
-    pub(super) fn declarative(&self, run: &PathRun, scope: ScopeId) -> Option<Rc<Expander>> {
+    pub(super) fn declarative(&self, run: &TokenPath, scope: ScopeId) -> Option<Rc<Expander>> {
         if let Some(textual) = self.textual(run) {
             return Some(Rc::clone(&textual.expander));
         }
@@ -84,7 +85,7 @@ impl Site<'_, '_> {
         })
     }
 
-    /// Whether a macro, called in `scope`, can come to use a procedural one.
+    /// Whether expanding a macro in `scope` can lead to a call of a procedural one.
     pub(super) fn leads_to_procedural(
         &self,
         expander: &Expander,
@@ -104,7 +105,7 @@ impl Site<'_, '_> {
     ) -> bool {
         let mut at = 0;
         while at < tokens.len() {
-            let is_used = if let Some(run) = PathRun::at(tokens, at) {
+            let is_used = if let Some(run) = TokenPath::at(tokens, at) {
                 at = run.end;
                 let is_call = tokens.arguments(at).is_some();
                 (is_call || is_bare) && self.procedural(&run, scope).is_some()
@@ -135,7 +136,7 @@ impl Site<'_, '_> {
         neighbours: TokenStream,
     ) -> Result<TokenStream> {
         self.is_changed = true;
-        let (caller, foreign) = (self.krate, hygiene::names(neighbours));
-        self.recorder.run(self.program, Request { callee, caller, attribute, input, foreign })
+        let (caller, reserved) = (self.krate, hygiene::names(neighbours));
+        self.recorder.run(self.program, Request { callee, caller, attribute, input, reserved })
     }
 }

@@ -1,4 +1,4 @@
-//! The few macros that must be expanded or rewritten before anything else can be done.
+//! Macros that must be expanded while loading, because their output decides what is loaded.
 
 use std::collections::{HashMap, HashSet};
 use std::convert::Infallible;
@@ -9,12 +9,12 @@ use syn::{ItemMacro, Macro, Meta};
 
 use crate::macros::{self, Definition, Expander, computes_feature};
 use crate::model::Edition;
-use crate::tokens::{self, PathRun, PathStart, Tokens, descend, find, name, trees, walk};
+use crate::tokens::{self, PathStart, TokenPath, Tokens, descend, find, name, trees, walk};
 
 const READERS: [&str; 4] = ["env", "include", "include_bytes", "include_str"];
 
-/// The macros seen so far. An eager one takes the name of a file, a feature or an exported macro
-/// from its arguments, so only an expansion shows which one is meant.
+/// The macros defined so far. One is eager if its arguments supply the name of a file, a feature or
+/// an exported macro, so that only its expansion shows which is meant.
 #[derive(Default)]
 pub(super) struct EagerMacros {
     rules: HashMap<String, TokenStream>,
@@ -53,8 +53,8 @@ impl EagerMacros {
         self.eager.contains(&name(ident))
     }
 
-    /// The expansion of a call to an eager macro, or of one that is given `mod name;` and may put it
-    /// under any condition. None if that would need hygiene.
+    /// The expansion of a call to an eager macro, or of one that is given `mod name;` and may put
+    /// it under any condition. None if that would need hygiene.
     pub(super) fn expand(&self, call: &Macro, edition: Edition) -> Option<TokenStream> {
         let callee = call.path.get_ident()?;
         let rules = self.rules.get(&name(callee))?;
@@ -105,7 +105,7 @@ fn qualify(template: TokenStream) -> TokenStream {
     for (at, token) in tokens.iter().enumerate() {
         let is_bare_call = tokens.arguments(at + 1).is_some()
             && !tokens.is_op(at.wrapping_sub(2), "::")
-            && PathRun::at(&tokens, at).is_some_and(|run| run.start == PathStart::Plain);
+            && TokenPath::at(&tokens, at).is_some_and(|run| run.start == PathStart::Plain);
         if is_bare_call {
             qualified.extend(tokens::respan(quote!($crate::), token.span()));
         }

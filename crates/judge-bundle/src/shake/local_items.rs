@@ -18,15 +18,15 @@ const MAX_DEPTH: usize = 64;
 const MAX_TOKENS: usize = 200_000;
 
 #[derive(Default)]
-pub(super) struct Inner {
+pub(super) struct LocalItems {
     pub(super) impls: Vec<ItemImpl>,
     /// The names of the types and traits, which no code outside the function can name.
     pub(super) own: HashSet<String>,
-    /// Those, and the names of aliases, modules and imports: all can hide an outer type.
+    /// The names that can shadow an outer type: `own`, and those of aliases, modules and imports.
     pub(super) hiding: HashSet<String>,
 }
 
-impl Inner {
+impl LocalItems {
     pub(super) fn of(names: &Names, id: NodeId) -> Self {
         let node = &names[id];
         let mut search = Search {
@@ -51,7 +51,7 @@ struct Search<'a> {
     depth: usize,
     /// How many tokens the expansions had so far.
     tokens: usize,
-    found: Inner,
+    found: LocalItems,
 }
 
 impl Search<'_> {
@@ -72,7 +72,8 @@ impl Search<'_> {
         nodes.into_iter().filter_map(expander).collect()
     }
 
-    /// Saves parsing and expanding most code.
+    /// Whether `tokens` might declare an item. This quick test saves parsing and expanding most
+    /// code.
     fn could_declare(&self, tokens: TokenStream, seen: &mut HashSet<String>) -> bool {
         let keywords = ["enum", "impl", "mod", "struct", "trait", "type", "union", "use"];
         let is_keyword =

@@ -1,20 +1,22 @@
-//! Draws the consequences of each new fact.
+//! Propagates liveness: for each new fact, asserts the facts that follow from it.
 
 use super::facts::Fact;
 use super::rules;
 use super::shaker::Shaker;
 use super::standard::{self, Need};
-use crate::model::{Fault, Result};
-use crate::names::{Kind, Meaning, Namespace, NodeId, ScopeId};
+use crate::model::{Result, SpannedError};
+use crate::names::{Kind, Namespace, NodeId, Resolution, ScopeId};
 use crate::tokens::name;
 
 impl Shaker<'_> {
-    pub(super) fn follow(&mut self, fact: Fact) -> Result<()> {
+    pub(super) fn propagate(&mut self, fact: Fact) -> Result<()> {
         match fact {
             Fact::Live(node) => return self.read(node),
-            Fact::Active(module) => self.watch_traits(module, |name| Fact::CalledIn(module, name)),
-            Fact::Open(scope) => {
-                self.watch_traits(scope, Fact::Called);
+            Fact::HasLiveCode(module) => {
+                self.keep_traits_when_called(module, |name| Fact::CalledIn(module, name))
+            }
+            Fact::MacroPrefix(scope) => {
+                self.keep_traits_when_called(scope, Fact::Called);
                 for name in self.names.names_in(scope) {
                     self.facts.rule([Fact::InMacro(name.into())], Fact::Named(scope, name.into()));
                 }
@@ -22,7 +24,7 @@ impl Shaker<'_> {
             Fact::Named(scope, name) => {
                 for namespace in Namespace::ALL {
                     let meaning = self.names.in_scope(scope, &name, namespace);
-                    self.keep_loosely(&meaning, scope)?;
+                    self.keep_for_any_use(&meaning, scope)?;
                 }
             }
             _ => {}
@@ -45,7 +47,7 @@ impl Shaker<'_> {
             Kind::Unloaded => {
                 let message = "cannot find the file of a module that a macro declares; \
                                declare the module outside the macro";
-                return Err(Fault::at(node.span(), message));
+                return Err(SpannedError::at(node.span(), message));
             }
             _ => {}
         }
@@ -53,18 +55,18 @@ impl Shaker<'_> {
         if node.tokens.is_empty() {
             return Ok(());
         }
-        self.facts.assert(Fact::Active(self.names.module_of(node.scope)));
+        self.facts.assert(Fact::HasLiveCode(self.names.module_of(node.scope)));
         self.scan_item(id)
     }
 
-    pub(super) fn keep(&mut self, meaning: &Meaning) {
+    pub(super) fn keep(&mut self, meaning: &Resolution) {
         meaning.everything().for_each(|node| self.facts.assert(Fact::Live(node)));
     }
 
     /// Keeps the traits that `scope` can see, and their imports, once a member is `called`.
-    fn watch_traits(&mut self, scope: ScopeId, called: impl Fn(String) -> Fact) {
+    fn keep_traits_when_called(&mut self, scope: ScopeId, called: impl Fn(String) -> Fact) {
         let names = &*self.names;
-        // The empty name finds nothing but the globs that lead out of the program.
+        // Looking up the empty name yields only the glob imports from external crates.
         for bound in names.names_in(scope).into_iter().chain([""]) {
             let meaning = names.in_scope(scope, bound, Namespace::Type);
             let need = match &meaning.outside {

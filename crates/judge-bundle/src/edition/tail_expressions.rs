@@ -6,7 +6,7 @@ use proc_macro2::{Delimiter, TokenTree};
 use super::diagnostics::{Effect, Finding, StandardDestructors};
 use super::draft::{Draft, bytes};
 use crate::model::Edition::E2021;
-use crate::model::{Fault, Result};
+use crate::model::{Result, SpannedError};
 use crate::print::Edit;
 use crate::tokens::{Tokens, find, is_any};
 
@@ -18,7 +18,7 @@ pub(super) const PROBE: &str = " let __probe = ::std::io::stdin().lock(); ";
 const BINDING: &str = "let __tail = { ";
 
 /// Makes a statement of the last expression that holds the temporary at `offset`.
-pub(super) fn lower(draft: &Draft, offset: usize) -> Result<Vec<Edit>> {
+pub(super) fn downgrade(draft: &Draft, offset: usize) -> Result<Vec<Edit>> {
     let levels = draft.around(offset).into_iter();
     let mut blocks =
         levels.filter(|(delimiter, _, tokens)| *delimiter == Delimiter::Brace && is_block(tokens));
@@ -38,7 +38,7 @@ pub(super) fn lower(draft: &Draft, offset: usize) -> Result<Vec<Edit>> {
 
 /// Edition 2024 cannot express the old order, so this refuses where the order shows in the output,
 /// and warns where it may.
-pub(super) fn raise(draft: &mut Draft, finding: &Finding, offset: usize) -> Result<()> {
+pub(super) fn upgrade(draft: &mut Draft, finding: &Finding, offset: usize) -> Result<()> {
     if is_loop_condition(draft, offset) {
         return Ok(());
     }
@@ -86,7 +86,7 @@ fn can_show_a_drop(draft: &Draft) -> bool {
     find(draft.tokens(), shows).is_some()
 }
 
-fn refusal(draft: &Draft, offset: usize) -> Fault {
+fn refusal(draft: &Draft, offset: usize) -> SpannedError {
     draft.refusal(
         offset,
         "a value here is dropped at another time",

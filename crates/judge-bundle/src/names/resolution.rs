@@ -2,7 +2,7 @@
 
 use proc_macro2::Ident;
 
-use crate::tokens::{PathRun, PathStart};
+use crate::tokens::{PathStart, TokenPath};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(crate) struct NodeId(pub(super) usize);
@@ -34,8 +34,8 @@ impl From<&syn::Path> for Path {
     }
 }
 
-impl From<&PathRun<'_>> for Path {
-    fn from(run: &PathRun) -> Self {
+impl From<&TokenPath<'_>> for Path {
+    fn from(run: &TokenPath) -> Self {
         let segments = run.segments.iter().copied().cloned().collect();
         Self { is_global: run.start == PathStart::Global, segments }
     }
@@ -43,18 +43,18 @@ impl From<&PathRun<'_>> for Path {
 
 /// What a path can refer to.
 #[derive(Clone, Default)]
-pub(crate) struct Meaning {
+pub(crate) struct Resolution {
     /// The items. A variant stands for its enum.
     pub(crate) nodes: Vec<NodeId>,
-    /// The types and traits that the path goes on into, as in `Type::member`.
+    /// The types and traits that the path continues into, such as the `Type` of `Type::member`.
     pub(crate) owners: Vec<NodeId>,
-    /// The imports and modules on the way.
+    /// The imports and modules that the path passes through.
     pub(crate) via: Vec<NodeId>,
-    /// The path, if it can lead to something that the program does not define.
+    /// The full path, if it can lead to std or to one of the judge's crates.
     pub(crate) outside: Option<Vec<String>>,
 }
 
-impl Meaning {
+impl Resolution {
     pub(crate) fn everything(&self) -> impl Iterator<Item = NodeId> {
         self.nodes.iter().chain(&self.owners).chain(&self.via).copied()
     }

@@ -8,8 +8,8 @@ use crate::model::Unit;
 /// rustc's own limit.
 const MAX_DEPTH: usize = 128;
 
-/// The items of a crate's root, with those that the root's own macros make in place of the calls.
-pub(super) fn with_made_items(items: Vec<Item>, unit: &Unit) -> Vec<Item> {
+/// The items of a crate's root, with the calls of the root's own macros expanded.
+pub(super) fn with_expanded_items(items: Vec<Item>, unit: &Unit) -> Vec<Item> {
     let (mut expanders, mut found) = (MacroScope::default(), Vec::new());
     let mut pending: Vec<_> = items.into_iter().rev().map(|item| (item, 0)).collect();
     while let Some((item, depth)) = pending.pop() {
