@@ -108,7 +108,8 @@ pub(crate) enum Op {
     Widen,
     /// Takes the two choices, then the condition.
     Select,
-    /// A base plus an offset, which does not wrap around. Only the runtime's macros take one.
+    /// A base plus an offset in linear memory, which does not wrap around. Only the runtime's
+    /// macros take one.
     Address,
     Runtime(&'static str, Yield),
     /// Like `Runtime`, but the value depends on the memory.
@@ -182,6 +183,18 @@ impl Expr {
         let ty = if let Op::Compare(..) = op { Type::I32 } else { self.ty() };
         let constant = Self::constant(self.ty(), bits);
         Self::Apply { ty, op, args: vec![self, constant] }
+    }
+
+    /// The sum of a pointer and an offset, without a needless zero.
+    pub(crate) fn offset_by(self, offset: Self) -> Self {
+        let zero = Self::constant(Type::I64, 0);
+        match [self, offset] {
+            [only, other] | [other, only] if other == zero => only,
+            args => {
+                let op = Op::Binary(Binary::Add, Sign::Unsigned);
+                Self::Apply { ty: Type::I64, op, args: args.into() }
+            }
+        }
     }
 
     pub(crate) fn ty(&self) -> Type {

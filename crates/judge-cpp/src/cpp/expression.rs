@@ -117,7 +117,18 @@ impl Scope {
 
     /// Tests whether the truth of `expr` is `wanted`.
     pub(super) fn condition(&self, expr: &Expr, wanted: bool) -> String {
-        self.test(expr, wanted).text
+        match (expr, expr.args()) {
+            // A condition need not be 0 or 1, so `x != 0` is just `x`.
+            (
+                Expr::Apply {
+                    op: Op::Compare(relation @ (Relation::Eq | Relation::Ne), _), ..
+                },
+                [value, zero],
+            ) if *zero == Expr::constant(value.ty(), 0) && !value.ty().is_float() => {
+                self.test(value, wanted == (*relation == Relation::Ne)).text
+            }
+            _ => self.test(expr, wanted).text,
+        }
     }
 
     pub(super) fn assignment(&self, variable: Variable, value: &Expr) -> String {
@@ -198,6 +209,17 @@ impl Scope {
 
     fn binary(&self, ty: Type, op: Binary, sign: Sign, args: &[Expr]) -> Code {
         let (left, (op, right)) = (self.code(&args[0]), self.right_operand(op, &args[1]));
+        // `x * 8` is shorter than `x << 3`, and needs no brackets in a sum.
+        if let (Binary::Shl, Some(count @ 1..=6)) = (op, args[1].integer())
+            && left.precedence >= Precedence::Product
+        {
+            return left.exact(ty).infix(
+                "*",
+                constant(ty, 1 << count),
+                Precedence::Product,
+                Yield::Exact,
+            );
+        }
         let (left, right, yields) = match (op, sign) {
             // The right operand is a count or a positive constant.
             (_, Sign::Signed) => (left.signed(ty), right, Yield::Signed),

@@ -247,7 +247,7 @@ fn returned(ty: Type) -> Variable {
 }
 
 fn in_frame(offset: u64) -> Expr {
-    Expr::Get(FRAME).with(Op::Address, offset)
+    Expr::Get(FRAME).offset_by(Expr::constant(Type::I64, offset))
 }
 
 /// The runtime's load and store for a type.

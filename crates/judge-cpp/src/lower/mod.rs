@@ -201,7 +201,11 @@ fn linked_constant(module: &Module, ty: Type, bits: u64, link: Option<Link>) -> 
 
 fn address(module: &Module, base: Expr, at: MemArg, link: Option<Link>) -> Expr {
     let offset = linked_constant(module, Type::I64, at.offset, link);
-    Expr::Apply { ty: Type::I64, op: Op::Address, args: vec![base, offset] }
+    if module.has_pointers() {
+        base.offset_by(offset)
+    } else {
+        Expr::Apply { ty: Type::I64, op: Op::Address, args: vec![base, offset] }
+    }
 }
 
 fn global(module: &Module, index: u32) -> Result<Variable> {

@@ -2,7 +2,7 @@
 
 alignas(STATIC_ALIGNMENT) $u8 $memory[STATIC_BYTES];
 
-#define $at(a) (($u8*)size_t(0ull + a))
+#define $at(a) (($u8*)size_t(a))
 #define $static(a) $u64(size_t($memory) + a)
 
 // Turns the addresses in the data into pointers. Byte `m + i` marks one at `a + i`, for `n` bytes.
