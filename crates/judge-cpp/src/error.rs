@@ -33,9 +33,9 @@ pub(crate) enum Reason {
     UnsupportedCrate { name: String, target: &'static str, advice: String, diagnostics: String },
 
     #[error(
-        "the solution builds natively, but not for {target}, from which C++ builds start. What is \
-         named below belongs to one processor or system: use plain loops instead of intrinsics, and \
-         std's portable parts instead of the system's\n{diagnostics}"
+        "the solution builds natively, but not for {target}, from which C++ builds start. That has \
+         no intrinsics, no C functions and no `std::os`: use plain Rust and std's portable parts \
+         instead of what is named below\n{diagnostics}"
     )]
     NativeOnly { target: &'static str, diagnostics: String },
 
@@ -89,6 +89,12 @@ pub(crate) enum Reason {
          functions {0}"
     )]
     OnlyFunctions(String),
+
+    #[error(
+        "the solution prints nothing without a file that it opens (`std::fs`), and in C++ it finds \
+         none but `/dev/stdin`; read `stdin` instead, or build the file in with `include_str!`"
+    )]
+    NeedsFile,
 
     #[error(
         "the solution neither reads nor writes by way of wasm32; install the toolchain for 64-bit \

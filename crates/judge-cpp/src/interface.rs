@@ -1,9 +1,10 @@
-//! Finds what a library offers, and checks that it needs nothing that a library cannot have.
+//! Checks what a program or a library offers to its judge, and what it needs from it.
 
 use crate::error::{Reason, Result};
 use crate::ir::FunctionId;
 use crate::options::Options;
 use crate::program::Program;
+use crate::substitutes;
 use crate::wasm::Module;
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -46,6 +47,14 @@ pub(crate) fn check_main_is_used(module: &Module, program: &Program) -> Result<(
         names if has_effect || names.is_empty() => Ok(()),
         names => Err(Reason::OnlyFunctions(names)),
     }
+}
+
+/// A program that looks for a file and can never print has ended where it found none.
+pub(crate) fn check_needs_no_file(module: &Module, program: &Program) -> Result<()> {
+    if substitutes::has_note(module, "missing_file") && !program.calls_host("$write") {
+        return Err(Reason::NeedsFile);
+    }
+    Ok(())
 }
 
 /// A name is written into the file as it is.

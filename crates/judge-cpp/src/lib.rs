@@ -64,6 +64,7 @@ pub fn translate(wasm: &[u8], options: &Options) -> Result<String, Error> {
     let mut program = Program::reached_from(&module, &[main])?;
     wasm32::check_streams(&module)?;
     interface::check_main_is_used(&module, &program)?;
+    interface::check_needs_no_file(&module, &program)?;
     if let Some(name) = program.callbacks.keys().next() {
         return Err(Reason::UnknownImport(format!("{CALLBACK_MODULE}.{name}")).into());
     }

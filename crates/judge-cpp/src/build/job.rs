@@ -32,6 +32,9 @@ const WASM64_FLAGS: [&str; 6] = [
 const GETRANDOM_FEATURE: &str =
     r#"--config=profile.release.package.getrandom.rustflags=['--cfg=feature="custom"']"#;
 
+/// What the target folder is called in a module.
+const TARGET_DIR_ALIAS: &str = "target";
+
 /// The build of the user's package, or of the one that holds its shaken file.
 pub(super) struct Job<'a> {
     pub(super) build: &'a Build<'a>,
@@ -129,7 +132,11 @@ impl<'a> Job<'a> {
     }
 
     fn blame(&self, failure: &Compilation) -> Reason {
-        let (target, diagnostics) = (target(self.settings), failure.diagnostics.clone());
+        // A generated source is shown where it really is.
+        let real_place = format!("--> {}/", self.target_dir.display());
+        let diagnostics =
+            failure.diagnostics.replace(&format!("--> {TARGET_DIR_ALIAS}/"), &real_place);
+        let target = target(self.settings);
         let Some(failed) = &failure.failed_package else { return Reason::Cargo(diagnostics) };
         let package = self.metadata.packages.iter().find(|package| package.id == *failed);
         if let Some(package) = package.filter(|package| !self.is_own(&package.id)) {
@@ -147,7 +154,9 @@ impl<'a> Job<'a> {
         }
         // These are the words of the one rustc that builds for wasm64.
         if diagnostics.contains("inline assembly is not stable yet on this architecture") {
-            return Reason::Assembly { diagnostics };
+            // Its notes advise a feature gate, which would not help.
+            let place = diagnostics.split("  = ").next().unwrap_or_default();
+            return Reason::Assembly { diagnostics: place.trim_end().into() };
         }
         Reason::NativeOnly { target, diagnostics }
     }
@@ -225,7 +234,7 @@ impl<'a> Job<'a> {
             None => flags.extend(wasm32::FLAGS.map(String::from)),
         }
         // rustc takes the last match, which must be the innermost folder.
-        let target_dir = (self.target_dir.clone(), "target");
+        let target_dir = (self.target_dir.clone(), TARGET_DIR_ALIAS);
         let folders = self.local_folders.iter().chain([&target_dir]);
         for (folder, alias) in folders.sorted_by_key(|(folder, _)| folder.components().count()) {
             flags.push(format!("--remap-path-prefix={}={alias}", folder.display()));
@@ -241,7 +250,7 @@ impl<'a> Job<'a> {
 
         // A module that cannot be read is for the translator to refuse.
         let module = wasm::Module::parse(&wasm).ok();
-        let warnings = module.iter().flat_map(warnings::of_imports).collect();
+        let warnings = module.iter().flat_map(warnings::of_notes).collect();
         let is_translatable = module.is_some_and(|it| substitutes::provides_all_imports(&it));
 
         let linked = artifacts.iter().filter(|it| cargo::is_for(target(self.settings), it));

@@ -83,7 +83,7 @@ fn write_package<'a>(whole: &Job<'a>, bundle: &Bundle) -> Result<Job<'a>> {
     let (source, manifest_path) = (folder.join("bundled.rs"), folder.join("package/Cargo.toml"));
     let text = target_features::remove(&bundle.source);
     write_if_changed(&source, text.as_bytes())?;
-    write_if_changed(&manifest_path, manifest(whole, &source, bundle).as_bytes())?;
+    write_if_changed(&manifest_path, manifest(whole, package, &source, bundle).as_bytes())?;
     // It keeps the versions of the indirect dependencies, and spares Cargo the network.
     let lock = metadata.workspace_root.as_std_path().join("Cargo.lock");
     let lock = fs::read(&lock).map_err(failed_to("read", &lock))?;
@@ -100,7 +100,7 @@ fn write_package<'a>(whole: &Job<'a>, bundle: &Bundle) -> Result<Job<'a>> {
     })
 }
 
-fn manifest(job: &Job, source: &Path, bundle: &Bundle) -> String {
+fn manifest(job: &Job, name: &str, source: &Path, bundle: &Bundle) -> String {
     let dependency = |used: &judge_bundle::Package| {
         let name = used.external_name.clone()?;
         let Package { name: package, version, .. } =
@@ -121,7 +121,7 @@ fn manifest(job: &Job, source: &Path, bundle: &Bundle) -> String {
     let manifest = toml! {
         dependencies = dependencies
         [package]
-        name = "shaken-solution"
+        name = name
         edition = edition
         resolver = "2"
         [[bin]]

@@ -1,5 +1,6 @@
 //! The ways in which a program that builds may still differ from the native one.
 
+use crate::substitutes::has_note;
 use crate::wasm::Module;
 use std::env::consts::{FAMILY, OS};
 
@@ -31,9 +32,6 @@ pub(super) fn other_system() -> String {
     )
 }
 
-/// After LTO, an import is there only if the program can reach it.
-pub(super) fn of_imports(module: &Module) -> impl Iterator<Item = String> {
-    let is_imported =
-        |name| module.imports.iter().any(|it| (it.module, it.name) == ("judge-notes", name));
-    NOTES.into_iter().filter(move |(name, _)| is_imported(*name)).map(|(_, text)| text.into())
+pub(super) fn of_notes(module: &Module) -> impl Iterator<Item = String> {
+    NOTES.into_iter().filter(|(name, _)| has_note(module, name)).map(|(_, text)| text.into())
 }

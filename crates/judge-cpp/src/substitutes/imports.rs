@@ -10,6 +10,9 @@ use wasmparser::Import;
 /// The module in which the linker puts a function that nothing defines.
 const C_FUNCTIONS: &str = "env";
 
+/// The module of the imports that do nothing, and only show what a program can reach.
+const NOTES: &str = "judge-notes";
+
 /// A program that calls this starts a thread.
 pub(crate) const SWAP_STACK: &str = "$swap_stack";
 
@@ -18,7 +21,7 @@ pub(crate) fn for_import(import: &Import, signature: &Signature) -> Result<Vec<S
     if let ("judge-lacks", Some((what, advice))) = (module, lacking(name)) {
         return Err(Reason::Unavailable { what, advice });
     }
-    if module == "judge-notes" {
+    if module == NOTES {
         return Ok(vec![Stmt::Return(None)]);
     }
     let function = match module {
@@ -43,6 +46,11 @@ pub(crate) fn provides_all_imports(module: &Module) -> bool {
     imports
         .filter(|(_, import)| [C_FUNCTIONS, "judge-lacks"].contains(&import.module))
         .all(|(id, import)| module.signature(id).is_ok_and(|it| for_import(import, &it).is_ok()))
+}
+
+/// After LTO, a note is imported only if the program can reach it.
+pub(crate) fn has_note(module: &Module, name: &str) -> bool {
+    module.imports.iter().any(|import| (import.module, import.name) == (NOTES, name))
 }
 
 /// The functions through which the crate getrandom asks a platform that it does not know.

@@ -129,11 +129,15 @@ fn echoes(#[case] main: &str, #[case] warning: &str) {
     "the C function `getchar`"
 )]
 #[case::assembly(r#"std::arch::asm!("nop", in("rax") 0);"#, "uses assembly")]
-#[case::intrinsic("std::arch::x86_64::_popcnt64(1);", "instead of intrinsics")]
+#[case::intrinsic("std::arch::x86_64::_popcnt64(1);", "no intrinsics")]
 #[case::writing(r#"let _ = std::fs::File::create("out.txt");"#, "a file for writing")]
 #[case::appending(
     r#"let _ = std::fs::File::options().append(true).open("log");"#,
     "a file for writing"
+)]
+#[case::needed_file(
+    r#"print!("{}", std::fs::read_to_string("in.txt").unwrap());"#,
+    "prints nothing without a file"
 )]
 #[case::folder(r#"let _ = std::fs::read_dir(".");"#, "the file system")]
 #[case::mistake("let _: u8 = true;", "--> main.rs:1")]
