@@ -49,6 +49,7 @@ impl<'a> Sample<'a> {
                 has_build_script: false,
                 has_relaxed_lints: false,
                 provided: None,
+                must_inline: Vec::new(),
                 credit: None,
             }
         };

@@ -60,6 +60,8 @@ pub(crate) fn resolve(
     for &(node, target) in &targets {
         let mut unit = unit(&metadata, &workspace, node, target, options)?;
         unit.provided = provided.get(node.id).map(|&offer| offer.clone());
+        let insufficient = provided::insufficient_for(node, &nodes, &metadata, &provided);
+        unit.must_inline = insufficient.into_iter().filter_map(library_of).collect();
         let edges = node.dependencies.iter();
         unit.dependencies
             .extend(edges.filter_map(|&(name, id)| Some((name.into(), library_of(id)?))));
@@ -159,6 +161,7 @@ fn unit(
         has_build_script: package.targets.iter().any(Target::is_custom_build),
         has_relaxed_lints: package.source.is_some() || relaxes_lints(),
         provided: None,
+        must_inline: Vec::new(),
         credit: Credit::of(package).filter(|_| !is_member),
     })
 }

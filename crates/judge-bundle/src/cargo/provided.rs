@@ -8,7 +8,7 @@ use cargo_metadata::{DependencyKind, Metadata, Package, PackageId};
 use super::tree::Node;
 use crate::model::{Error, ProvidedCrate};
 
-/// Those that the judge has in a compatible version, with all features that bundled code asks for.
+/// Those that the judge has in a compatible version.
 pub(super) fn find<'a>(
     nodes: &'a [Node],
     metadata: &Metadata,
@@ -30,17 +30,6 @@ pub(super) fn find<'a>(
         };
         provided.extend(nodes.iter().filter(fits).map(|node| (node.id, offer)));
     }
-    while let Some(lacking) = first_lacking(nodes, metadata, &provided) {
-        // The judge's crates that depend on it would use their own copy's types, so bundle them
-        // too.
-        let mut bundled = vec![lacking];
-        while let Some(id) = bundled.pop() {
-            if provided.remove(id).is_some() {
-                let uses = |node: &&Node| node.dependencies.iter().any(|edge| edge.1 == id);
-                bundled.extend(nodes.iter().filter(uses).map(|node| node.id));
-            }
-        }
-    }
     Ok(provided)
 }
 
@@ -49,30 +38,31 @@ fn are_compatible(first: &Version, second: &Version) -> bool {
     requirement.is_ok_and(|requirement| requirement.matches(first.max(second)))
 }
 
-/// A provided package for which bundled code needs a feature that the judge does not enable.
-fn first_lacking<'a>(
-    nodes: &'a [Node],
+/// The `provided` packages that must be inlined after all if `user` is: those of which it needs a
+/// feature that the judge does not enable.
+pub(super) fn insufficient_for<'a>(
+    user: &Node<'a>,
+    nodes: &[Node<'a>],
     metadata: &Metadata,
     provided: &HashMap<&PackageId, &ProvidedCrate>,
-) -> Option<&'a PackageId> {
-    let (mut seen, mut bundled) = (BTreeSet::new(), vec![&nodes[0]]);
-    while let Some(user) = bundled.pop() {
-        for &(_, id) in &user.dependencies {
-            let node = nodes.iter().find(|node| node.id == id)?;
-            if let Some(offer) = provided.get(id) {
-                let available = implied(&metadata[id], &offer.features);
-                let mut wanted = requested(&metadata[user.id], &user.features, &metadata[id]);
-                if wanted
-                    .any(|it| node.features.iter().any(|on| on == it) && !available.contains(it))
-                {
-                    return Some(id);
-                }
-            } else if seen.insert(id) && !metadata[id].targets.iter().any(|it| it.is_proc_macro()) {
-                bundled.push(node);
-            }
+) -> BTreeSet<&'a PackageId> {
+    let lacks_feature = |node: &&Node| {
+        provided.get(node.id).is_some_and(|offer| {
+            let available = implied(&metadata[node.id], &offer.features);
+            let mut wanted = requested(&metadata[user.id], &user.features, &metadata[node.id]);
+            wanted.any(|it| node.features.iter().any(|on| on == it) && !available.contains(it))
+        })
+    };
+    let direct = nodes.iter().filter(|node| user.depends_on(node.id));
+    let mut pending: Vec<_> = direct.filter(lacks_feature).map(|node| node.id).collect();
+    let mut found = BTreeSet::new();
+    while let Some(id) = pending.pop() {
+        if provided.contains_key(id) && found.insert(id) {
+            // The judge's crates that depend on it would use their own copy's types.
+            pending.extend(nodes.iter().filter(|node| node.depends_on(id)).map(|node| node.id));
         }
     }
-    None
+    found
 }
 
 /// The features of `dependency` that `user` enables, given `user`'s own `features`.

@@ -14,6 +14,12 @@ pub(super) struct Node<'a> {
     pub(super) dependencies: Vec<(&'a str, &'a PackageId)>,
 }
 
+impl Node<'_> {
+    pub(super) fn depends_on(&self, id: &PackageId) -> bool {
+        self.dependencies.iter().any(|edge| edge.1 == id)
+    }
+}
+
 /// The packages in the build, `root` first.
 pub(super) fn resolve<'a>(
     selection: &Selection,

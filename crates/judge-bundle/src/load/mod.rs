@@ -41,6 +41,9 @@ pub(crate) fn load_named(
         let file = modules::load_crate(&krate.unit, sources, header)?;
         mentions.add(id, &file);
         krate.file = Some(file);
+        for lacking in krate.unit.must_inline.clone() {
+            program.crates[lacking].unit.provided = None;
+        }
     }
     Ok(())
 }

@@ -38,6 +38,9 @@ pub(crate) struct Unit {
     pub(crate) has_relaxed_lints: bool,
     /// Present if the judge has the crate, which is then neither read nor bundled.
     pub(crate) provided: Option<ProvidedCrate>,
+    /// The judge's crates that lack a feature that this one needs, and those that depend on them.
+    /// They are inlined if this crate is.
+    pub(crate) must_inline: Vec<CrateId>,
     /// Present for a third party's crate.
     pub(crate) credit: Option<Credit>,
 }

@@ -33,3 +33,17 @@ fn a_crate_stays_outside_if_the_judges_will_do(
         Vec::from_iter(stays_outside.then(|| ("num_traits".into(), offer)))
     );
 }
+
+#[test]
+fn the_needs_of_a_crate_that_is_only_listed_do_not_count() {
+    let workspace = Workspace::new(
+        "--- app 2021 kit num-traits@0.2\nfn main() { num_traits::pow(2, 3); }
+--- kit 2021
+--- kit/Cargo.toml\nnum-traits = { version = '0.2', features = ['i128'] }",
+    );
+    let offer = ProvidedCrate::new("num-traits", "0.2.19", &[]);
+    let mut options = Options::default();
+    options.crates = vec![offer.clone()];
+    let bundle = workspace.bundle("app", &options).unwrap();
+    assert_eq!(bundle.external_crates, [("num_traits".into(), offer)]);
+}
