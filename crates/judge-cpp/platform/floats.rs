@@ -99,7 +99,10 @@ pub fn exact<'a>(value: &Decoded, buffer: &'a mut Buffer, limit: i16) -> Digits<
 
     // The significant digits are `text[start..end]`, and the decimal point is before `POINT`.
     const POINT: usize = 310;
-    let mut text = [0; POINT + 1076];
+    // Clearing this for every number would take as long as the rest.
+    static mut TEXT: [u8; POINT + 1076] = [0; POINT + 1076];
+    // SAFETY: only one thread runs at a time, and this function calls no code of the program's.
+    let text = unsafe { &mut TEXT };
     let (mut start, mut end) = (POINT, POINT);
     while let [.., top] = *whole {
         if top == 0 {
@@ -112,6 +115,12 @@ pub fn exact<'a>(value: &Decoded, buffer: &'a mut Buffer, limit: i16) -> Digits<
     let cut = |start| usize::min(start + buffer.len(), POINT + limit.unsigned_abs() as usize);
     // There are as many decimal places as binary ones. One digit past the cut decides the rounding.
     while end < POINT + binary_places && end <= cut(start) {
+        // Below 2^-32, the next nine digits are zeros.
+        if start == end && fraction.last() == Some(&0) {
+            multiply(fraction, 1_000_000_000);
+            (start, end) = (start + 9, end + 9);
+            continue;
+        }
         let digit = multiply(fraction, 10) as u8;
         text[end] = b'0' + digit;
         start += usize::from(start == end && digit == 0);
@@ -119,16 +128,17 @@ pub fn exact<'a>(value: &Decoded, buffer: &'a mut Buffer, limit: i16) -> Digits<
     }
 
     let cut = cut(start);
-    if cut < end {
+    if (start..end).contains(&cut) {
+        text[start - 1] = b'0';
         let is_past_half = text[cut + 1..end].iter().any(|&digit| digit != b'0')
             || fraction.iter().any(|&word| word != 0);
         let is_odd = text[cut - 1] % 2 == 1;
-        end = cut.max(start);
+        end = cut;
         if text[cut] + u8::from(is_past_half || is_odd) > b'5' {
             while text[end - 1] == b'9' {
                 end -= 1;
             }
-            text[end - 1] = text[end - 1].max(b'0') + 1;
+            text[end - 1] += 1;
             start = start.min(end - 1);
         }
     }
