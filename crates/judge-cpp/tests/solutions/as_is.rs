@@ -37,25 +37,26 @@ fn made_from(main: &str) -> Result<(String, String), Error> {
 }
 
 #[rstest]
-#[case("file-fallback", 12_000, None)]
-#[case("target-feature", 12_000, None)]
-#[case("unreached-x86", 12_000, None)]
-#[case("unused-dependency", 12_000, None)]
-#[case("seeded-rand", 25_000, Some("0.8"))]
-#[case("thread-rng", 40_000, Some("0.8"))]
-#[case("newer-rand", 40_000, Some("0.9"))]
+#[case("file-fallback", 12_000, "")]
+#[case("target-feature", 12_000, "")]
+#[case("unreached-x86", 12_000, "")]
+#[case("unused-dependency", 12_000, "")]
+#[case("part-of-a-crate", 12_000, "rand_core 0.5")]
+#[case("seeded-rand", 25_000, "rand 0.8")]
+#[case("thread-rng", 40_000, "rand 0.8")]
+#[case("newer-rand", 40_000, "rand 0.9")]
 #[ignore = "needs g++ and the toolchain for C++ builds"]
 fn prints_its_answer_and_credits_only_what_it_uses(
     #[case] name: &str,
     #[case] most_bytes: usize,
-    #[case] rand: Option<&str>,
+    #[case] credit: &str,
 ) {
     let package = Path::new("tests/fixtures/as-is");
     let built = build(package, name, &Path::new(TARGET_DIR).join("as-is")).unwrap();
     let file = file_from(&built).unwrap();
     assert_fit_for_a_judge(&file, most_bytes);
-    let credited = file.lines().filter_map(|line| line.strip_prefix("// rand ")?.get(..3));
-    assert_eq!(Vec::from_iter(credited), Vec::from_iter(rand));
+    let credits = built.notices.split_once('\n').unwrap().1;
+    assert!(credits.contains(credit) && credits.is_empty() == credit.is_empty(), "{credits}");
     let [input, answer] = ["in", "out"]
         .map(|kind| fs::read_to_string(package.join(format!("cases/{name}.{kind}"))).unwrap());
     assert_eq!(output_of(&file, &input), answer);

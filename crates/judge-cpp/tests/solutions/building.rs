@@ -152,13 +152,22 @@ fn a_cdylib_keeps_its_exports_and_imports() {
     let library = r#"#[link(wasm_import_module = "grader")] extern "C" { fn ask(n: u8) -> u8; }
         #[no_mangle] extern "C" fn solve(n: u8) -> u8 { unsafe { ask(kit::sixth(n).0) } }"#;
     fs::write(root.path().join("app/src/lib.rs"), library).unwrap();
+    // Outside the wrapper's workspace, the user's crate is still the user's own.
+    let workspace = "[workspace]\nmembers = ['app']\nexclude = ['kit']\nresolver = '2'";
+    fs::write(root.path().join("Cargo.toml"), workspace).unwrap();
+    fs::write(root.path().join("kit/Cargo.toml"), "[package]\nname = 'kit'\nlicense = 'MIT'")
+        .unwrap();
+    let kit = "#[cfg(any(unix, windows))] pub fn sixth(n: u8) -> (u8,) { (6 / n,) }";
+    fs::write(root.path().join("kit/src/lib.rs"), kit).unwrap();
     let built = Wasm64.build_with(
         &root.path().join("app/Cargo.toml"),
         "",
         &root.path().join("out"),
         |settings| settings.cdylib = true,
     );
-    let module = wasmi::Module::new(&wasmi::Engine::default(), built.unwrap().wasm).unwrap();
+    let built = built.unwrap();
+    assert!(!built.notices.contains("kit"), "{}", built.notices);
+    let module = wasmi::Module::new(&wasmi::Engine::default(), built.wasm).unwrap();
     assert!(module.get_export("solve").is_some() && module.get_export("main").is_none());
     let imports = module.imports().map(|import| (import.module(), import.name()));
     assert_eq!(imports.collect::<Vec<_>>(), [("grader", "ask")]);
