@@ -159,9 +159,9 @@ impl Linker<'_> {
         block: ScopeId,
         context: Context,
     ) -> Result<TokenStream> {
-        let meaning = self.names.binds(block, ident, Namespace::Type);
-        let is_local = meaning.nodes.iter().any(|&node| self.names[node].scope == block);
-        let imports = meaning.via.iter().filter_map(|&node| match &self.names[node].kind {
+        let resolution = self.names.binds(block, ident, Namespace::Type);
+        let is_local = resolution.nodes.iter().any(|&node| self.names[node].scope == block);
+        let imports = resolution.via.iter().filter_map(|&node| match &self.names[node].kind {
             Kind::Import(import) if self.names[node].scope == block => Some((node, import)),
             _ => None,
         });

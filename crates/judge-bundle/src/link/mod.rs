@@ -92,11 +92,11 @@ fn module_names(program: &Program, names: &Names) -> Vec<Option<Ident>> {
     let scopes = scopes.collect_vec();
     let is_bound = |candidate: &str, krate: CrateId| {
         scopes.iter().any(|&scope| {
-            let meaning = names.in_scope(scope, candidate, Namespace::Type);
+            let resolution = names.in_scope(scope, candidate, Namespace::Type);
             let is_extern_crate = |&via: &NodeId| names.is_extern_crate(via);
-            let is_itself = meaning.nodes == [names.root_node(krate)]
-                && (scope != names.root(BINARY) || meaning.via.iter().all(is_extern_crate));
-            meaning.is_found() && !is_itself
+            let is_itself = resolution.nodes == [names.root_node(krate)]
+                && (scope != names.root(BINARY) || resolution.via.iter().all(is_extern_crate));
+            resolution.is_found() && !is_itself
         })
     };
     let direct = &program.crates[BINARY].unit.dependencies;

@@ -74,8 +74,9 @@ impl Linker<'_> {
     /// Whether `ident` is only bound by an `extern crate` of that name.
     fn is_crate_import(&self, ident: &Ident, context: Context) -> bool {
         let scope = self.binding_scope(context.scope, ident, &[Namespace::Type]);
-        let meaning = scope.map(|scope| self.names.binds(scope, ident, Namespace::Type));
-        meaning.is_some_and(|it| it.via.last().is_some_and(|&via| self.names.is_extern_crate(via)))
+        let resolution = scope.map(|scope| self.names.binds(scope, ident, Namespace::Type));
+        resolution
+            .is_some_and(|it| it.via.last().is_some_and(|&via| self.names.is_extern_crate(via)))
     }
 
     /// The path that replaces the keyword `crate`.

@@ -31,12 +31,12 @@ impl Collector<'_> {
         let node = self.names.add(place, Kind::List, None, quote!());
         let mut call =
             Call { node, mac: mac.clone(), position, place, macros: MacroScope::default() };
-        let meaning = self.callee(&call);
-        if meaning.nodes.is_empty() {
+        let resolution = self.callee(&call);
+        if resolution.nodes.is_empty() {
             call.macros.clone_from(&self.macros);
             self.pending.push(call);
         } else {
-            self.expand(&call, meaning);
+            self.expand(&call, resolution);
         }
     }
 
@@ -52,18 +52,20 @@ impl Collector<'_> {
             let mut is_stuck = true;
             for mut call in mem::take(&mut self.pending) {
                 self.macros = mem::take(&mut call.macros);
-                let mut meaning = self.callee(&call);
-                if meaning.nodes.is_empty() && !is_last_resort {
+                let mut resolution = self.callee(&call);
+                if resolution.nodes.is_empty() && !is_last_resort {
                     call.macros = mem::take(&mut self.macros);
                     self.pending.push(call);
                     continue;
                 }
-                if let (true, Some(ident)) = (meaning.nodes.is_empty(), call.mac.path.get_ident()) {
+                if let (true, Some(ident)) =
+                    (resolution.nodes.is_empty(), call.mac.path.get_ident())
+                {
                     // Another deferred call may have defined the macro.
                     let krate = self.names[call.place.scope].krate;
-                    meaning.nodes.extend(self.names.macros_named(krate, &name(ident)));
+                    resolution.nodes.extend(self.names.macros_named(krate, &name(ident)));
                 }
-                self.expand(&call, meaning);
+                self.expand(&call, resolution);
                 is_stuck = false;
             }
             is_last_resort = is_stuck;
@@ -71,22 +73,22 @@ impl Collector<'_> {
     }
 
     fn callee(&self, call: &Call) -> Resolution {
-        let mut meaning = Resolution::default();
+        let mut resolution = Resolution::default();
         let bare_name = call.mac.path.get_ident();
         for candidate in bare_name.into_iter().flat_map(|ident| self.macros.all_named(ident)) {
-            meaning.nodes.push(candidate.node);
+            resolution.nodes.push(candidate.node);
             if candidate.is_certain {
                 break;
             }
         }
-        if meaning.nodes.is_empty() {
+        if resolution.nodes.is_empty() {
             return self.names.resolve(
                 call.place.scope,
                 &Path::from(&call.mac.path),
                 Namespace::Macro,
             );
         }
-        meaning
+        resolution
     }
 
     fn expand(&mut self, call: &Call, callee: Resolution) {

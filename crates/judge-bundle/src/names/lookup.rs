@@ -44,14 +44,14 @@ impl Names {
 
     /// What an import brings in, in any namespace.
     pub(crate) fn imported(&self, node: NodeId) -> Resolution {
-        let mut meaning = Resolution::default();
+        let mut resolution = Resolution::default();
         if let Kind::Import(import) = &self[node].kind {
             let namespaces = if import.is_glob { &[Namespace::Type][..] } else { &Namespace::ALL };
             for &namespace in namespaces {
-                meaning.merge(self.search().import(node, import, namespace));
+                resolution.merge(self.search().import(node, import, namespace));
             }
         }
-        meaning
+        resolution
     }
 
     /// Every name that `scope` binds, through globs too.

@@ -28,6 +28,13 @@ mod tests {
     #[case::glob_through_glob(
         "pub use b::*; use a::*; mod a { pub mod b { pub fn f() { live } } }"
     )]
+    #[case::same_glob_for_each_system(
+        "#[cfg(windows)] pub use a::*; #[cfg(unix)] pub use a::*; mod a { pub fn f() { live } }"
+    )]
+    #[case::globs_that_meet(
+        "#[cfg(windows)] pub use a::*; #[cfg(unix)] pub use b::*; mod a { pub use super::c::*; }
+         mod b { pub use super::c::*; } mod c { pub use self::d::*; mod d { pub fn f() { live } } }"
+    )]
     #[case::private_is_hidden(
         "pub use {a::*, b::*}; mod a { fn f() { dead } } mod b { pub fn f() { live } }"
     )]

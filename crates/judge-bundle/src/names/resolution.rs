@@ -7,7 +7,7 @@ use crate::tokens::{PathStart, TokenPath};
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(crate) struct NodeId(pub(super) usize);
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub(crate) struct ScopeId(pub(super) usize);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

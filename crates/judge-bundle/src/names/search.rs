@@ -1,9 +1,15 @@
 //! One lookup, through imports and globs that can kind cycles.
 
+use std::collections::BTreeMap;
+
 use super::graph::{Binding, DOLLAR_CRATE, Import, Kind, Names};
 use super::resolution::{Namespace, NodeId, Path, Resolution, ScopeId};
 use crate::model::Edition;
 use crate::tokens::name;
+
+/// The result for each scope and viewer so far. It is empty while being worked out, which ends
+/// cycles of globs.
+type Seen = BTreeMap<(ScopeId, Option<ScopeId>), (Resolution, bool)>;
 
 pub(super) struct Search<'a> {
     pub(super) names: &'a Names,
@@ -25,30 +31,30 @@ impl Search<'_> {
             // `use ::*` and `use *`, in edition 2015.
             return self.module(self.names.root(self.names[scope].krate));
         };
-        let mut meaning = self.first(scope, path, &name(first), namespace_at(0), is_import);
+        let mut resolution = self.first(scope, path, &name(first), namespace_at(0), is_import);
         for (at, segment) in path.segments.iter().enumerate().skip(1) {
             let segment = name(segment);
-            meaning.outside.iter_mut().for_each(|outside| outside.push(segment.clone()));
-            for node in std::mem::take(&mut meaning.nodes) {
+            resolution.outside.iter_mut().for_each(|outside| outside.push(segment.clone()));
+            for node in std::mem::take(&mut resolution.nodes) {
                 match &self.names[node].kind {
                     &Kind::Module(module) => {
-                        meaning.via.push(node);
-                        meaning.merge(match segment.as_str() {
+                        resolution.via.push(node);
+                        resolution.merge(match segment.as_str() {
                             "super" => self.parent(module),
                             _ => {
                                 // An import takes only the items of that name that are visible to
                                 // it.
                                 let viewer = is_import.then_some(scope);
-                                let seen = &mut Vec::new();
+                                let seen = &mut Seen::new();
                                 self.scope_from(module, viewer, &segment, namespace_at(at), seen).0
                             }
                         });
                     }
-                    _ => meaning.owners.push(node),
+                    _ => resolution.owners.push(node),
                 }
             }
         }
-        meaning
+        resolution
     }
 
     fn first(
@@ -72,41 +78,41 @@ impl Search<'_> {
                 _ => Resolution { outside: Some(vec![id.to_owned()]), ..Resolution::default() },
             }),
         };
-        if let Some(meaning) = keyword {
-            return if namespace == Namespace::Type { meaning } else { Resolution::default() };
+        if let Some(resolution) = keyword {
+            return if namespace == Namespace::Type { resolution } else { Resolution::default() };
         }
 
-        let mut meaning = Resolution::default();
+        let mut resolution = Resolution::default();
         let is_2015 = names.crates[krate].edition == Edition::E2015;
         if is_2015 && (is_import || path.is_global) {
-            meaning = self.scope(names.root(krate), first, namespace).0;
+            resolution = self.scope(names.root(krate), first, namespace).0;
         }
-        if !path.is_global && !meaning.is_found() {
+        if !path.is_global && !resolution.is_found() {
             for scope in names.lexical(scope) {
                 let (found, is_certain) = self.scope(scope, first, namespace);
-                meaning.merge(found);
+                resolution.merge(found);
                 if is_certain {
-                    return meaning;
+                    return resolution;
                 }
             }
         }
         match namespace {
-            Namespace::Type if meaning.outside.is_none() => {
+            Namespace::Type if resolution.outside.is_none() => {
                 match names.extern_crate(krate, first) {
-                    Some(Some(other)) => meaning.merge(self.module(names.root(other))),
-                    Some(None) => meaning.merge(outside()),
+                    Some(Some(other)) => resolution.merge(self.module(names.root(other))),
+                    Some(None) => resolution.merge(outside()),
                     None => {}
                 }
             }
             Namespace::Macro => {
                 for &source in &names.crates[krate].macro_sources {
-                    meaning.merge(self.scope(names.root(source), first, namespace).0);
+                    resolution.merge(self.scope(names.root(source), first, namespace).0);
                 }
                 if is_import {
                     let all = names.macros_named(krate, first).iter().copied();
                     let beside: Vec<_> =
                         all.clone().filter(|&it| names[it].scope == scope).collect();
-                    meaning.nodes.extend(if beside.is_empty() { all.collect() } else { beside });
+                    resolution.nodes.extend(if beside.is_empty() { all.collect() } else { beside });
                 }
             }
             _ => {}
@@ -116,14 +122,14 @@ impl Search<'_> {
         let is_macro = !names.macros_named(krate, first).is_empty();
         let is_crate = names.extern_crate(krate, first).is_some();
         if is_import
-            && !meaning.is_found()
+            && !resolution.is_found()
             && namespace == Namespace::Type
             && !is_macro
             && !is_crate
         {
-            meaning.merge(outside());
+            resolution.merge(outside());
         }
-        meaning
+        resolution
     }
 
     fn module(&self, module: ScopeId) -> Resolution {
@@ -147,7 +153,7 @@ impl Search<'_> {
         name: &str,
         namespace: Namespace,
     ) -> (Resolution, bool) {
-        self.scope_from(scope, None, name, namespace, &mut Vec::new())
+        self.scope_from(scope, None, name, namespace, &mut Seen::new())
     }
 
     /// `viewer` is the scope whose import looks into this one.
@@ -157,14 +163,31 @@ impl Search<'_> {
         viewer: Option<ScopeId>,
         name: &str,
         namespace: Namespace,
-        seen: &mut Vec<(ScopeId, Option<ScopeId>)>,
+        seen: &mut Seen,
+    ) -> (Resolution, bool) {
+        if self.names[scope].globs.is_empty() {
+            return self.bindings_and_globs(scope, viewer, name, namespace, seen);
+        }
+        // Two globs can lead here under different cfgs, and then both must count as providers.
+        if let Some(earlier) = seen.get(&(scope, viewer)) {
+            return earlier.clone();
+        }
+        seen.insert((scope, viewer), Default::default());
+        let found = self.bindings_and_globs(scope, viewer, name, namespace, seen);
+        seen.insert((scope, viewer), found.clone());
+        found
+    }
+
+    fn bindings_and_globs(
+        &mut self,
+        scope: ScopeId,
+        viewer: Option<ScopeId>,
+        name: &str,
+        namespace: Namespace,
+        seen: &mut Seen,
     ) -> (Resolution, bool) {
         let names = self.names;
-        let mut meaning = Resolution::default();
-        if seen.contains(&(scope, viewer)) {
-            return (meaning, false);
-        }
-        seen.push((scope, viewer));
+        let mut resolution = Resolution::default();
         let is_visible = |binding: &&Binding| match (binding.private_to, viewer) {
             (Some(owner), Some(viewer)) => names.outwards(viewer).any(|scope| scope == owner),
             _ => true,
@@ -180,10 +203,10 @@ impl Search<'_> {
             };
             let is_here = !found.owners.is_empty() || !found.nodes.iter().all(is_unsure);
             is_certain |= binding.is_certain && is_here && name != "_";
-            meaning.merge(found);
+            resolution.merge(found);
         }
         if is_certain {
-            return (meaning, true);
+            return (resolution, true);
         }
         for glob in names[scope].globs.iter().filter(is_visible) {
             let target = names.glob_target(glob);
@@ -196,12 +219,12 @@ impl Search<'_> {
                         could_provide |=
                             found.is_found() || !found.via.is_empty() || names[inner].is_incomplete;
                         is_certain |= certain && glob.is_certain;
-                        meaning.merge(found);
+                        resolution.merge(found);
                     }
                     Kind::Enum { variants } if namespace != Namespace::Macro => {
                         if variants.iter().any(|variant| variant == name) {
                             could_provide = true;
-                            meaning.owners.push(node);
+                            resolution.owners.push(node);
                         }
                     }
                     Kind::Enum { .. } => {}
@@ -209,21 +232,22 @@ impl Search<'_> {
                 }
             }
             if could_provide {
-                meaning.via.push(glob.node);
+                resolution.via.push(glob.node);
             }
         }
-        (meaning, is_certain)
+        (resolution, is_certain)
     }
 
     fn binding(&mut self, node: NodeId, namespace: Namespace) -> Resolution {
         let is_in_namespace = match &self.names[node].kind {
             Kind::Import(import) => {
-                let mut meaning = self.import(node, import, namespace);
+                let mut resolution = self.import(node, import, namespace);
                 // An unresolved import may refer to something that an unexpanded macro defines.
-                if meaning.is_found() || meaning.via.iter().any(|&it| self.names.is_incomplete(it))
+                if resolution.is_found()
+                    || resolution.via.iter().any(|&it| self.names.is_incomplete(it))
                 {
-                    meaning.via.push(node);
-                    return meaning;
+                    resolution.via.push(node);
+                    return resolution;
                 }
                 false
             }
@@ -248,8 +272,8 @@ impl Search<'_> {
             return Resolution::default();
         }
         self.resolving.push(node);
-        let meaning = self.path(self.names[node].scope, &import.path, namespace, true);
+        let resolution = self.path(self.names[node].scope, &import.path, namespace, true);
         self.resolving.pop();
-        meaning
+        resolution
     }
 }

@@ -37,10 +37,10 @@ impl Visit<'_> for OutermostTypes<'_> {
         if self.generics.type_params().any(|parameter| parameter.ident == path.segments[0].ident) {
             return;
         }
-        let meaning = self.names.resolve(self.scope, &path.into(), Namespace::Type);
-        match (&meaning.nodes[..], &meaning.owners[..]) {
+        let resolution = self.names.resolve(self.scope, &path.into(), Namespace::Type);
+        match (&resolution.nodes[..], &resolution.owners[..]) {
             ([], []) => visit::visit_path(self, path),
-            (&[node], []) if meaning.outside.is_none() => match &self.names[node].kind {
+            (&[node], []) if resolution.outside.is_none() => match &self.names[node].kind {
                 Kind::Type | Kind::Enum { .. } | Kind::Trait => self.found.push(node),
                 Kind::Alias(alias) if self.depth < 32 => {
                     let (scope, generics) = (self.names[node].scope, &alias.generics);
@@ -54,13 +54,13 @@ impl Visit<'_> for OutermostTypes<'_> {
             },
             // Definitions of one name under different `cfg`s are kept together, so the first stands
             // for all.
-            (&[first, ..], []) if meaning.outside.is_none() => {
+            (&[first, ..], []) if resolution.outside.is_none() => {
                 let is_alternative = |&node: &NodeId| {
                     matches!(self.names[node].kind, Kind::Type | Kind::Enum { .. })
                         && self.names[node].scope == self.names[first].scope
                         && self.names[node].name == self.names[first].name
                 };
-                self.found.extend(meaning.nodes.iter().all(is_alternative).then_some(first));
+                self.found.extend(resolution.nodes.iter().all(is_alternative).then_some(first));
             }
             _ => {}
         }

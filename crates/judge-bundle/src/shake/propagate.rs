@@ -23,8 +23,8 @@ impl Shaker<'_> {
             }
             Fact::Named(scope, name) => {
                 for namespace in Namespace::ALL {
-                    let meaning = self.names.in_scope(scope, &name, namespace);
-                    self.keep_for_any_use(&meaning, scope)?;
+                    let resolution = self.names.in_scope(scope, &name, namespace);
+                    self.keep_for_any_use(&resolution, scope)?;
                 }
             }
             _ => {}
@@ -40,8 +40,8 @@ impl Shaker<'_> {
             Kind::Impl(header) => {
                 let traits = header.trait_.iter().map(|(path, _)| path.into());
                 for path in traits {
-                    let meaning = self.names.resolve(node.scope, &path, Namespace::Type);
-                    needs.extend(meaning.everything());
+                    let resolution = self.names.resolve(node.scope, &path, Namespace::Type);
+                    needs.extend(resolution.everything());
                 }
             }
             Kind::Unloaded => {
@@ -59,8 +59,8 @@ impl Shaker<'_> {
         self.scan_item(id)
     }
 
-    pub(super) fn keep(&mut self, meaning: &Resolution) {
-        meaning.everything().for_each(|node| self.facts.assert(Fact::Live(node)));
+    pub(super) fn keep(&mut self, resolution: &Resolution) {
+        resolution.everything().for_each(|node| self.facts.assert(Fact::Live(node)));
     }
 
     /// Keeps the traits that `scope` can see, and their imports, once a member is `called`.
@@ -68,13 +68,13 @@ impl Shaker<'_> {
         let names = &*self.names;
         // Looking up the empty name yields only the glob imports from external crates.
         for bound in names.names_in(scope).into_iter().chain([""]) {
-            let meaning = names.in_scope(scope, bound, Namespace::Type);
-            let need = match &meaning.outside {
+            let resolution = names.in_scope(scope, bound, Namespace::Type);
+            let need = match &resolution.outside {
                 Some(path) => standard::need(path),
-                None if meaning.is_found() => Need::ForCalls(&[]),
+                None if resolution.is_found() => Need::ForCalls(&[]),
                 None => Need::Always,
             };
-            for &import in &meaning.via {
+            for &import in &resolution.via {
                 match need {
                     Need::ForCalls(methods) if bound != "_" => methods.iter().for_each(|&method| {
                         self.facts.rule([called(method.into())], Fact::Live(import));
@@ -82,10 +82,12 @@ impl Shaker<'_> {
                     _ => self.facts.assert(Fact::Live(import)),
                 }
             }
-            for &node in meaning.nodes.iter().filter(|&&it| matches!(names[it].kind, Kind::Trait)) {
+            for &node in
+                resolution.nodes.iter().filter(|&&it| matches!(names[it].kind, Kind::Trait))
+            {
                 for member in rules::members(names, node) {
                     let condition = names[member].name.as_ref().map(|ident| called(name(ident)));
-                    for &needed in meaning.via.iter().chain([&member]) {
+                    for &needed in resolution.via.iter().chain([&member]) {
                         self.facts.rule(condition.clone(), Fact::Live(needed));
                     }
                 }

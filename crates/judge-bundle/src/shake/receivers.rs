@@ -154,10 +154,10 @@ impl Inference<'_> {
         {
             return None;
         }
-        let meaning = self.names.resolve(node.scope, &path.into(), Namespace::Type);
-        let [only] = meaning.nodes[..] else { return None };
+        let resolution = self.names.resolve(node.scope, &path.into(), Namespace::Type);
+        let [only] = resolution.nodes[..] else { return None };
         let is_type = matches!(self.names[only].kind, Kind::Type | Kind::Enum { .. });
-        (is_type && meaning.outside.is_none()).then_some(only)
+        (is_type && resolution.outside.is_none()).then_some(only)
     }
 
     fn type_of(&self, expr: &Expr) -> Option<NodeId> {

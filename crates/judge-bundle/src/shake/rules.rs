@@ -275,11 +275,11 @@ impl Rules<'_> {
     /// one.
     fn own_traits(&self, scope: ScopeId, header: &ItemImpl) -> Vec<NodeId> {
         let Some((path, _)) = &header.trait_ else { return Vec::new() };
-        let mut meaning = self.names.resolve(scope, &path.into(), Namespace::Type);
-        meaning
-            .nodes
-            .retain(|&it| meaning.outside.is_none() && matches!(self.names[it].kind, Kind::Trait));
-        meaning.nodes
+        let mut resolution = self.names.resolve(scope, &path.into(), Namespace::Type);
+        resolution.nodes.retain(|&it| {
+            resolution.outside.is_none() && matches!(self.names[it].kind, Kind::Trait)
+        });
+        resolution.nodes
     }
 
     /// The program's types without which the impl can never apply.

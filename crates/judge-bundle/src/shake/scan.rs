@@ -185,47 +185,48 @@ impl Shaker<'_> {
         if mode != Mode::Arguments && (run.start == PathStart::Tail || is_declared || is_label) {
             return Ok(run.end);
         }
-        let meaning = self.meaning(&path, context);
+        let resolution = self.resolution(&path, context);
         let continues = tokens.is_op(run.end, "::") || before.is_some_and(|it| it == "use");
         if mode == Mode::Arguments || (mode == Mode::Template && continues) {
-            self.keep_for_any_use(&meaning, scope)?;
+            self.keep_for_any_use(&resolution, scope)?;
         } else {
-            self.keep_mentioned(meaning, run);
+            self.keep_mentioned(resolution, run);
         }
         Ok(run.end)
     }
 
-    fn meaning(&self, path: &Path, context: Context) -> Resolution {
-        let mut meaning = self.names.resolve(context.scope, path, Namespace::Type);
-        meaning.merge(self.names.resolve(context.scope, path, Namespace::Value));
+    fn resolution(&self, path: &Path, context: Context) -> Resolution {
+        let mut resolution = self.names.resolve(context.scope, path, Namespace::Type);
+        resolution.merge(self.names.resolve(context.scope, path, Namespace::Value));
         if context.mode == Mode::Arguments {
-            meaning.merge(self.callees(path, context.scope));
+            resolution.merge(self.callees(path, context.scope));
         }
-        meaning
+        resolution
     }
 
     /// Keeps what a path in ordinary code names.
-    fn keep_mentioned(&mut self, mut meaning: Resolution, run: &TokenPath) {
+    fn keep_mentioned(&mut self, mut resolution: Resolution, run: &TokenPath) {
         // A path cannot end in a module, so a single name that matches one must be a variable.
         if run.segments.len() == 1 {
-            meaning.nodes.retain(|&node| !matches!(self.names[node].kind, Kind::Module(_)));
-            if !meaning.is_found() && !meaning.via.iter().any(|&via| self.names.is_incomplete(via))
+            resolution.nodes.retain(|&node| !matches!(self.names[node].kind, Kind::Module(_)));
+            if !resolution.is_found()
+                && !resolution.via.iter().any(|&via| self.names.is_incomplete(via))
             {
                 return;
             }
         }
-        self.keep(&meaning);
-        for &node in &meaning.nodes {
+        self.keep(&resolution);
+        for &node in &resolution.nodes {
             if matches!(self.names[node].kind, Kind::Trait) {
                 self.facts.assert(Fact::TraitNamed(node));
             }
         }
-        self.keep_named_members(&meaning, run.last());
+        self.keep_named_members(&resolution, run.last());
     }
 
     /// `Trait::member` needs that member, wherever the trait is in scope.
-    fn keep_named_members(&mut self, meaning: &Resolution, last: &Ident) {
-        for &owner in &meaning.owners {
+    fn keep_named_members(&mut self, resolution: &Resolution, last: &Ident) {
+        for &owner in &resolution.owners {
             if matches!(self.names[owner].kind, Kind::Trait) {
                 let mut named = members(self.names, owner);
                 named.retain(|&member| self.names[member].name.as_ref() == Some(last));
@@ -235,9 +236,13 @@ impl Shaker<'_> {
     }
 
     /// Keeps what a path names and all that a macro could reach through it.
-    pub(super) fn keep_for_any_use(&mut self, meaning: &Resolution, scope: ScopeId) -> Result<()> {
-        self.keep(meaning);
-        for &node in meaning.nodes.iter().chain(&meaning.owners) {
+    pub(super) fn keep_for_any_use(
+        &mut self,
+        resolution: &Resolution,
+        scope: ScopeId,
+    ) -> Result<()> {
+        self.keep(resolution);
+        for &node in resolution.nodes.iter().chain(&resolution.owners) {
             match self.names[node].kind {
                 Kind::Module(inner) => self.facts.assert(Fact::MacroPrefix(inner)),
                 Kind::Trait => self.facts.assert(Fact::TraitNamed(node)),
@@ -259,15 +264,15 @@ impl Shaker<'_> {
             return self.inherent.self_type(self.names, item).map_or(Owner::Unknown, Owner::Type);
         }
         let owner = Path { segments: prefix.to_vec(), ..*path };
-        let meaning = self.names.resolve(scope, &owner, Namespace::Type);
-        let is_standard = match (meaning.outside.as_deref(), prefix) {
+        let resolution = self.names.resolve(scope, &owner, Namespace::Type);
+        let is_standard = match (resolution.outside.as_deref(), prefix) {
             (Some([krate, ..]), _) => ["std", "core", "alloc"].contains(&krate.as_str()),
             (None, [only]) => is_any(only, &standard::COMMON_TYPES),
             _ => false,
         };
-        match meaning.nodes[..] {
-            [only] if meaning.outside.is_none() => Owner::Type(only),
-            [] if is_standard && meaning.owners.is_empty() => Owner::Standard,
+        match resolution.nodes[..] {
+            [only] if resolution.outside.is_none() => Owner::Type(only),
+            [] if is_standard && resolution.owners.is_empty() => Owner::Standard,
             _ => Owner::Unknown,
         }
     }
@@ -288,11 +293,11 @@ impl Shaker<'_> {
 
     /// Textual scope is not tracked here, so a bare name means any of the crate's macros.
     fn callees(&self, path: &Path, scope: ScopeId) -> Resolution {
-        let mut meaning = self.names.resolve(scope, path, Namespace::Macro);
+        let mut resolution = self.names.resolve(scope, path, Namespace::Macro);
         if let [only] = &path.segments[..] {
-            meaning.nodes.extend(self.names.macros_named(self.names[scope].krate, &name(only)));
+            resolution.nodes.extend(self.names.macros_named(self.names[scope].krate, &name(only)));
         }
-        meaning
+        resolution
     }
 
     fn call(&mut self, path: &Path, arguments: &Group, context: Context) -> Result<()> {
@@ -338,15 +343,15 @@ impl Shaker<'_> {
         for piece in split_commas(&derives).chain([&tokens[..]]) {
             if let Some(run) = TokenPath::at(piece, 0) {
                 let path = Path::from(&run);
-                let meaning = self.names.resolve(scope, &path, Namespace::Macro);
-                self.refuse_proc_macros(&path, &meaning)?;
+                let resolution = self.names.resolve(scope, &path, Namespace::Macro);
+                self.refuse_proc_macros(&path, &resolution)?;
             }
         }
         Ok(())
     }
 
-    fn refuse_proc_macros(&self, path: &Path, meaning: &Resolution) -> Result<()> {
-        let mut nodes = meaning.nodes.iter().map(|&node| &self.names[node]);
+    fn refuse_proc_macros(&self, path: &Path, resolution: &Resolution) -> Result<()> {
+        let mut nodes = resolution.nodes.iter().map(|&node| &self.names[node]);
         let found = nodes.find(|node| matches!(node.kind, Kind::ProcMacro(_)));
         let (Some(node), Some(last)) = (found, path.segments.last()) else { return Ok(()) };
         let package = &self.program.crates[self.names[node.scope].krate].unit.package;

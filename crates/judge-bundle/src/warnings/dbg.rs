@@ -123,9 +123,9 @@ impl Search<'_> {
         {
             return;
         }
-        let meaning = self.names.resolve(scope, &Path::from(callee), Namespace::Macro);
+        let resolution = self.names.resolve(scope, &Path::from(callee), Namespace::Macro);
         let textual = self.macros.get(callee.last()).filter(|_| callee.segments.len() == 1);
-        let imported = meaning.nodes.iter().find_map(|&node| match &self.names[node].kind {
+        let imported = resolution.nodes.iter().find_map(|&node| match &self.names[node].kind {
             Kind::Macro { expander, .. } if self.unit(self.names[node].scope).is_users_own() => {
                 Some(expander)
             }
@@ -134,9 +134,9 @@ impl Search<'_> {
         if let Some(expander) = textual.or(imported).cloned() {
             return self.expand(&expander, arguments, scope);
         }
-        let is_std_dbg = match meaning.outside {
+        let is_std_dbg = match resolution.outside {
             Some(path) => path == ["std", "dbg"],
-            None => meaning.nodes.is_empty() && callee.last() == "dbg",
+            None => resolution.nodes.is_empty() && callee.last() == "dbg",
         };
         if is_std_dbg {
             self.found.push(callee.last().span());
@@ -192,8 +192,8 @@ impl Search<'_> {
                 }
             }
             Expr::Path(it) if depth < MAX_DEPTH => {
-                let meaning = self.names.resolve(scope, &Path::from(&it.path), Namespace::Value);
-                let [node] = meaning.nodes[..] else { return None };
+                let resolution = self.names.resolve(scope, &Path::from(&it.path), Namespace::Value);
+                let [node] = resolution.nodes[..] else { return None };
                 let node = &self.names[node];
                 let constant: syn::ItemConst = syn::parse2(node.tokens.clone()).ok()?;
                 self.truth(&constant.expr, node.scope, depth + 1)
