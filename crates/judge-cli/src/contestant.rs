@@ -1,10 +1,12 @@
 //! The program that a command judges.
 
-use crate::submission::{Compiled, Order};
+use crate::submission::{Compiled, Request};
 use crate::terminal;
 use anyhow::Result;
-use judge_workspace::process::Program;
-use judge_workspace::{Case, Judged, Problem, Rules, cargo};
+use judge_build::Profile;
+use judge_problem::{Case, Problem};
+use judge_process::Program;
+use judge_verdict::{Judged, Rules};
 
 pub(crate) enum Contestant<'a> {
     Program(Program),
@@ -12,18 +14,23 @@ pub(crate) enum Contestant<'a> {
 }
 
 impl<'a> Contestant<'a> {
-    /// Cargo's build, with overflow checks and debug assertions if it `has_checks`.
-    pub(crate) fn native(problem: &Problem, has_checks: bool) -> Result<Self> {
-        let _step = terminal::step(format_args!("building {}", problem.name));
-        let build = if has_checks { cargo::solution_with_checks } else { cargo::solution };
-        build(problem).map(Self::Program)
+    /// Cargo's build.
+    pub(crate) fn native(problem: &Problem, profile: Profile) -> Result<Self> {
+        crate::native::build(&[problem], profile).remove(0).map(Self::Program)
     }
 
     /// The file that would be submitted, compiled as its judge does.
-    pub(crate) fn bundled(order: &'a Order) -> Result<Self> {
-        let compiled = order.compiled()?;
-        compiled.caveat().iter().for_each(terminal::note);
+    pub(crate) fn bundled(request: &'a Request) -> Result<Self> {
+        let compiled = request.compiled()?;
+        compiled.new_caveat().iter().for_each(terminal::note);
         Ok(Self::Submission(compiled.into()))
+    }
+
+    pub(crate) fn program(&self) -> &Program {
+        match self {
+            Self::Program(program) => program,
+            Self::Submission(compiled) => &compiled.program,
+        }
     }
 
     pub(crate) fn judge(&self, rules: &Rules, case: &Case) -> Result<Judged> {

@@ -2,13 +2,21 @@
 //! its children, removes its temporary files, and exits with status 130.
 
 use anyhow::Result;
-use judge_workspace::process::{self, Children};
+use judge_process::Children;
+use std::cell::Cell;
+use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
 static IS_INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-static CHANGING_FILES: Mutex<()> = Mutex::new(());
+static WRITE_LOCK: Mutex<()> = Mutex::new(());
+/// Our children and our temporary folder.
+static TO_CLEAN_UP: OnceLock<(Children, Option<PathBuf>)> = OnceLock::new();
+
+thread_local! {
+    static HOLDS_WRITE_LOCK: Cell<bool> = const { Cell::new(false) };
+}
 
 pub(crate) fn guarded<T>(command: impl FnOnce() -> Result<T>) -> Result<T> {
     // Some commands need no temporary file, and the others report the failure where they do.
@@ -17,27 +25,55 @@ pub(crate) fn guarded<T>(command: impl FnOnce() -> Result<T>) -> Result<T> {
     if let Some(path) = &path {
         let _ = tempfile::env::override_temp_dir(path);
     }
-    watch(process::take_charge(), path)?;
+    let _ = TO_CLEAN_UP.set((judge_process::claim_children(), path));
+    handle_signals()?;
     let outcome = command();
-    give_way();
+    block_if_interrupted();
     outcome
 }
 
+/// Makes the end of standard input an interruption too.
+pub(crate) fn also_at_end_of_stdin() {
+    std::thread::spawn(|| {
+        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+        clean_up_and_exit();
+    });
+}
+
 /// Never returns after an interruption, so that a killed child is not taken for a failed one.
-pub(crate) fn give_way() {
-    while IS_INTERRUPTED.load(SeqCst) {
+pub(crate) fn block_if_interrupted() {
+    while IS_INTERRUPTED.load(SeqCst) && !HOLDS_WRITE_LOCK.get() {
         std::thread::park();
     }
 }
 
-/// Makes an interruption wait while the result lives. Print nothing meanwhile.
-pub(crate) fn postpone() -> MutexGuard<'static, ()> {
-    give_way();
-    CHANGING_FILES.lock().unwrap_or_else(PoisonError::into_inner)
+/// An interruption waits while this lives. One inside another has no lock of its own.
+pub(crate) struct Deferral(Option<MutexGuard<'static, ()>>);
+
+pub(crate) fn defer() -> Deferral {
+    block_if_interrupted();
+    let is_outermost = !HOLDS_WRITE_LOCK.replace(true);
+    Deferral(is_outermost.then(|| WRITE_LOCK.lock().unwrap_or_else(PoisonError::into_inner)))
+}
+
+impl Drop for Deferral {
+    fn drop(&mut self) {
+        HOLDS_WRITE_LOCK.set(self.0.is_none());
+    }
+}
+
+fn clean_up_and_exit() -> ! {
+    IS_INTERRUPTED.store(true, SeqCst);
+    let _no_write_in_progress = WRITE_LOCK.lock();
+    if let Some((children, scratch)) = TO_CLEAN_UP.get() {
+        children.kill_for_exit();
+        let _ = scratch.as_ref().map(std::fs::remove_dir_all);
+    }
+    std::process::exit(130)
 }
 
 #[cfg(unix)]
-fn watch(children: Children, scratch: Option<PathBuf>) -> std::io::Result<()> {
+fn handle_signals() -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
     use signal_hook::{flag, low_level::pipe};
     use std::io::Read;
@@ -53,17 +89,14 @@ fn watch(children: Children, scratch: Option<PathBuf>) -> std::io::Result<()> {
     }
     std::thread::spawn(move || {
         if signals.read_exact(&mut [0]).is_ok() {
-            let _settled = CHANGING_FILES.lock();
-            children.kill_for_exit();
-            let _ = scratch.map(std::fs::remove_dir_all);
-            std::process::exit(130);
+            clean_up_and_exit();
         }
     });
     Ok(())
 }
 
 #[cfg(not(unix))]
-fn watch(_: Children, _: Option<PathBuf>) -> std::io::Result<()> {
+fn handle_signals() -> io::Result<()> {
     Ok(())
 }
 

@@ -1,15 +1,18 @@
 //! The `judge` command.
 
+mod audit;
+mod clipboard;
 mod commands;
 mod contestant;
+mod find;
 mod interrupt;
-mod snapshots;
+mod native;
 mod store;
 mod submission;
 mod terminal;
 
 use clap::Parser;
-use judge_workspace::UsageError;
+use judge_problem::UsageError;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {

@@ -10,7 +10,8 @@ use std::sync::OnceLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-pub(crate) use judge_workspace::report::{BAD, GOOD, short_path};
+pub(crate) use judge_problem::short_path;
+pub(crate) use judge_verdict::report::{BAD, GOOD};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
@@ -28,7 +29,7 @@ pub(crate) fn say_raw(bytes: &[u8]) {
 }
 
 fn print(mut stdout: impl Write, bytes: &[u8]) {
-    interrupt::give_way();
+    interrupt::block_if_interrupted();
     let printed = stdout.write_all(bytes).and_then(|()| stdout.flush());
     // A reader that has seen enough, like `head`, is no failure.
     if let Some(error) = printed.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
@@ -43,7 +44,7 @@ pub(crate) fn check_output() -> Result<()> {
 
 /// Prints a line to standard error, if that can be done.
 pub(crate) fn remark(line: impl Display) {
-    interrupt::give_way();
+    interrupt::block_if_interrupted();
     let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
@@ -90,7 +91,11 @@ pub(crate) fn table<const N: usize>(heading: [&str; N], rows: &[[String; N]]) ->
         cells.max().unwrap_or(0)
     });
     let line = |row: &[String; N]| {
-        let mut cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}"));
+        // Not a formatting width, which panics above 65,535.
+        let pad = |(cell, width): (&String, usize)| {
+            cell.clone() + &" ".repeat(width - cell.chars().count())
+        };
+        let mut cells = row.iter().zip(widths).map(pad);
         cells.join("  ").trim_end().to_owned()
     };
     format!("{BOLD}{}{BOLD:#}\n{}", line(&heading), rows.iter().map(line).join("\n"))
@@ -102,9 +107,7 @@ pub(crate) fn grouped(number: impl Display) -> String {
     digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
 }
 
-/// How the user calls this program. `cargo run`, which the alias uses, names the package.
-pub(crate) fn judge() -> &'static str {
-    let is_aliased =
-        std::env::var("CARGO_PKG_NAME").is_ok_and(|name| name == env!("CARGO_PKG_NAME"));
-    if is_aliased { "cargo judge" } else { "judge" }
+/// `1 case`, `2 cases`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

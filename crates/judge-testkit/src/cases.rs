@@ -2,10 +2,13 @@
 
 use crate::solution::{Solution, plain};
 use anyhow::{Result, bail, ensure};
-use judge_workspace::process::{Program, Run};
-use judge_workspace::snapshot::{self, Part, Snapshot, transcript};
-use judge_workspace::{Case, Problem, Rules, Verdict, cargo, report};
+use judge_build::Profile;
+use judge_problem::{Case, Problem, SnapshotStreams};
+use judge_process::{Program, Run};
+use judge_verdict::snapshot::{self, Change, Snapshot, Stream};
+use judge_verdict::{Rules, Verdict, report};
 use libtest_mimic::{Arguments, Trial};
+use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
@@ -25,9 +28,7 @@ impl Solution {
         if let Some(doubt) = problem.doubt() {
             eprintln!("warning: {doubt}");
         }
-        for stray in &found.strays {
-            eprintln!("note: {} has no other half, and is not run", stray.display());
-        }
+        found.notes(&problem.argument).iter().for_each(|note| eprintln!("note: {note}"));
         let rules = Self::rules(&problem)?;
         let trial = |case: Case| {
             let (problem, rules) = (problem.clone(), rules.clone());
@@ -42,26 +43,39 @@ impl Solution {
     fn check(self, problem: &Problem, rules: &Rules, case: &Case) -> Result<()> {
         // First, so that a wrong answer never becomes a snapshot to accept.
         let mut run = accepted_run(&self.program(), rules, case)?;
-        let stored = Snapshot::read(&snapshot::path(&problem.snapshots_dir, &case.name))?;
+        let (path, streams) =
+            (case.snapshot.clone().unwrap_or_default(), problem.settings.snapshot);
+        let change = Snapshot::read(&path)?.and_then(|stored| stored.change(&run, streams, case));
         // A test build may have debug prints that the one which `judge accept` records has not.
-        if let Some((Part::Stderr, _)) = stored.and_then(|stored| stored.difference(&run)) {
-            run = accepted_run(&cargo::solution(problem)?, rules, case)?;
+        if let Some(Change::Stream(Stream::Stderr, _)) = change {
+            run = accepted_run(&judge_build::solution(problem, Profile::Release)?, rules, case)?;
         }
+        let state =
+            if case.has_answer() { "the answer is right, but" } else { "there is no answer, and" };
         ensure!(
-            matches_snapshot(&problem.snapshots_dir, &case.name, &transcript(&run)),
-            "the answer is right, but its snapshot is new or differs; if it looks right, run\n  \
-             judge accept {}",
+            matches_snapshot(&path, &text_for_insta(&run, streams, case)?),
+            "{state} its snapshot is new or differs; if it looks right, run\n  judge accept {}",
             problem.name
         );
         Ok(())
     }
 }
 
+/// A stored snapshot that matches keeps its text, even if a new one would be written differently.
+fn text_for_insta(run: &Run, streams: SnapshotStreams, case: &Case) -> Result<String> {
+    let path = case.snapshot.clone().unwrap_or_default();
+    if Snapshot::read(&path)?.is_none_or(|stored| stored.change(run, streams, case).is_some()) {
+        return Ok(snapshot::text(run, streams));
+    }
+    let stored = fs::read_to_string(path)?;
+    Ok(stored.find("\nexit ").map_or(&*stored, |header_end| &stored[header_end + 1..]).into())
+}
+
 fn accepted_run(program: &Program, rules: &Rules, case: &Case) -> Result<Run> {
     let judged = rules.judge(program, case)?;
     let details = || report::case(case, &judged, 0);
     match &judged.verdict {
-        Verdict::Accepted => Ok(judged.run),
+        verdict if verdict.may_be_recorded() => Ok(judged.run),
         Verdict::WrongAnswer(mismatch) => {
             bail!("wrong answer on line {}\n{}", mismatch.line, details())
         }
@@ -70,12 +84,13 @@ fn accepted_run(program: &Program, rules: &Rules, case: &Case) -> Result<Run> {
 }
 
 /// insta records this file as the snapshot's source, which is how `judge accept` knows a case's.
-fn matches_snapshot(folder: &Path, name: &str, transcript: &str) -> bool {
+fn matches_snapshot(path: &Path, text: &str) -> bool {
+    let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let mut settings = insta::Settings::clone_current();
-    settings.set_snapshot_path(folder);
+    settings.set_snapshot_path(path.parent().unwrap_or(path));
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);
-    let compare = || settings.bind(|| insta::assert_snapshot!(name, transcript));
+    let compare = || settings.bind(|| insta::assert_snapshot!(name, text));
     catch_unwind(AssertUnwindSafe(compare)).is_ok()
 }
 

@@ -2,10 +2,11 @@
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
-use judge_workspace::process::{Limits, Program, Run};
-use judge_workspace::snapshot::transcript;
-use judge_workspace::{Case, CaseFolder, Problem, Rules, Workspace, report};
-use std::fs;
+use judge_problem::{Case, Cases, Data, Problem};
+use judge_process::{Limits, Program, Run};
+use judge_verdict::snapshot::transcript;
+use judge_verdict::{Rules, report};
+use judge_workspace::Workspace;
 use std::io::{Seek, Write};
 use std::path::Path;
 
@@ -46,17 +47,15 @@ impl Solution {
         let problem = self.problem().expect("the problem should load");
         let rules =
             Self::rules(&problem).expect("the problem's checker and interactor should build");
-        let folder = tempfile::tempdir().expect("a temporary folder should be available");
-        let [input_path, answer_path] = ["input", "answer"].map(|name| folder.path().join(name));
-        let case = Case::of_files(input_path.clone(), answer_path.clone());
         let mut seeds = Rng::with_seed(1);
         // The smallest first, so that a failure is easy to read.
         for run in 0..AGREEMENT_RUNS {
             let size = 1 + (problem.stress_size() - 1).saturating_mul(run) / (AGREEMENT_RUNS - 1);
             let input = generate(&mut seeds.fork(), size as usize);
             let answer = reference(input.as_bytes());
-            let written = fs::write(&input_path, &input).and(fs::write(&answer_path, &answer));
-            written.expect("a temporary file should be writable");
+            let [input_data, answer_data] =
+                [&input, &answer].map(|text| Data::Text(text.as_str().into()));
+            let case = Case::new("", input_data, Some(answer_data));
             let judged =
                 rules.judge(&self.program(), &case).expect("the solution should be judged");
             assert!(
@@ -102,10 +101,13 @@ impl Solution {
             let verdict = rules.judge_output(case, solve(&read_input(case)).as_bytes());
             !verdict.expect("a case should have an answer in text").is_accepted()
         };
-        found.cases.into_iter().filter(fails).map(|case| case.name).collect()
+        // A case with only a snapshot has no answer to be wrong against.
+        let judged =
+            found.cases.into_iter().filter(|case| case.has_answer() || !problem.needs_answers());
+        judged.filter(fails).map(|case| case.name).collect()
     }
 
-    pub(crate) fn cases(self) -> Result<(Problem, CaseFolder)> {
+    pub(crate) fn cases(self) -> Result<(Problem, Cases)> {
         let problem = self.problem()?;
         let found = problem.cases()?;
         let (folder, name) = (problem.cases_dir.display(), self.name);
@@ -139,7 +141,7 @@ impl Solution {
     }
 
     fn problem(self) -> Result<Problem> {
-        Workspace::load(Some(&Path::new(self.crate_dir).join("Cargo.toml")))?.problem(self.name)
+        Workspace::load(&Path::new(self.crate_dir).join("Cargo.toml"))?.problem(self.name)
     }
 }
 
@@ -155,6 +157,5 @@ pub(crate) fn plain(text: &str) -> String {
 }
 
 fn read_input(case: &Case) -> Vec<u8> {
-    let path = case.input_path().expect("a case should have an input");
-    fs::read(path).expect("a case should be readable")
+    case.input().expect("a case should have a readable input")
 }

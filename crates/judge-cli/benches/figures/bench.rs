@@ -2,9 +2,10 @@
 
 use crate::timing::run;
 use anyhow::{Context, Result};
+use judge_problem::{Language, Problem};
+use judge_process::Program;
 use judge_toolchain::Toolchain;
-use judge_workspace::process::Program;
-use judge_workspace::{Language, Problem, Workspace, cargo};
+use judge_workspace::Workspace;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -27,18 +28,18 @@ pub(crate) fn judge() -> Command {
 pub(crate) fn bundle(problem: &Problem, flags: &[&str]) -> Result<Vec<u8>> {
     let mut judge = judge();
     judge.args(["bundle", &problem.name, "--no-verify", "--stdout"]).args(flags);
-    run(judge.arg("--manifest-path").arg(&problem.manifest_path))
+    run(judge.arg("--manifest-path").arg(&problem.sources.manifest_path))
 }
 
 pub(crate) fn problems_of(workspace: &Workspace) -> Result<Vec<Problem>> {
-    workspace.names().iter().map(|name| workspace.problem(name)).collect()
+    workspace.listed().iter().map(|entry| workspace.problem_of(entry)).collect()
 }
 
 impl Bench {
     pub(crate) fn new(rivals: Option<PathBuf>) -> Result<Self> {
-        let workspace = Workspace::load(None)?;
+        let workspace = Workspace::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.toml"))?;
         let mut problems = problems_of(&workspace)?;
-        problems.retain(|problem| !problem.bench_sizes().is_empty());
+        problems.retain(|problem| !problem.settings.bench_sizes.is_empty());
         Ok(Self { scratch: tempfile::tempdir()?, workspace, problems, rivals })
     }
 
@@ -50,7 +51,7 @@ impl Bench {
     pub(crate) fn input(&self, problem: &Problem, size: u64) -> Result<PathBuf> {
         let path = self.scratch().join(format!("{}-{size}.in", problem.name));
         if !path.exists() {
-            let generator = cargo::example(problem, "generator")?;
+            let generator = judge_build::helper(problem, judge_problem::Role::Generator)?;
             run(generator.command().args(["1", &size.to_string()]).stdout(File::create(&path)?))?;
         }
         Ok(path)

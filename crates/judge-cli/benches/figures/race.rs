@@ -2,8 +2,8 @@
 
 use crate::timing::{fastest_of_each, milliseconds, run_silently};
 use anyhow::{Result, ensure};
-use judge_workspace::Comparison;
-use judge_workspace::process::{Limits, MEGABYTE, Program};
+use judge_problem::Comparison;
+use judge_process::{Limits, MEGABYTE, Program};
 use std::fs::{self, File};
 use std::path::Path;
 use std::time::Duration;
@@ -38,7 +38,7 @@ pub(crate) fn race(
         if run.exceeded.is_some() {
             println!("| {title} | {label} | over {PATIENCE:?} | | |");
         } else if !run.status.success()
-            || comparison.mismatch(&fs::read(&answer)?, &run.stdout)?.is_some()
+            || comparison.mismatch(&fs::read(&answer)?, &run.stdout).is_some()
         {
             println!("| {title} | {label} | wrong answer | | |");
         } else {

@@ -4,8 +4,9 @@ use crate::bench::{Bench, judge, problems_of};
 use crate::race::{HEADING, race};
 use crate::timing::run;
 use anyhow::{Context, Result};
-use judge_workspace::process::Program;
-use judge_workspace::{Comparison, Workspace, cargo};
+use judge_problem::Comparison;
+use judge_process::Program;
+use judge_workspace::Workspace;
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::Path;
@@ -15,13 +16,13 @@ pub(crate) fn problems(bench: &Bench) -> Result<()> {
     for problem in &bench.problems {
         let (rust_file, version) = bench.rust_file(problem)?;
         let mut entrants = vec![
-            ("solution".into(), cargo::solution(problem)?),
+            ("solution".into(), judge_build::solution(problem, judge_build::Profile::Release)?),
             (format!("Rust file, rustc {version} -O"), rust_file),
         ];
         if let Some(folder) = &bench.rivals {
             entrants.extend(rivals(folder, &problem.name)?);
         }
-        for &size in problem.bench_sizes() {
+        for &size in &problem.settings.bench_sizes {
             let title = format!("{}, size {size}", problem.name);
             race(&title, &bench.input(problem, size)?, problem.comparison(), &entrants)?;
         }
@@ -50,10 +51,13 @@ pub(crate) fn int(bench: &Bench) -> Result<()> {
         run(judge().args(["new", name]).current_dir(&root))?;
         fs::write(root.join("crates").join(name).join("src/main.rs"), source)?;
     }
-    let problems = problems_of(&Workspace::load(Some(&root.join("Cargo.toml")))?)?;
+    let problems = problems_of(&Workspace::load(&root.join("Cargo.toml"))?)?;
     let entrants = [
-        ("`input.int`".into(), cargo::solution(&problems[0])?),
-        ("`split_ascii_whitespace` and `parse`".into(), cargo::solution(&problems[1])?),
+        ("`input.int`".into(), judge_build::solution(&problems[0], judge_build::Profile::Release)?),
+        (
+            "`split_ascii_whitespace` and `parse`".into(),
+            judge_build::solution(&problems[1], judge_build::Profile::Release)?,
+        ),
     ];
 
     let (input, mut rng) = (root.join("numbers.in"), fastrand::Rng::with_seed(1));

@@ -1,51 +1,112 @@
-use super::common::{carry_on, rules_of, some_cases_of};
-use super::scoreboard;
+//! `judge accept`.
+
+use super::common::{Totals, case_named, require_own_cases, rules_of, usage, with_notes};
+use super::outdated;
+use super::scoreboard::Scoreboard;
 use crate::contestant::Contestant;
-use crate::store::snapshots;
-use crate::submission::{Choices, Features, Order};
-use crate::terminal::{BOLD, say, short_path};
+use crate::find::{Finder, Overrides};
+use crate::native;
+use crate::store::snapshots::{self, Written};
+use crate::terminal::{self, BOLD, say, short_path};
 use anyhow::Result;
-use judge_workspace::{Problem, Workspace};
+use itertools::Itertools;
+use judge_build::Profile;
+use judge_problem::{Case, Problem};
+use judge_process::Program;
+use judge_verdict::{Judged, Verdict, report};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// [default: the one you stand in, or else all]
+    /// A name, its ending, or a .rs file [default: the one you stand in, or else all]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
+    /// Record only the case of this name
+    #[arg(long, value_name = "NAME")]
+    case: Option<String>,
     #[command(flatten)]
-    features: Features,
+    overrides: Overrides,
 }
 
 impl Args {
-    pub(super) fn run(self, workspace: &Workspace) -> Result<bool> {
-        let mut all_passed = true;
-        for name in workspace.select(&self.problems)? {
-            let order = Order::new(workspace, &name, &Choices::default(), &self.features);
-            all_passed &=
-                carry_on(&name, order.and_then(|order| accept(&order.problem)))? == Some(true);
+    pub(super) fn run(self, finder: &Finder) -> Result<bool> {
+        outdated::after_sweep(finder, finder.select(&self.problems, &self.overrides), |found| {
+            if found.len() > 1 && self.problems.is_empty() && self.case.is_some() {
+                return Err(usage("--case is for one problem; name it"));
+            }
+            let problems =
+                found.iter().filter_map(|found| found.problem.as_ref().ok()).collect_vec();
+            let mut programs = native::build(&problems, Profile::Release).into_iter();
+            let mut totals = Totals::default();
+            for found in found {
+                let passed = found.problem.and_then(|problem| {
+                    self.accept(&problem, programs.next().expect("each problem was built")?)
+                });
+                totals.add(&found.name, passed)?;
+            }
+            totals.print();
+            Ok(totals.all_passed())
+        })
+    }
+
+    fn accept(&self, problem: &Problem, program: Program) -> Result<bool> {
+        let mut found = problem.cases()?;
+        found.adopt_lone_inputs(|_| true);
+        let all_cases = with_notes(problem, found);
+        require_own_cases(&all_cases, problem)?;
+        let cases = match &self.case {
+            Some(name) => std::slice::from_ref(case_named(&all_cases, "case", name)?),
+            None => &all_cases,
+        };
+        let rules = rules_of(problem)?;
+        say(format_args!("{BOLD}{}{BOLD:#}", problem.name));
+        let (mut scoreboard, mut changes) = (Scoreboard::new(&rules), Vec::new());
+        let ran = scoreboard.run(&Contestant::Program(program), cases, |case, judged| {
+            changes.extend(record(problem, case, judged)?);
+            Ok(())
+        });
+        let passed = ran.map(|()| scoreboard.finish(None).is_some());
+        if self.case.is_none() && passed.is_ok() {
+            changes.extend(remove_orphans(problem, &all_cases)?);
         }
-        Ok(all_passed)
+        changes.iter().for_each(|change| say(change.trim_end()));
+        if changes.is_empty() && passed.is_ok() {
+            say("No snapshot has changed.");
+        }
+        passed
     }
 }
 
-fn accept(problem: &Problem) -> Result<bool> {
-    let cases = some_cases_of(problem)?;
-    let (solution, rules) = (Contestant::native(problem, false)?, rules_of(problem)?);
-    say(format_args!("{BOLD}{}{BOLD:#}", problem.name));
-    let mut written = Vec::new();
-    let all_passed = scoreboard::run(&solution, &rules, &cases, |case, judged| {
-        if judged.verdict.is_accepted() {
-            written.extend(snapshots::write(problem, case, &judged.run)?);
-        }
-        Ok(())
-    })?;
-    let removed = snapshots::remove_orphans(problem, &cases)?;
-    written.iter().for_each(|path| say(format_args!("Wrote {}", short_path(path))));
-    removed
-        .iter()
-        .for_each(|path| say(format_args!("Removed {}, whose case is gone", short_path(path))));
-    if written.is_empty() && removed.is_empty() {
-        say("No snapshot has changed.");
+/// Says what was written, if anything.
+fn record(problem: &Problem, case: &Case, judged: &mut Judged) -> Result<Option<String>> {
+    let Some(path) = case.snapshot.as_deref().filter(|_| judged.verdict.may_be_recorded()) else {
+        return Ok(None);
+    };
+    let is_vouched_for = matches!(judged.verdict, Verdict::Accepted);
+    if !is_vouched_for {
+        judged.verdict = Verdict::Unchanged;
     }
-    Ok(all_passed)
+    let Some(written) = snapshots::write(problem, case, path, &judged.run)? else {
+        return Ok(None);
+    };
+    let details = match written {
+        Written::New if is_vouched_for => String::new(),
+        Written::New => report::block("output", &judged.run.stdout),
+        Written::Changed(change) => report::change(&change),
+        Written::Shortened => report::indented("the run is the same, and the snapshot shorter"),
+    };
+    let caveat = if is_vouched_for { "" } else { "; no answer vouched for it" };
+    Ok(Some(format!("Wrote {}{caveat}\n{details}", short_path(path))))
+}
+
+fn remove_orphans(problem: &Problem, cases: &[Case]) -> Result<Vec<String>> {
+    // It may be a whole folder of cases.
+    if let Some(case) = cases.iter().find(|case| case.open_input().is_err()) {
+        terminal::note(format_args!("no snapshot is removed while {} cannot be read", case.name));
+        return Ok(Vec::new());
+    }
+    let removed = snapshots::remove_orphans(problem, cases)?;
+    Ok(removed
+        .iter()
+        .map(|path| format!("Removed {}, whose case is gone", short_path(path)))
+        .collect())
 }

@@ -1,8 +1,12 @@
+//! `judge add`.
+
 use super::common::usage;
+use crate::find::{Finder, JudgeFlag};
 use crate::store;
 use crate::terminal::{self, say, short_path};
 use anyhow::{Context, Result, bail, ensure};
-use judge_workspace::{CaseFolder, Workspace};
+use itertools::Itertools;
+use judge_problem::{Case, Problem, judge_command};
 use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -29,53 +33,63 @@ pub(super) struct Args {
     /// The file that holds the expected output
     #[arg(long, visible_alias = "output", value_name = "FILE")]
     answer: Option<PathBuf>,
+    /// Store the input alone, for `judge accept` to lock its output
+    #[arg(long, conflicts_with = "answer")]
+    no_answer: bool,
     /// Replace a case of that name
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    judge: JudgeFlag,
 }
 
 impl Args {
-    pub(super) fn run(self, workspace: &Workspace) -> Result<()> {
+    pub(super) fn run(self, finder: &Finder) -> Result<()> {
         let (problem, name) = match &self.second {
             Some(name) => (Some(&*self.first), name),
-            None if workspace.has_problem(&self.first) => {
+            None if finder.is_problem(&self.first) => {
                 return Err(usage("name the case too, such as `sample`"));
             }
             None => (None, &self.first),
         };
-        let problem = workspace.problem(&workspace.select_one(problem)?)?;
+        let problem = finder.select_one(problem, &self.judge.clone().into())?.problem?;
         check_name(name)?;
-        let cases = CaseFolder::read(&problem.cases_dir, false)?.cases;
-        let old = cases.iter().find(|case| case.name == *name);
-        let namesake =
-            old.or(cases.iter().find(|case| case.name.to_lowercase() == name.to_lowercase()));
-        if let Some(case) = namesake.filter(|_| !self.force || old.is_none()) {
-            let (problem, case) = (&problem.name, &case.name);
-            bail!(
-                "{problem} already has the case {case}; choose another name, or replace it as `{case} --force`"
-            );
-        }
+        let old = self.case_to_replace(&problem, name)?;
         let (input, answer) = self.texts(problem.needs_answers())?;
+        let (folder, answer) = (&problem.cases_dir, answer.as_deref().map(str::as_bytes));
         let saved = match old {
-            Some(old) => {
-                store::replace_case(&problem.cases_dir, old, input.as_bytes(), answer.as_bytes())
-            }
-            None => {
-                store::create_case(&problem.cases_dir, name, input.as_bytes(), answer.as_bytes())
-            }
+            Some(old) => store::replace_case(folder, &old, input.as_bytes(), answer)?,
+            None if namesake(&problem, name)?.is_some() => None,
+            None => store::create_case(folder, name, input.as_bytes(), answer)?,
         };
-        let [input, answer] = saved?.with_context(|| {
+        let saved = saved.with_context(|| {
             format!("a case named {name} has appeared meanwhile, and stays; choose another name")
         })?;
-        let judge = terminal::judge();
-        say(format_args!("Saved {} and {}.", short_path(&input), short_path(&answer)));
-        say(format_args!("Run it:              {judge} test {}", problem.name));
-        say(format_args!("Record its snapshot: {judge} accept {}", problem.name));
+        let (judge, problem) = (judge_command(), &problem.argument);
+        say(format_args!("Saved {}.", saved.iter().map(|path| short_path(path)).join(" and ")));
+        say(format_args!("Run it:              {judge} test {problem}"));
+        say(format_args!("Record its snapshot: {judge} accept {problem}"));
         Ok(())
     }
 
-    fn texts(&self, needs_answer: bool) -> Result<(String, String)> {
+    /// Fails if the name is taken, unless `--force` may replace that case.
+    fn case_to_replace(&self, problem: &Problem, name: &str) -> Result<Option<Case>> {
+        let Some(case) = namesake(problem, name)? else { return Ok(None) };
+        let taken =
+            format!("{} already has the case {}; choose another name", problem.name, case.name);
+        ensure!(
+            case.files().next().is_some_and(|file| file.starts_with(&problem.cases_dir)),
+            taken
+        );
+        if !self.force || case.name != name {
+            bail!("{taken}, or replace it as `{} --force`", case.name);
+        }
+        Ok(Some(case))
+    }
+
+    fn texts(&self, needs_answer: bool) -> Result<(String, Option<String>)> {
         let (input, answer) = match (&self.input, &self.answer) {
+            (input, _) if self.no_answer => (read(input.as_deref(), "input")?, String::new()),
             (None, None) if !io::stdin().is_terminal() => split(&pasted("case")?, needs_answer)?,
             (input, answer) => {
                 (read(input.as_deref(), "input")?, read(answer.as_deref(), "expected output")?)
@@ -83,7 +97,7 @@ impl Args {
         };
         for (part, flag, file, text, is_needed) in [
             ("input", "--input", &self.input, &input, true),
-            ("expected output", "--answer", &self.answer, &answer, needs_answer),
+            ("expected output", "--answer", &self.answer, &answer, needs_answer && !self.no_answer),
         ] {
             let is_doubtful = is_needed && text.trim().is_empty()
                 || text.lines().any(|line| line.trim() == SEPARATOR) && !io::stdin().is_terminal();
@@ -92,8 +106,16 @@ impl Args {
                 "the pasted {part} is empty or has a line of {SEPARATOR}; if it is meant to, pass it as {flag} FILE"
             );
         }
-        Ok((input, answer))
+        Ok((input, (!self.no_answer).then_some(answer)))
     }
+}
+
+/// The case of that name or, since macOS and Windows ignore letter case, of one like it.
+pub(super) fn namesake(problem: &Problem, name: &str) -> Result<Option<Case>> {
+    let cases = problem.cases()?.into_all().into_iter();
+    Ok(cases
+        .filter(|case| case.name.to_lowercase() == name.to_lowercase())
+        .max_by_key(|case| case.name == name))
 }
 
 fn check_name(name: &str) -> Result<()> {
@@ -139,7 +161,7 @@ fn split(text: &str, needs_answer: bool) -> Result<(String, String)> {
         [input] if !needs_answer => Ok((input.concat(), String::new())),
         _ => Err(usage(format!(
             "put exactly one line of {SEPARATOR} between the input and the expected output, or pass \
-             files as --input and --answer"
+             files as --input and --answer, or --no-answer"
         ))),
     }
 }

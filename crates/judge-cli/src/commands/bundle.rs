@@ -1,21 +1,28 @@
-use super::common::{carry_on, cases_in, rules_of, usage};
-use crate::store::{Sources, Submissions};
-use crate::submission::{Choices, FailsACase, Features, Order, Submission};
-use crate::terminal::{self, grouped, short_path};
-use anyhow::{Result, ensure};
-use itertools::Itertools;
-use judge_workspace::{Language, Problem, Workspace, local_sources};
-use std::path::{Path, PathBuf};
+//! `judge bundle`.
 
-#[derive(clap::Args)]
+use super::common::{Totals, rules_of, usage, with_notes};
+use super::outdated::{self, LANGUAGES};
+use crate::audit::Snapshots;
+use crate::clipboard;
+use crate::find::{Finder, Found, Overrides};
+use crate::store::Submissions;
+use crate::submission::{Choices, Compiled, FailsACase, Request, Submission};
+use crate::terminal::{self, GOOD, grouped, say, short_path};
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
+use judge_problem::{Language, Problem};
+use std::path::PathBuf;
+
+#[derive(clap::Args, Default)]
 pub(super) struct Args {
-    /// [default: the one you stand in, or else all]
+    /// A name, its ending, or a .rs file [default: the one you stand in, or else all]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
     #[command(flatten)]
-    choices: Choices,
-    #[command(flatten)]
-    features: Features,
+    pub(super) choices: Choices,
+    /// Also put the checked file on the clipboard
+    #[arg(long, conflicts_with_all = ["no_verify", "stdout"])]
+    pub(super) copy: bool,
     /// Print the source instead of writing a file
     #[arg(long, conflicts_with = "out_dir")]
     stdout: bool,
@@ -25,146 +32,161 @@ pub(super) struct Args {
     /// Neither compile the file nor run the cases
     #[arg(long)]
     no_verify: bool,
-    /// Fail if a case's snapshot is missing or has changed
+    /// Fail if a snapshot is missing, has changed, or has lost its case
     #[arg(long, conflicts_with = "no_verify")]
     snapshots: bool,
     /// For scripts/bundle: only print the extra toolchains that this would use, one a line
     #[arg(long, hide = true)]
-    pub(super) print_toolchains: bool,
+    print_toolchains: bool,
+    #[command(flatten)]
+    pub(super) overrides: Overrides,
 }
 
 const HEADING: [&str; 7] = ["problem", "judge", "language", "bytes", "compiler", "cases", "file"];
 
-struct Summary {
+/// A file that was made, and what to say of it.
+pub(super) struct Bundled {
     row: [String; 7],
     caveat: Option<String>,
+    source: String,
 }
 
 impl Args {
-    pub(super) fn run(self, workspace: &Workspace) -> Result<bool> {
-        let problems = workspace.select(&self.problems)?;
-        if self.stdout && problems.len() > 1 {
-            return Err(usage("--stdout prints one file; name one problem"));
+    pub(super) fn run(mut self, finder: &Finder) -> Result<bool> {
+        self.out_dir = self.out_dir.map(std::path::absolute).transpose()?;
+        let found = finder.select(&self.problems, &self.overrides);
+        if found.as_ref().is_ok_and(|found| found.len() > 1) && (self.stdout || self.copy) {
+            let flag = if self.copy { "--copy copies" } else { "--stdout prints" };
+            return Err(usage(format!("{flag} one file; name one problem")));
         }
         if self.print_toolchains {
-            let toolchains = problems.iter().filter_map(|name| self.toolchain(workspace, name));
-            toolchains.unique().for_each(terminal::say);
+            let problems = found?.into_iter().filter_map(|found| found.problem.ok());
+            problems.filter_map(|problem| self.toolchain(&problem)).unique().for_each(say);
             return Ok(true);
         }
-        let submissions = Submissions::new(workspace.target_dir());
-        let out_dir = std::path::absolute(self.out_dir.clone().unwrap_or(submissions.folder()))?;
-        let mut summaries = Vec::new();
-        for name in &problems {
-            let order = Order::new(workspace, name, &self.choices, &self.features);
-            let summary = order.and_then(|order| {
-                let summary = self.bundle(&order, &submissions, &out_dir);
-                if !self.stdout {
-                    self.withdraw_old_files(
-                        &order,
-                        &submissions,
-                        &out_dir,
-                        summary.as_ref().err(),
-                    )?;
-                }
-                summary
-            });
-            summaries.extend(carry_on(name, summary)?);
-        }
-        let (rows, caveats): (Vec<_>, Vec<_>) =
-            summaries.into_iter().map(|summary| (summary.row, summary.caveat)).unzip();
-        match terminal::table(HEADING, &rows) {
-            _ if rows.is_empty() => {}
-            table if self.stdout => terminal::remark(table),
-            table => terminal::say(table),
-        }
-        caveats.into_iter().flatten().unique().for_each(terminal::note);
-        Ok(rows.len() == problems.len())
+        outdated::after_sweep(finder, found, |found| self.bundle_all(found))
     }
 
-    fn toolchain(&self, workspace: &Workspace, problem: &str) -> Option<String> {
-        let order = Order::new(workspace, problem, &self.choices, &self.features).ok()?;
-        match (order.language, &order.compiler().version) {
+    pub(super) fn bundle_all(&self, found: Vec<Found>) -> Result<bool> {
+        let (mut files, mut totals) = (Vec::new(), Totals::default());
+        for Found { name, problem } in found {
+            let file = problem.and_then(|problem| self.bundle(&self.choices.request(&problem)));
+            totals.add(&name, file.map(|file| files.push(file)).map(|()| true))?;
+        }
+        self.hand_over(&files)?;
+        if !totals.all_passed() {
+            totals.print();
+        }
+        Ok(totals.all_passed())
+    }
+
+    /// Prints the table of `files`, and copies the one that is to be copied.
+    pub(super) fn hand_over(&self, files: &[Bundled]) -> Result<()> {
+        match terminal::table(HEADING, &files.iter().map(|file| file.row.clone()).collect_vec()) {
+            _ if files.is_empty() => {}
+            table if self.stdout => terminal::remark(table),
+            table => say(table),
+        }
+        files.iter().filter_map(|file| file.caveat.as_ref()).for_each(terminal::note);
+        if let ([Bundled { row: [problem, .., cases, _], source, .. }], true) = (files, self.copy) {
+            clipboard::copy(source).context("the file is written, but NOT copied")?;
+            let caveat =
+                if cases == "none" { " It compiles, but has no cases to check it." } else { "" };
+            say(format_args!("{GOOD}Copied {problem} to the clipboard.{GOOD:#}{caveat}"));
+        }
+        Ok(())
+    }
+
+    /// Writes a file that has passed `cases` cases.
+    pub(super) fn write_checked(
+        &self,
+        request: &Request,
+        compiled: Compiled,
+        cases: usize,
+    ) -> Result<Bundled> {
+        let passed = if cases == 0 { "none".into() } else { format!("{cases}/{cases}") };
+        let (compiler, caveat) = (compiled.compiler.to_string(), compiled.new_caveat());
+        Ok(Bundled { caveat, ..self.write(request, compiled.submission, [compiler, passed])? })
+    }
+
+    fn toolchain(&self, problem: &Problem) -> Option<String> {
+        let request = self.choices.request(problem);
+        match (request.language, &request.compiler().version) {
             (Language::Cpp, _) => Some("cpp".into()),
             (Language::Rust, Some(version)) if !self.no_verify => Some(format!("rust {version}")),
             (Language::Rust, _) => None,
         }
     }
 
-    fn bundle(&self, order: &Order, submissions: &Submissions, out_dir: &Path) -> Result<Summary> {
-        let problem = &order.problem;
-        // First, so that an edit made meanwhile counts as a change.
-        let mut sources = Sources::default();
-        let local = local_sources(order.workspace, problem).into_iter();
-        sources.add(local.filter(|file| !submissions.is_untouched(file)));
-        let (submission, [compiler, cases], caveat) = self.make(order)?;
-        sources.add(submission.read_files.iter().cloned());
+    fn bundle(&self, request: &Request) -> Result<Bundled> {
+        let out_dir = self.out_dir.as_deref();
+        let stale = outdated::stale_files(request.problem, out_dir)?;
+        let file = self.make(request);
+        outdated::announce(stale);
+        if file.is_err() && !self.stdout {
+            let store = Submissions::of(request.problem);
+            let path = store.path(request.problem, request.language, out_dir);
+            outdated::announce(store.withdraw_if_stale(&path, true)?);
+        }
+        // A missing compiler says nothing against an earlier file, nor does a failure with other
+        // settings.
+        let failure = file.as_ref().err().and_then(|error| error.downcast_ref::<FailsACase>());
+        if let Some(failure) = failure.filter(|_| self.overrides.are_absent() && !self.stdout) {
+            let languages =
+                if failure.is_solutions_fault { &LANGUAGES[..] } else { &[request.language] };
+            outdated::withdraw_failing(request.problem, languages, out_dir)?;
+        }
+        file
+    }
 
-        let path = file_in(out_dir, problem, order.language);
+    fn make(&self, request: &Request) -> Result<Bundled> {
+        if self.no_verify {
+            return self.write(
+                request,
+                request.unverified()?,
+                ["not compiled".into(), "not run".into()],
+            );
+        }
+        let problem = request.problem;
+        let cases = with_notes(problem, problem.cases()?);
+        let compiled = request.verified(
+            &rules_of(problem)?,
+            &cases,
+            Snapshots::required_if(self.snapshots),
+        )?;
+        self.write_checked(request, compiled, cases.len())
+    }
+
+    fn write(
+        &self,
+        request: &Request,
+        submission: Submission,
+        [compiler, cases]: [String; 2],
+    ) -> Result<Bundled> {
+        let (problem, language) = (request.problem, request.language_name(&submission));
+        let Submission { source, fingerprint, .. } = submission;
+        if let Some(file) = fingerprint.first_change(&problem.root) {
+            bail!("{} changed while the file was being checked; run this again", short_path(&file));
+        }
+        let store = Submissions::of(problem);
+        let path = store.path(problem, request.language, self.out_dir.as_deref());
         let place = if self.stdout {
-            terminal::say_raw(submission.source.as_bytes());
+            terminal::say_raw(source.as_bytes());
             "(printed)".to_owned()
         } else {
             ensure!(
-                !sources.contains(&path),
+                !fingerprint.has_source(&problem.root, &path),
                 "{} is the solution itself, or a part of it; choose another --out-dir",
                 short_path(&path)
             );
-            submissions.write(&path, &submission.source, sources)?;
+            store.write(&path, &source, fingerprint)?;
             short_path(&path)
         };
-        let judge = order.judge();
-        let sizes = [Some(submission.source.len()), judge.source_limit];
-        let bytes = sizes.into_iter().flatten().map(grouped).join(" / ");
-        let language = order.language_name(&submission);
+        let judge = &problem.judge;
+        let bytes =
+            [Some(source.len()), judge.source_limit].into_iter().flatten().map(grouped).join(" / ");
         let row =
             [problem.name.clone(), judge.name.clone(), language, bytes, compiler, cases, place];
-        Ok(Summary { row, caveat })
+        Ok(Bundled { row, caveat: None, source })
     }
-
-    /// The file, what to say under `compiler` and `cases`, and any caveat about the compiler.
-    fn make(&self, order: &Order) -> Result<(Submission, [String; 2], Option<String>)> {
-        if self.no_verify {
-            return Ok((order.unverified()?, ["not compiled".into(), "not run".into()], None));
-        }
-        let problem = &order.problem;
-        let cases = cases_in(&problem.cases_dir, problem.needs_answers())?;
-        let compiled = order.verified(&rules_of(problem)?, &cases, self.snapshots)?;
-        let passed = match cases.len() {
-            0 => "none".to_owned(),
-            count => format!("{count}/{count}"),
-        };
-        let (compiler, caveat) = (compiled.compiler.to_string(), compiled.caveat());
-        Ok((compiled.submission, [compiler, passed], caveat))
-    }
-
-    /// An earlier file stays only while nothing speaks against it. A missing compiler does not,
-    /// nor does a failure with another judge or other features.
-    fn withdraw_old_files(
-        &self,
-        order: &Order,
-        submissions: &Submissions,
-        out_dir: &Path,
-        failure: Option<&anyhow::Error>,
-    ) -> Result<()> {
-        let is_usual = self.choices.keeps_the_judge() && self.features == Features::default();
-        let failed_case =
-            failure.and_then(|error| error.downcast_ref::<FailsACase>()).filter(|_| is_usual);
-        let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
-        for language in [Language::Rust, Language::Cpp] {
-            let (path, is_ordered) =
-                (file_in(out_dir, &order.problem, language), language == order.language);
-            if failed_case.is_some_and(|failure| is_ordered || failure.is_solutions_fault) {
-                submissions.withdraw(&path, "fails a case")?;
-            } else {
-                let is_older = modified(&path) < modified(&order.problem.source_path);
-                submissions
-                    .withdraw_if_stale(&path, is_older || is_ordered && failure.is_some())?;
-            }
-        }
-        Ok(())
-    }
-}
-
-fn file_in(folder: &Path, problem: &Problem, language: Language) -> PathBuf {
-    folder.join(format!("{}.{}", problem.name, language.extension()))
 }

@@ -1,25 +1,26 @@
-use super::common::carry_on;
+//! `judge list`.
+
+use super::common::report_failure;
+use crate::find::{Finder, Found, Overrides};
 use crate::terminal::{self, say};
 use anyhow::Result;
-use judge_workspace::Workspace;
+use judge_problem::{Problem, judge_command};
 
-pub(super) fn run(workspace: &Workspace) -> Result<bool> {
-    let names = workspace.names();
-    let mut rows = Vec::new();
-    for name in &names {
-        rows.extend(carry_on(name, row(workspace, name))?);
+pub(super) fn run(finder: &Finder) -> Result<bool> {
+    let found = finder.all(&Overrides::default())?;
+    let (count, mut rows) = (found.len(), Vec::new());
+    for Found { name, problem } in found {
+        rows.extend(report_failure(&name, problem.and_then(row))?);
     }
-    if names.is_empty() {
-        say(format_args!("No problems yet; create one with `{} new boj-1000`.", terminal::judge()));
+    if count == 0 {
+        say(format_args!("No problems yet; create one with `{} new boj-1000`.", judge_command()));
     } else {
         say(terminal::table(["problem", "judge", "cases", "link"], &rows));
     }
-    Ok(rows.len() == names.len())
+    Ok(rows.len() == count)
 }
 
-fn row(workspace: &Workspace, name: &str) -> Result<[String; 4]> {
-    let problem = workspace.problem(name)?;
+fn row(problem: Problem) -> Result<[String; 4]> {
     let cases = problem.cases()?.cases.len().to_string();
-    let link = problem.url().unwrap_or("-").to_owned();
-    Ok([problem.name, problem.judge.name, cases, link])
+    Ok([problem.name, problem.judge.name, cases, problem.settings.url.unwrap_or("-".into())])
 }

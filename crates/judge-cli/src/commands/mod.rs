@@ -7,16 +7,18 @@ mod common;
 mod create;
 mod explain;
 mod list;
+mod outdated;
+mod run;
 mod scoreboard;
 mod stress;
 mod test;
+mod watch;
 
-use crate::store::Submissions;
+use crate::find::Finder;
 use crate::terminal;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
-use judge_workspace::{UsageError, Workspace};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 /// Turns a Rust solution into one file that its online judge can compile, checked on your cases.
@@ -36,6 +38,10 @@ enum Command {
     Bundle(bundle::Args),
     /// Run the cases, and show each one's verdict, time and memory
     Test(test::Args),
+    /// Run a solution on one input, and show what it prints
+    Run(run::Args),
+    /// On each save, run the cases, and bundle if they pass
+    Watch(watch::Args),
     /// Record the exact output of each case that passes, as its snapshot
     Accept(accept::Args),
     /// Compare with the reference solution on random input, and save a counterexample
@@ -54,27 +60,18 @@ enum Command {
 
 impl Cli {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        let manifest_path = self.manifest_path.as_deref();
-        let workspace = || Workspace::load(manifest_path);
+        let finder = &Finder::new(self.manifest_path.as_deref())?;
         let passed = match self.command {
-            // Taking out an old file would go unseen.
-            Command::Bundle(args) if args.print_toolchains => args.run(&workspace()?),
-            Command::Bundle(args) => {
-                keeping_files_fresh(manifest_path, |workspace| args.run(&workspace?))
-            }
-            Command::Test(args) => keeping_files_fresh(manifest_path, |workspace| {
-                args.run(workspace, manifest_path.is_some())
-            }),
-            Command::Accept(args) => {
-                keeping_files_fresh(manifest_path, |workspace| args.run(&workspace?))
-            }
-            Command::Stress(args) => {
-                keeping_files_fresh(manifest_path, |workspace| args.run(&workspace?))
-            }
-            Command::Explain(args) => args.run(&workspace()?),
-            Command::Create(command) => command.run(self.manifest_path.as_deref()).map(|()| true),
-            Command::Add(args) => args.run(&workspace()?).map(|()| true),
-            Command::List => list::run(&workspace()?),
+            Command::Bundle(args) => args.run(finder),
+            Command::Test(args) => args.run(finder, self.manifest_path.is_some()),
+            Command::Run(args) => args.run(finder),
+            Command::Watch(args) => args.run(finder),
+            Command::Accept(args) => args.run(finder),
+            Command::Stress(args) => args.run(finder),
+            Command::Explain(args) => args.run(finder),
+            Command::Create(command) => command.run(finder),
+            Command::Add(args) => args.run(finder).map(|()| true),
+            Command::List => list::run(finder),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "judge", &mut script);
@@ -84,23 +81,4 @@ impl Cli {
         };
         Ok(if passed? { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
-}
-
-/// Runs a command that works on the solutions as they now are, and then leaves no file to submit
-/// that was made from other sources. Wrong usage changes nothing.
-fn keeping_files_fresh(
-    manifest_path: Option<&Path>,
-    command: impl FnOnce(Result<Workspace>) -> Result<bool>,
-) -> Result<bool> {
-    let workspace = Workspace::load(manifest_path);
-    let submissions = match &workspace {
-        Ok(workspace) => Some(Submissions::new(workspace.target_dir())),
-        Err(_) => Submissions::around(&std::path::absolute(manifest_path.unwrap_or(".".as_ref()))?),
-    };
-    let outcome = command(workspace);
-    if outcome.as_ref().is_err_and(|error| error.is::<UsageError>()) {
-        return outcome;
-    }
-    let swept = submissions.map_or(Ok(()), |submissions| submissions.sweep());
-    outcome.and_then(|passed| swept.map(|()| passed))
 }

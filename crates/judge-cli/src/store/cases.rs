@@ -1,28 +1,22 @@
-//! Stores both files of a case, or neither.
+//! Stores all files of a case, or none.
 
-use super::files::{place, stage};
+use super::files::{place, stage, staging_folder};
+use super::folders::create_folder;
 use crate::interrupt;
-use crate::terminal::short_path;
 use anyhow::{Context, Result};
-use judge_workspace::{Case, CaseFolder};
+use judge_problem::{Case, short_path};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Gives the paths of the input and the answer, or `None` if `folder` has a case of that name, in
-/// any form or letter case.
+/// Gives the paths of the input and the answer, or `None` if a file of that name is there.
 pub(crate) fn create_case(
     folder: &Path,
     name: &str,
     input: &[u8],
-    answer: &[u8],
-) -> Result<Option<[PathBuf; 2]>> {
-    let _whole = interrupt::postpone();
-    // Names that differ only in case are one file on macOS and Windows.
-    let cases = CaseFolder::read(folder, false)?.cases;
-    if cases.iter().any(|case| case.name.to_lowercase() == name.to_lowercase()) {
-        return Ok(None);
-    }
-    write_pair(folder, name, input, answer)
+    answer: Option<&[u8]>,
+) -> Result<Option<Vec<PathBuf>>> {
+    let _uninterrupted = interrupt::defer();
+    write_case(folder, name, input, answer)
 }
 
 /// The old case stays unless the new one is stored.
@@ -30,41 +24,44 @@ pub(crate) fn replace_case(
     folder: &Path,
     old: &Case,
     input: &[u8],
-    answer: &[u8],
-) -> Result<Option<[PathBuf; 2]>> {
-    let _whole = interrupt::postpone();
-    let shelf = tempfile::tempdir_in(folder)
-        .with_context(|| format!("cannot write in {}", short_path(folder)))?;
-    let mut shelved = Vec::new();
+    answer: Option<&[u8]>,
+) -> Result<Option<Vec<PathBuf>>> {
+    let _uninterrupted = interrupt::defer();
+    let backup = staging_folder(folder)?;
+    let mut backed_up = Vec::new();
     let moved = old.files().try_for_each(|file| {
-        let spot = shelf.path().join(shelved.len().to_string());
-        fs::rename(file, &spot).with_context(|| format!("cannot replace {}", short_path(file)))?;
-        shelved.push((spot, file));
+        let copy = backup.path().join(backed_up.len().to_string());
+        fs::rename(file, &copy).with_context(|| format!("cannot replace {}", short_path(file)))?;
+        backed_up.push((copy, file));
         Ok(())
     });
-    let written = moved.and_then(|()| write_pair(folder, &old.name, input, answer));
+    let written = moved.and_then(|()| write_case(folder, &old.name, input, answer));
     if !matches!(written, Ok(Some(_))) {
-        let restored = shelved.into_iter().try_for_each(|(spot, file)| fs::rename(spot, file));
+        let restored = backed_up.into_iter().try_for_each(|(copy, file)| fs::rename(copy, file));
         restored
-            .with_context(|| format!("the old case is left in {}", short_path(&shelf.keep())))?;
+            .with_context(|| format!("the old case is left in {}", short_path(&backup.keep())))?;
     }
     written
 }
 
-fn write_pair(
+fn write_case(
     folder: &Path,
     name: &str,
     input: &[u8],
-    answer: &[u8],
-) -> Result<Option<[PathBuf; 2]>> {
-    let paths = ["in", "out"].map(|extension| folder.join(format!("{name}.{extension}")));
-    let (input, answer) = (stage(&paths[0], input)?, stage(&paths[1], answer)?);
-    if !place(input, &paths[0])? {
+    answer: Option<&[u8]>,
+) -> Result<Option<Vec<PathBuf>>> {
+    create_folder(folder)?;
+    let [input_path, answer_path] =
+        ["in", "out"].map(|extension| folder.join(format!("{name}.{extension}")));
+    let input = stage(&input_path, input)?;
+    let answer = answer.map(|answer| stage(&answer_path, answer)).transpose()?;
+    if !place(input, &input_path)? {
         return Ok(None);
     }
-    let placed = place(answer, &paths[1]);
+    let Some(answer) = answer else { return Ok(Some(vec![input_path])) };
+    let placed = place(answer, &answer_path);
     if !matches!(placed, Ok(true)) {
-        fs::remove_file(&paths[0])?;
+        fs::remove_file(&input_path)?;
     }
-    Ok(placed?.then_some(paths))
+    Ok(placed?.then(|| vec![input_path, answer_path]))
 }

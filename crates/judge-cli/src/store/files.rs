@@ -6,32 +6,50 @@ use anyhow::{Context, Result};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
+
+/// Starts the name of everything that is written aside, which is how `watch` knows our own writes.
+pub(crate) const STAGING_PREFIX: &str = ".judge-";
 
 /// Writes a file unless something has that name, and says whether it did. Makes its folders too.
 pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
-    let _whole = interrupt::postpone();
+    let _uninterrupted = interrupt::defer();
     Ok(path.symlink_metadata().is_err() && place(stage(path, bytes)?, path)?)
 }
 
-pub(super) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let _whole = interrupt::postpone();
-    let moved = stage(path, bytes)?.persist(path);
+/// The new file has the old one's permissions.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let _uninterrupted = interrupt::defer();
+    let staged = stage(path, bytes)?;
+    if let Ok(old) = path.metadata() {
+        staged.as_file().set_permissions(old.permissions()).with_context(|| cannot_write(path))?;
+    }
+    let moved = staged.persist(path);
     moved.map(drop).map_err(|failure| failure.error).with_context(|| cannot_write(path))
 }
 
 pub(super) fn remove(path: &Path) -> Result<()> {
-    interrupt::give_way();
+    interrupt::block_if_interrupted();
     fs::remove_file(path).with_context(|| format!("cannot remove {}", short_path(path)))
 }
 
-/// A hidden file beside `path` that holds `bytes`, and goes unless it is moved.
+/// A hidden folder in `folder`, which is deleted with what is left in it.
+pub(crate) fn staging_folder(folder: &Path) -> Result<TempDir> {
+    tempfile::Builder::new()
+        .prefix(STAGING_PREFIX)
+        .tempdir_in(folder)
+        .with_context(|| cannot_write(folder))
+}
+
+/// A hidden file beside `path` that holds `bytes`, and is deleted unless it is moved.
 pub(super) fn stage(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
     let attempt = || {
         let folder = path.parent().unwrap_or(path);
         fs::create_dir_all(folder)?;
         // Opened by us, because tempfile would make it private to its owner.
-        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        let mut file = tempfile::Builder::new()
+            .prefix(STAGING_PREFIX)
+            .make_in(folder, |path| File::create_new(path))?;
         file.as_file_mut().write_all(bytes)?;
         io::Result::Ok(file)
     };

@@ -1,14 +1,22 @@
 //! Decides what may be written or removed.
 //!
 //! `judge` replaces or removes only a file that it wrote and that nobody has changed since, or one
-//! that the user named: a case with `add --force`, and a case's snapshot with `accept`. Nobody
-//! ever sees half of a file.
+//! that the user named: a case with `add --force`, a case's snapshot with `accept`, and the
+//! workspace's manifest with `new`. Nobody ever sees half of a file.
 
 mod cases;
 mod files;
+mod fingerprint;
+mod folders;
+mod manifest;
+mod memory;
 pub(crate) mod snapshots;
 mod submissions;
 
 pub(crate) use cases::{create_case, replace_case};
-pub(crate) use files::create;
-pub(crate) use submissions::{Sources, Submissions};
+pub(crate) use files::{STAGING_PREFIX, create, replace, staging_folder};
+pub(crate) use fingerprint::Fingerprint;
+pub(crate) use folders::create_folder;
+pub(crate) use manifest::{RootManifest, table_at};
+pub(crate) use memory::{Pass, is_new_note};
+pub(crate) use submissions::{Submissions, Withdrawal};

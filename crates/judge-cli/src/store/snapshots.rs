@@ -1,54 +1,55 @@
 //! Writes and removes the snapshots of cases, and leaves those of other tests alone.
 
 use super::files;
-use crate::terminal::short_path;
+use super::folders::create_folder;
 use anyhow::{Context, Result, ensure};
-use judge_workspace::process::Run;
-use judge_workspace::snapshot::{self, Snapshot};
-use judge_workspace::{Case, Problem};
+use judge_problem::{Case, Problem, short_path};
+use judge_process::Run;
+use judge_verdict::snapshot::{self, Change, Snapshot};
 use std::path::{Path, PathBuf};
 
-/// Gives the snapshot's path if it is new or has changed.
-pub(crate) fn write(problem: &Problem, case: &Case, run: &Run) -> Result<Option<PathBuf>> {
-    let path = snapshot::path(&problem.snapshots_dir, &case.name);
-    let old =
-        Snapshot::read(&path).with_context(|| format!("cannot read {}", short_path(&path)))?;
-    let is_new = old.as_ref().is_none_or(|old| old.difference(run).is_some());
-    if is_new {
+pub(crate) enum Written {
+    New,
+    Changed(Change),
+    /// The run is the same, and takes less room in today's format.
+    Shortened,
+}
+
+/// Writes the case's snapshot at `path`, unless the one there will do.
+pub(crate) fn write(
+    problem: &Problem,
+    case: &Case,
+    path: &Path,
+    run: &Run,
+) -> Result<Option<Written>> {
+    let streams = problem.settings.snapshot;
+    let old = Snapshot::read(path).with_context(|| format!("cannot read {}", short_path(path)))?;
+    let written = match old.map(|old| (old.change(run, streams, case), old)) {
+        None => Some(Written::New),
+        Some((Some(change), _)) => Some(Written::Changed(change)),
+        Some((None, old)) => old.can_be_shortened(run, streams).then_some(Written::Shortened),
+    };
+    if written.is_some() {
         ensure!(
-            old.is_none_or(|old| old.is_of_a_case),
+            !path.exists() || snapshot::is_of_a_case(path),
             "{} is not the snapshot of a case; rename the case {}, or delete that file",
-            short_path(&path),
+            short_path(path),
             case.name
         );
-        files::replace(&path, snapshot::file(run).as_bytes())?;
+        create_folder(&problem.snapshots_dir)?;
+        files::replace(path, snapshot::file(run, streams).as_bytes())?;
     }
     // What a failed `cargo test` left for review is now settled.
     let pending = path.with_extension("snap.new");
-    if is_of_a_case(&pending) {
+    if snapshot::is_of_a_case(&pending) {
         files::remove(&pending)?;
     }
-    Ok(is_new.then_some(path))
+    Ok(written)
 }
 
 /// Removes the snapshots whose case is not among `cases`, and gives their paths.
 pub(crate) fn remove_orphans(problem: &Problem, cases: &[Case]) -> Result<Vec<PathBuf>> {
-    let wanted: Vec<_> =
-        cases.iter().map(|case| snapshot::path(&problem.snapshots_dir, &case.name)).collect();
-    // By the real name, for a system on which `A.snap` is `a.snap`.
-    let wanted: Vec<_> = wanted.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    let entries = problem.snapshots_dir.read_dir().into_iter().flatten().flatten();
-    let mut orphans: Vec<_> = entries.map(|entry| entry.path()).collect();
-    orphans.retain(|path| {
-        path.extension().is_some_and(|extension| extension == "snap")
-            && path.canonicalize().is_ok_and(|real| !wanted.contains(&real))
-            && is_of_a_case(path)
-    });
-    orphans.sort();
+    let orphans = snapshot::orphans(&problem.snapshots_dir, cases);
     orphans.iter().try_for_each(|path| files::remove(path))?;
     Ok(orphans)
-}
-
-fn is_of_a_case(path: &Path) -> bool {
-    matches!(Snapshot::read(path), Ok(Some(snapshot)) if snapshot.is_of_a_case)
 }

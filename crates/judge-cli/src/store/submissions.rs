@@ -1,115 +1,150 @@
 //! The files to submit, with a record of what each held and was made from when it was written.
 
 use super::files;
-use crate::interrupt;
-use crate::terminal::{self, short_path};
+use super::fingerprint::Fingerprint;
+use crate::{interrupt, terminal};
 use anyhow::{Context, Result};
-use judge_workspace::digest;
+use judge_problem::{Language, Problem, digest, relative_path, short_path};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Files, and what they held when each was added.
-#[derive(Default, Deserialize, Serialize)]
-pub(crate) struct Sources(BTreeMap<PathBuf, Option<u64>>);
-
-impl Sources {
-    pub(crate) fn add(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
-        for path in paths {
-            self.0.entry(path).or_insert_with_key(|path| digest::of_file(path));
-        }
-    }
-
-    pub(crate) fn contains(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|real| {
-            self.0.keys().any(|source| source.canonicalize().is_ok_and(|source| source == real))
-        })
-    }
-
-    fn first_changed(&self) -> Option<&Path> {
-        self.0
-            .iter()
-            .find(|&(path, &known)| digest::of_file(path) != known)
-            .map(|(path, _)| &**path)
-    }
-}
-
 #[derive(Deserialize, Serialize)]
 struct Record {
+    /// The root that the file was made for, from the target folder. Several can share that folder.
+    owner: PathBuf,
     digest: u64,
-    sources: Sources,
+    fingerprint: Fingerprint,
 }
 
+/// A file that was taken away, and the note that says so.
+pub(crate) struct Withdrawal {
+    pub(crate) path: PathBuf,
+    pub(crate) note: String,
+}
+
+#[derive(PartialEq, Eq, Hash, Clone)]
 pub(crate) struct Submissions {
+    root: PathBuf,
     target_dir: PathBuf,
 }
 
 impl Submissions {
-    pub(crate) fn new(target_dir: &Path) -> Self {
-        Self { target_dir: target_dir.into() }
+    pub(crate) fn new(root: &Path, target_dir: &Path) -> Self {
+        Self { root: root.into(), target_dir: target_dir.into() }
     }
 
-    /// For when Cargo cannot say where the target folder is.
-    pub(crate) fn around(folder: &Path) -> Option<Self> {
-        let named = std::env::var_os("CARGO_TARGET_DIR").map(PathBuf::from);
-        let guesses =
-            named.into_iter().chain(folder.ancestors().map(|folder| folder.join("target")));
-        guesses.map(|target_dir| Self { target_dir }).find(|guess| guess.folder().is_dir())
+    pub(crate) fn of(problem: &Problem) -> Self {
+        Self::new(&problem.root, &problem.target_dir)
     }
 
-    /// Where the files go unless the user names a folder.
-    pub(crate) fn folder(&self) -> PathBuf {
-        self.target_dir.join("submit")
+    /// For when Cargo cannot say where the root and the target folder are.
+    pub(crate) fn around(folder: &Path) -> impl Iterator<Item = Self> {
+        let named =
+            std::env::var_os("CARGO_TARGET_DIR").and_then(|it| std::path::absolute(it).ok());
+        let roots = folder.ancestors().filter(|root| root.join("Cargo.toml").is_file());
+        roots
+            .map(move |root| Self::new(root, &named.clone().unwrap_or_else(|| root.join("target"))))
     }
 
-    pub(crate) fn write(&self, path: &Path, text: &str, sources: Sources) -> Result<()> {
-        let record = Record { digest: digest::of(text.as_bytes()), sources };
+    /// Where the problem's file goes, in `out_dir` or else in `target/submit`. It goes in a
+    /// subfolder if another workspace with the same target folder has taken that name.
+    pub(crate) fn path(
+        &self,
+        problem: &Problem,
+        language: Language,
+        out_dir: Option<&Path>,
+    ) -> PathBuf {
+        let file = format!("{}.{}", problem.name, language.extension());
+        let usual = out_dir.map_or_else(|| self.folder(), PathBuf::from).join(&file);
+        let apart = self.own_folder().join(file);
+        let is_taken =
+            self.record(&usual).is_some_and(|it| self.is_anothers(&it)) && usual.exists();
+        if out_dir.is_none() && (is_taken || apart.exists()) { apart } else { usual }
+    }
+
+    pub(crate) fn write(&self, path: &Path, text: &str, fingerprint: Fingerprint) -> Result<()> {
+        let owner = relative_path(&self.target_dir, &self.root);
+        let record = Record { owner, digest: digest::of(text.as_bytes()), fingerprint };
         if self.is_untouched(path) {
             files::replace(path, text.as_bytes())?;
         } else if digest::of_file(path) != Some(record.digest) {
             while !files::create(path, text.as_bytes())? {
-                set_aside(path, "is not as `judge` wrote it")?;
+                terminal::note(set_aside(path, "is not as `judge` wrote it")?);
             }
         }
-        files::replace(&self.record_path(path), &serde_json::to_vec(&record)?)
+        self.save(path, &record)
     }
 
     /// Takes away the file at `path`, for a `reason` such as "fails a case". One that `judge` did
     /// not write is only renamed, and in a folder of the user's it is left alone.
-    pub(crate) fn withdraw(&self, path: &Path, reason: &str) -> Result<()> {
-        if self.is_untouched(path) {
+    pub(crate) fn withdraw(&self, path: &Path, reason: &str) -> Result<Option<Withdrawal>> {
+        let note = if self.is_untouched(path) {
             files::remove(path)?;
-            terminal::note(format_args!("{} {reason}, and is removed", short_path(path)));
-        } else if path.is_file() && path.parent() == Some(&self.folder()) {
-            set_aside(path, reason)?;
+            format!("{} {reason}, and is removed", short_path(path))
+        } else if path.is_file() && path.starts_with(self.folder()) {
+            terminal::note(set_aside(path, reason)?);
+            String::new()
         } else {
-            return Ok(());
-        }
+            return Ok(None);
+        };
         let _ = fs::remove_file(self.record_path(path));
-        Ok(())
+        Ok((!note.is_empty()).then(|| Withdrawal { path: path.into(), note }))
     }
 
-    /// Withdraws the file at `path` if one of its sources has changed. Where there is no record of
-    /// those, `is_doubtful` decides.
-    pub(crate) fn withdraw_if_stale(&self, path: &Path, is_doubtful: bool) -> Result<()> {
-        match self.record(path).as_ref().map(|record| record.sources.first_changed()) {
-            Some(Some(source)) => {
-                self.withdraw(path, &format!("no longer matches {}", short_path(source)))
-            }
+    /// Withdraws the file at `path` if what it was made from has changed. Where there is no record
+    /// of that, `is_doubtful` decides.
+    pub(crate) fn withdraw_if_stale(
+        &self,
+        path: &Path,
+        is_doubtful: bool,
+    ) -> Result<Option<Withdrawal>> {
+        match self.record(path) {
+            Some(record) if self.is_anothers(&record) => Ok(None),
+            Some(mut record) => match record.fingerprint.first_change(&self.root) {
+                Some(file) => {
+                    self.withdraw(path, &format!("no longer matches {}", short_path(&file)))
+                }
+                None if record.fingerprint.refresh(&self.root) => {
+                    self.save(path, &record).map(|()| None)
+                }
+                None => Ok(None),
+            },
             None if is_doubtful => self.withdraw(path, "may not match its sources"),
-            _ => Ok(()),
+            None => Ok(None),
         }
     }
 
-    /// Leaves nothing in [`Self::folder`] that is known to be out of date.
-    pub(crate) fn sweep(&self) -> Result<()> {
-        let entries: Vec<_> = self.folder().read_dir().into_iter().flatten().flatten().collect();
-        entries.iter().try_for_each(|entry| self.withdraw_if_stale(&entry.path(), false))
+    /// Leaves nothing of ours in `target/submit` that is known to be out of date.
+    pub(crate) fn sweep(&self) -> Result<Vec<Withdrawal>> {
+        let folders = [self.folder(), self.own_folder()];
+        let entries: Vec<_> =
+            folders.iter().flat_map(|it| it.read_dir()).flatten().flatten().collect();
+        entries
+            .iter()
+            .filter_map(|entry| self.withdraw_if_stale(&entry.path(), false).transpose())
+            .collect()
+    }
+
+    fn folder(&self) -> PathBuf {
+        self.target_dir.join("submit")
+    }
+
+    fn own_folder(&self) -> PathBuf {
+        let name = self.root.file_name().unwrap_or_default().display();
+        let key = digest::of(self.root.as_os_str().as_encoded_bytes()) as u16;
+        self.folder().join(format!("{name}-{key:04x}"))
+    }
+
+    /// A root that is gone was probably moved, and may be ours.
+    fn is_anothers(&self, record: &Record) -> bool {
+        let owner = self.target_dir.join(&record.owner).canonicalize();
+        record.owner != relative_path(&self.target_dir, &self.root)
+            && owner.is_ok_and(|owner| self.root.canonicalize().is_ok_and(|root| root != owner))
     }
 
     /// Whether `judge` wrote the file, and nobody has changed it since.
-    pub(crate) fn is_untouched(&self, path: &Path) -> bool {
+    fn is_untouched(&self, path: &Path) -> bool {
         !path.is_symlink()
             && self.record(path).is_some_and(|record| digest::of_file(path) == Some(record.digest))
     }
@@ -118,18 +153,25 @@ impl Submissions {
         serde_json::from_slice(&fs::read(self.record_path(path)).ok()?).ok()
     }
 
+    fn save(&self, path: &Path, record: &Record) -> Result<()> {
+        files::replace(&self.record_path(path), &serde_json::to_vec(record)?)
+    }
+
+    /// Named for the file's path from the target folder, which a move of the workspace keeps.
     fn record_path(&self, path: &Path) -> PathBuf {
-        let folder =
-            path.parent().and_then(|folder| folder.canonicalize().ok()).unwrap_or_default();
-        let real = folder.join(path.file_name().unwrap_or_default());
-        let key = digest::of(real.as_os_str().as_encoded_bytes());
+        let real = |folder: &Path| folder.canonicalize().unwrap_or_else(|_| folder.into());
+        let file = real(&path.with_file_name("")).join(path.file_name().unwrap_or_default());
+        let key = digest::of(
+            relative_path(&real(&self.target_dir), &file).as_os_str().as_encoded_bytes(),
+        );
         self.target_dir.join(format!("judge/written/{key:016x}.json"))
     }
 }
 
 /// Renames `path` to `NAME.old`, or `NAME.old2` and so on, unless one of those is a copy already.
-fn set_aside(path: &Path, reason: &str) -> Result<()> {
-    interrupt::give_way();
+/// Gives the note that says so.
+fn set_aside(path: &Path, reason: &str) -> Result<String> {
+    interrupt::block_if_interrupted();
     let contents = fs::read(path).ok().filter(|_| !path.is_symlink());
     let is_usable = |kept: &PathBuf| {
         kept.symlink_metadata().is_err()
@@ -143,10 +185,5 @@ fn set_aside(path: &Path, reason: &str) -> Result<()> {
     let kept = names.find(is_usable).context("no name is free")?;
     let moved = if kept.exists() { fs::remove_file(path) } else { fs::rename(path, &kept) };
     moved.with_context(|| format!("cannot move {} aside", short_path(path)))?;
-    terminal::note(format_args!(
-        "{} {reason}, and is kept as {}",
-        short_path(path),
-        short_path(&kept)
-    ));
-    Ok(())
+    Ok(format!("{} {reason}, and is kept as {}", short_path(path), short_path(&kept)))
 }

@@ -1,11 +1,11 @@
 //! Says whose fault a failed check is: the solution's, the compiler's, the edition's or ours.
 
 use super::compile::{Compiled, Refusal};
-use super::order::Order;
-use crate::terminal;
+use super::request::Request;
 use anyhow::{Error, Result, anyhow};
-use judge_workspace::process::{Limit, Program};
-use judge_workspace::{Case, Judged, Language, Rules, Verdict, cargo, report};
+use judge_problem::{Case, Language};
+use judge_process::{Limit, Program};
+use judge_verdict::{Judged, Rules, Verdict, report};
 
 /// The file gives a wrong verdict on a case.
 #[derive(Debug, thiserror::Error)]
@@ -17,20 +17,20 @@ pub(crate) struct FailsACase {
 }
 
 /// Fails if Cargo cannot build the solution either. Otherwise, describes the file's fault.
-pub(super) fn for_refusal(order: &Order, edition: &str, refusal: &Refusal) -> Result<Error> {
-    native(order)?;
-    let advice = match order.language {
+pub(super) fn for_refusal(request: &Request, edition: &str, refusal: &Refusal) -> Result<Error> {
+    native(request)?;
+    let advice = match request.language {
         Language::Cpp => "unless the judge's command is wrong, this is a bug in the translator".into(),
         Language::Rust if refusal.has_crates => format!(
             "it is compiled against {0}'s versions of its crates, so avoid what those lack, or inline \
              yours with `crates = []` under [workspace.metadata.judge.{0}.rust]",
-            order.judge().name
+            request.judge().name
         ),
         Language::Rust if refusal.is_older_than_cargos => {
             "that compiler is older than Cargo's, so avoid what it lacks (in a crate's code, by pinning an \
              older release: `cargo add NAME@=VERSION`), or try `--lang cpp`".into()
         }
-        Language::Rust => match edition_change(order, edition) {
+        Language::Rust => match edition_change(request, edition) {
             Some(change) => format!("{change}, so rewrite what that edition lacks, or try `--lang cpp`"),
             None => "unless the judge's command is wrong, this is a bug in the bundler; `--lang cpp` avoids it".into(),
         },
@@ -43,19 +43,22 @@ pub(super) fn for_refusal(order: &Order, edition: &str, refusal: &Refusal) -> Re
 
 /// Fails if Cargo's own build fails the case too. Otherwise, describes the file's fault.
 pub(super) fn for_case(
-    order: &Order,
+    request: &Request,
     compiled: &Compiled,
     rules: &Rules,
     (case, judged): (&Case, &Judged),
 ) -> Result<Error> {
     let details = |judged| report::case(case, judged, 0).trim_end().to_owned();
-    let native = rules.judge(&native(order)?, case)?;
+    if let Verdict::NoAnswer { .. } = judged.verdict {
+        return Err(anyhow!("a case cannot be judged\n{}", details(judged)));
+    }
+    let native = rules.judge(&native(request)?, case)?;
     if !native.verdict.is_accepted() {
         let message = format!("the solution fails a case; fix it first\n{}", details(&native));
         return Err(FailsACase { is_solutions_fault: true, message }.into());
     }
-    let change = edition_change(order, &compiled.submission.edition);
-    let suspect = match (&judged.verdict, order.language, change) {
+    let change = edition_change(request, &compiled.submission.edition);
+    let suspect = match (&judged.verdict, request.language, change) {
         (_, Language::Rust, Some(change)) => {
             format!("{change}, where some code means something else")
         }
@@ -83,16 +86,13 @@ pub(super) fn for_case(
     Ok(FailsACase { is_solutions_fault: false, message }.into())
 }
 
-fn edition_change(order: &Order, edition: &str) -> Option<String> {
-    let own = &order.problem.edition;
-    (own != edition)
-        .then(|| format!("it was moved from edition {own} to {edition} for {}", order.judge().name))
+fn edition_change(request: &Request, edition: &str) -> Option<String> {
+    let own = &request.problem.sources.edition;
+    (own != edition).then(|| {
+        format!("it was moved from edition {own} to {edition} for {}", request.judge().name)
+    })
 }
 
-fn native(order: &Order) -> Result<Program> {
-    let _step = terminal::step(format_args!(
-        "building {} with Cargo, to see whose fault it is",
-        order.problem.name
-    ));
-    cargo::solution(&order.problem)
+fn native(request: &Request) -> Result<Program> {
+    crate::native::build(&[request.problem], judge_build::Profile::Release).remove(0)
 }

@@ -1,26 +1,27 @@
 //! Compiles a submission with its judge's command, in an empty folder outside the workspace.
 
 use super::compiler::LocalCompiler;
-use super::order::{Order, Submission};
 use super::provided;
-use crate::{interrupt, terminal};
+use super::request::{Request, Submission};
+use crate::{interrupt, store, terminal};
 use anyhow::{Context, Result};
 use itertools::Itertools;
-use judge_workspace::process::{Limit, Program};
-use judge_workspace::{Case, Judged, Rules, Verdict};
+use judge_problem::Case;
+use judge_process::{Limit, Program};
+use judge_verdict::{Judged, Rules, Verdict};
 use std::cell::{Cell, OnceCell};
 use std::env::{self, consts::EXE_SUFFIX};
 use std::process::Command;
 
 const SHOWN_DIAGNOSTIC_LINES: usize = 40;
 /// How many times the limit a slow build gets, once, to learn how long it takes.
-const PATIENCE: u32 = 5;
+const TIME_FACTOR: u32 = 5;
 
 pub(crate) struct Compiled<'a> {
-    order: &'a Order<'a>,
+    request: &'a Request<'a>,
     pub(crate) submission: Submission,
     pub(crate) compiler: LocalCompiler,
-    program: Program,
+    pub(crate) program: Program,
     optimized: OnceCell<Program>,
     has_warned: Cell<bool>,
 }
@@ -38,10 +39,10 @@ pub(super) struct Refusal {
 
 impl<'a> Compiled<'a> {
     /// Fails with a [`Refusal`] if the fault is in the file.
-    pub(super) fn new(order: &'a Order, submission: Submission) -> Result<Self> {
-        let (program, compiler) = compile(order, &submission, &order.compiler().command)?;
+    pub(super) fn new(request: &'a Request, submission: Submission) -> Result<Self> {
+        let (program, compiler) = compile(request, &submission, &request.compiler().command)?;
         Ok(Self {
-            order,
+            request,
             submission,
             compiler,
             program,
@@ -50,14 +51,17 @@ impl<'a> Compiled<'a> {
         })
     }
 
-    pub(crate) fn caveat(&self) -> Option<String> {
-        self.compiler.caveat(self.order)
+    /// How the compiler differs from the judge's, unless that has been said in this workspace.
+    pub(crate) fn new_caveat(&self) -> Option<String> {
+        self.compiler
+            .caveat(self.request)
+            .filter(|note| store::is_new_note(self.request.problem, note))
     }
 
     /// Where the judge's flags are only a cautious guess, a case that is too slow with them is
     /// judged on the optimised build.
     pub(crate) fn judge(&self, rules: &Rules, case: &Case) -> Result<Judged> {
-        let profile = self.order.compiler();
+        let profile = self.request.compiler();
         let judged = rules.judge(&self.program, case)?;
         let (Verdict::Exceeded(Limit::Time), Some(command)) =
             (&judged.verdict, &profile.optimized_command)
@@ -67,7 +71,7 @@ impl<'a> Compiled<'a> {
         let optimized = match self.optimized.get() {
             Some(program) => program,
             None => {
-                let (program, _) = compile(self.order, &self.submission, command)?;
+                let (program, _) = compile(self.request, &self.submission, command)?;
                 self.optimized.get_or_init(|| program)
             }
         };
@@ -76,7 +80,7 @@ impl<'a> Compiled<'a> {
             return Ok(fast);
         }
         let mut patient = rules.clone();
-        patient.limits.time *= PATIENCE;
+        patient.limits.time *= TIME_FACTOR;
         let slow = patient.judge(&self.program, case)?;
         let slow_time = match slow.verdict {
             Verdict::Accepted => slow.run.time.as_millis().to_string(),
@@ -89,26 +93,26 @@ impl<'a> Compiled<'a> {
         terminal::warning(format_args!(
             "{}: the case {} takes {slow_time} ms after `{}`, and {} ms after `{}`. The limit is {} ms, \
              and {}'s flags are unknown, so it may be too slow there",
-            self.order.problem.name,
+            self.request.problem.name,
             case.name,
             shown(&profile.command),
             fast.run.time.as_millis(),
             shown(command),
             rules.limits.time.as_millis(),
-            self.order.judge().name
+            self.request.judge().name
         ));
         Ok(fast)
     }
 }
 
 fn compile(
-    order: &Order,
+    request: &Request,
     submission: &Submission,
     template: &str,
 ) -> Result<(Program, LocalCompiler)> {
-    interrupt::give_way();
-    let (judge, profile) = (&order.judge().name, order.compiler());
-    let source = format!("submission.{}", order.language.extension());
+    interrupt::block_if_interrupted();
+    let (judge, profile) = (&request.judge().name, request.compiler());
+    let source = format!("submission.{}", request.language.extension());
     let binary = format!("submission{EXE_SUFFIX}");
     let command_line = template
         .replace("{edition}", &submission.edition)
@@ -122,11 +126,12 @@ fn compile(
     let compiler =
         LocalCompiler::find(if has_crates { "rustc" } else { name }, profile.version.as_deref())?;
 
-    let _step = terminal::step(format_args!("compiling {} with {compiler}", order.problem.name));
+    let _step = terminal::step(format_args!("compiling {} with {compiler}", request.problem.name));
     let folder = tempfile::tempdir()?;
     let (output, command_line) = if has_crates {
         let toolchain = compiler.toolchain.as_ref().context("cannot find rustc's toolchain")?;
-        let output = provided::compile(order, submission, toolchain, &folder.path().join(&binary))?;
+        let output =
+            provided::compile(request, submission, toolchain, &folder.path().join(&binary))?;
         (output, "cargo build --release".into())
     } else {
         std::fs::write(folder.path().join(&source), &submission.source)?;
@@ -137,7 +142,10 @@ fn compile(
         {
             command.env_remove(variable);
         }
-        command.args(flags).current_dir(&folder).env("TMPDIR", folder.path());
+        // macOS has no static C library to link.
+        let flags = flags.iter().filter(|flag| !cfg!(target_os = "macos") || *flag != "-static");
+        command.args(flags).args(judge_build::stack_flag(request.problem, request.language));
+        command.current_dir(&folder).env("TMPDIR", folder.path());
         if compiler.toolchain.is_some() {
             command.args(profile.cfg.iter().map(|name| format!("--cfg={name}")));
         }

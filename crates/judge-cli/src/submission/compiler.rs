@@ -1,6 +1,6 @@
 //! The installed compiler that stands in for the judge's.
 
-use super::order::Order;
+use super::request::Request;
 use anyhow::{Context, Result};
 use judge_toolchain::Toolchain;
 use std::fmt;
@@ -22,7 +22,9 @@ impl LocalCompiler {
         let toolchain = || wanted_version.and_then(Toolchain::of_version).or_else(Toolchain::local);
         let toolchain = (name == "rustc").then(toolchain).flatten();
         let path = toolchain.as_ref().map_or(name.into(), Toolchain::rustc);
-        let version = version_of(&path).with_context(|| {
+        let known = toolchain.as_ref().and_then(|toolchain| toolchain.version().split('-').next());
+        let version = known.map_or_else(|| version_of(&path), |version| Ok(version.into()));
+        let version = version.with_context(|| {
             format!("cannot run {name}; install it, or skip the check with --no-verify")
         })?;
         Ok(Self { name: name.into(), path, version, toolchain })
@@ -34,11 +36,11 @@ impl LocalCompiler {
     }
 
     /// Says so if this is not known to be the judge's version.
-    pub(super) fn caveat(&self, order: &Order) -> Option<String> {
-        let (Self { name, version, .. }, judge) = (self, &order.judge().name);
+    pub(super) fn caveat(&self, request: &Request) -> Option<String> {
+        let (Self { name, version, .. }, judge) = (self, &request.judge().name);
         let is_rust = self.toolchain.is_some();
-        let Some(wanted) = &order.compiler().version else {
-            return (is_rust && !order.judge().is_default()).then(|| {
+        let Some(wanted) = &request.compiler().version else {
+            return (is_rust && !request.judge().is_default()).then(|| {
                 format!("{judge}'s Rust version is unknown, and may be older than the {version} that checked the file")
             });
         };

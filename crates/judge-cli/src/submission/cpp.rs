@@ -1,17 +1,17 @@
-//! Hands an order to the translator.
+//! Hands a request to the translator.
 
-use super::order::{Order, Submission};
+use super::request::{Request, Submission};
 use crate::terminal;
 use anyhow::{Context, Result, anyhow};
 use judge_cpp::{Build, Library, Options, Settings};
+use judge_problem::Language;
 use judge_toolchain::{Toolchain, cache_folder};
-use judge_workspace::Language;
 use std::path::Path;
 
 /// A Cargo build in `build_dir` follows the sources' contents.
-pub(super) fn generate(order: &Order, build_dir: &Path) -> Result<Submission> {
+pub(super) fn generate(request: &Request, build_dir: &Path) -> Result<Submission> {
     if let Some(toolchain) = Toolchain::with_source(Library::RUST_VERSION) {
-        return Ok(translate(order, build_dir, &toolchain, Some(library(&toolchain)?))?);
+        return Ok(translate(request, build_dir, &toolchain, Some(library(&toolchain)?))?);
     }
     let version = Library::RUST_VERSION;
     let install = format!(
@@ -23,7 +23,7 @@ pub(super) fn generate(order: &Order, build_dir: &Path) -> Result<Submission> {
         "this C++ build goes by way of wasm32, where `usize` has 32 bits and std's streams do not \
          work; for 64 bits, {install}"
     );
-    let mut submission = translate(order, build_dir, &toolchain, None)
+    let mut submission = translate(request, build_dir, &toolchain, None)
         .map_err(|error| anyhow!("{error}\n{caveat}"))?;
     submission.warnings.push(caveat);
     Ok(submission)
@@ -41,28 +41,28 @@ fn library(toolchain: &Toolchain) -> Result<Library> {
 }
 
 fn translate(
-    order: &Order,
+    request: &Request,
     target_dir: &Path,
     toolchain: &Toolchain,
     library: Option<Library>,
 ) -> Result<Submission, judge_cpp::Error> {
-    let problem = &order.problem;
+    let problem = &request.problem;
     let (cargo, rustc) = (&toolchain.cargo(), &toolchain.rustc());
-    let (manifest_path, binary) = (&*problem.manifest_path, &*problem.binary);
+    let (manifest_path, binary) = (&*problem.sources.manifest_path, &*problem.sources.binary);
     let mut settings = Settings::default();
     settings.library = library;
-    settings.features = problem.features.clone();
-    settings.no_default_features = problem.no_default_features;
+    settings.features = problem.sources.features.clone();
+    settings.no_default_features = problem.sources.no_default_features;
     // The same code as `judge test` runs.
-    settings.cfg = order.judge().compiler(Language::Rust).cfg.clone();
+    settings.cfg = request.judge().compiler(Language::Rust).cfg.clone();
     let built =
         judge_cpp::build(&Build { cargo, rustc, manifest_path, binary, target_dir }, &settings)?;
 
     let mut options = Options::default();
     options.title = problem.name.clone();
     options.notices = built.notices;
-    options.refused_words = order.compiler().refused_words.clone();
-    options.optimize_pragma = order.compiler().optimize_pragma;
+    options.refused_words = request.compiler().refused_words.clone();
+    options.optimize_pragma = request.compiler().optimize_pragma;
     let source = judge_cpp::translate(&built.wasm, &options)?;
     Ok(Submission { source, warnings: built.warnings, ..Submission::default() })
 }

@@ -1,15 +1,18 @@
 //! Makes a file that the judge's form would take.
 
-use super::order::{Order, Submission};
+use super::request::{Request, Submission};
 use super::{cpp, rust};
 use crate::interrupt;
+use crate::store::Fingerprint;
 use crate::terminal::{self, grouped};
 use anyhow::{Result, bail};
 use itertools::Itertools;
-use judge_workspace::cargo::BuildFolder;
-use judge_workspace::{Compiler, Language, local_sources};
+use judge_build::BuildFolder;
+use judge_problem::{Compiler, Language};
+use std::path::Path;
+use std::time::SystemTime;
 
-impl Order<'_> {
+impl Request<'_> {
     /// The language to pick on the judge's page.
     pub(crate) fn language_name(&self, submission: &Submission) -> String {
         self.compiler().name.replace("{edition}", &submission.edition)
@@ -28,21 +31,34 @@ impl Order<'_> {
     }
 
     pub(super) fn generate(&self, shake: bool) -> Result<Submission> {
-        interrupt::give_way();
+        interrupt::block_if_interrupted();
+        let settings = &self.problem.settings;
+        if self.language == Language::Cpp
+            && (settings.input_file.is_some() || settings.output_file.is_some())
+        {
+            bail!(
+                "a C++ file cannot use `input-file` or `output-file`, as it has only the standard streams; use `--lang rust`"
+            );
+        }
         let file = format!("{}.{}", self.problem.name, self.language.extension());
         let _step = terminal::step(format_args!("making {file}"));
         let folder = match self.language {
             Language::Rust => BuildFolder::native(&self.problem),
             Language::Cpp => BuildFolder::wasm(&self.problem),
         };
+        let make = |build_dir: &Path| match self.language {
+            Language::Rust => rust::generate(self, build_dir, shake),
+            Language::Cpp => cpp::generate(self, build_dir),
+        };
         folder.build(|build_dir| {
-            let mut submission = match self.language {
-                Language::Rust => rust::generate(self, build_dir, shake),
-                Language::Cpp => cpp::generate(self, build_dir),
-            }?;
-            let own = local_sources(self.workspace, &self.problem);
-            submission.read_files.extend(folder.sources(&own));
-            Ok(submission)
+            let (start, mut submission) = (SystemTime::now(), make(build_dir)?);
+            let files = folder.sources(std::mem::take(&mut submission.read_files));
+            let fingerprint = Fingerprint::new(self.problem, &files);
+            // A file saved meanwhile may be newer than what was read. The fingerprint must not be.
+            if files.iter().any(|file| last_change(file).is_some_and(|time| time >= start)) {
+                submission = make(build_dir)?;
+            }
+            Ok(Submission { fingerprint, ..submission })
         })
     }
 
@@ -68,4 +84,18 @@ impl Order<'_> {
         }
         Ok(())
     }
+}
+
+/// On Unix this also counts a move into place, which keeps the time of modification.
+fn last_change(file: &Path) -> Option<SystemTime> {
+    let metadata = file.metadata().ok()?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        let (seconds, nanos) =
+            (metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?);
+        SystemTime::UNIX_EPOCH.checked_add(std::time::Duration::new(seconds, nanos))
+    }
+    #[cfg(not(unix))]
+    metadata.modified().ok()
 }

@@ -6,12 +6,12 @@ mod compile;
 mod compiler;
 mod cpp;
 mod generate;
-mod order;
 mod provided;
+mod request;
 mod rust;
 mod verify;
 
 pub(crate) use blame::FailsACase;
-pub(crate) use choices::{Choices, Features};
+pub(crate) use choices::Choices;
 pub(crate) use compile::Compiled;
-pub(crate) use order::{Order, Submission};
+pub(crate) use request::{Request, Submission};

@@ -1,44 +1,39 @@
 //! Compiles a file that uses its judge's crates: with Cargo, against the judge's exact versions.
 
-use super::order::{ExternalCrate, Order, Submission};
-use anyhow::{Context, Result, ensure};
+use super::request::{ExternalCrate, Request, Submission};
+use anyhow::{Context, Result, anyhow};
+use judge_cargo::Cargo;
+use judge_problem::ProvidedCrate;
 use judge_toolchain::{Toolchain, cache_folder};
-use judge_workspace::cargo;
 use serde_json::{Map, json};
 use std::path::Path;
-use std::process::{Command, Output};
+use std::process::Output;
 use std::{env, fs};
 
 /// Leaves the program at `binary` if Cargo succeeds. The package is kept in the user's cache, so
 /// that each crate is compiled once for all problems.
 pub(super) fn compile(
-    order: &Order,
+    request: &Request,
     submission: &Submission,
     toolchain: &Toolchain,
     binary: &Path,
 ) -> Result<Output> {
     let package = cache_folder("provided-crates")?.join(toolchain.version());
-    let _turn =
-        cargo::lock(&package).with_context(|| format!("cannot write {}", package.display()))?;
+    let _lock = judge_build::lock(&package)
+        .with_context(|| format!("cannot write {}", package.display()))?;
     fs::write(package.join("Cargo.toml"), manifest(submission, toolchain)?)?;
     fs::write(package.join("submission.rs"), &submission.source)?;
-    let cargo = || {
-        let mut command = Command::new(toolchain.cargo());
-        command.env("RUSTC", toolchain.rustc()).env("CARGO_ENCODED_RUSTFLAGS", "");
-        command.current_dir(&package).arg("--quiet");
-        command
-    };
+    let cargo = Cargo::new(&package.join("Cargo.toml"))
+        .with_toolchain(&toolchain.cargo(), &toolchain.rustc());
     // Apart, so that a missing network is not blamed on the file.
-    let fetched = cargo().arg("fetch").output().context("cannot run Cargo")?;
-    ensure!(
-        fetched.status.success(),
-        "cannot get the versions of the crates that {} has; go online, or skip the check with --no-verify\n{}",
-        order.judge().name,
-        String::from_utf8_lossy(&fetched.stderr).trim_end()
-    );
-    let mut command = cargo();
-    command.args(["rustc", "--release", "--target-dir=target", "--"]);
-    command.args(order.compiler().cfg.iter().map(|name| format!("--cfg={name}")));
+    judge_cargo::output(&mut cargo.command("fetch")).map_err(|error| {
+        let judge = &request.judge().name;
+        anyhow!("cannot get the versions of the crates that {judge} has; go online, or skip the check with --no-verify\n{error}")
+    })?;
+    let mut command = cargo.command("rustc");
+    command.env("CARGO_ENCODED_RUSTFLAGS", "").args(["--release", "--target-dir=target", "--"]);
+    command.args(request.compiler().cfg.iter().map(|name| format!("--cfg={name}")));
+    command.args(judge_build::stack_flag(request.problem, request.language));
     let output = command.output().context("cannot run Cargo")?;
     if output.status.success() {
         fs::copy(
@@ -47,6 +42,24 @@ pub(super) fn compile(
         )?;
     }
     Ok(output)
+}
+
+/// An empty program with those of the judge's crates that the problem lists.
+pub(super) fn submission_with_all_listed(request: &Request) -> Submission {
+    let listed = &request.problem.sources.dependencies;
+    let crates = request.compiler().crates.iter().filter(|it| listed.contains(&it.name));
+    let external = |it: &ProvidedCrate| ExternalCrate {
+        name: it.library_name(),
+        package: it.name.clone(),
+        version: it.version.clone(),
+        features: it.features.clone(),
+    };
+    Submission {
+        source: "fn main() {}".into(),
+        edition: request.judge().edition_to_write_in().to_string(),
+        external_crates: crates.map(external).collect(),
+        ..Submission::default()
+    }
 }
 
 fn manifest(submission: &Submission, toolchain: &Toolchain) -> Result<String> {

@@ -1,17 +1,17 @@
-//! Hands an order to the bundler.
+//! Hands a request to the bundler.
 
-use super::order::{ExternalCrate, Order, Submission};
+use super::request::{ExternalCrate, Request, Submission};
 use anyhow::{Context, Result, bail};
 use judge_bundle::{Options, ProvidedCrate};
-use judge_workspace::System;
+use judge_problem::System;
 use std::path::Path;
 
-/// `build_dir` is for this problem alone, and a Cargo build in it follows the sources' contents.
-pub(super) fn generate(order: &Order, build_dir: &Path, shake: bool) -> Result<Submission> {
-    let mut options = options(order)?;
+/// A Cargo build in `build_dir` follows the sources' contents.
+pub(super) fn generate(request: &Request, build_dir: &Path, shake: bool) -> Result<Submission> {
+    let mut options = options(request)?;
     (options.build_dir, options.shake) = (Some(build_dir.into()), shake);
-    let problem = &order.problem;
-    let bundle = match judge_bundle::bundle(&problem.manifest_path, &problem.binary, &options) {
+    let sources = &request.problem.sources;
+    let bundle = match judge_bundle::bundle(&sources.manifest_path, &sources.binary, &options) {
         Err(error) if error.needs_expansion() => {
             bail!("{error}\n`--lang cpp` has no such limit, since it starts from compiled code")
         }
@@ -28,29 +28,30 @@ pub(super) fn generate(order: &Order, build_dir: &Path, shake: bool) -> Result<S
         edition: bundle.edition.to_string(),
         warnings: bundle.warnings,
         external_crates: bundle.external_crates.into_iter().map(external).collect(),
-        read_files: bundle.files.iter().map(|file| order.workspace.root().join(file)).collect(),
+        fingerprint: Default::default(),
+        read_files: bundle.files.iter().map(|file| sources.workspace_root.join(file)).collect(),
     })
 }
 
-fn options(order: &Order) -> Result<Options> {
+fn options(request: &Request) -> Result<Options> {
     let edition = |year: &u16| {
-        let judge = &order.judge().name;
+        let judge = &request.judge().name;
         year.to_string().parse::<judge_bundle::Edition>().ok().with_context(|| {
             format!("there is no edition {year}; fix [workspace.metadata.judge.{judge}.rust]")
         })
     };
-    let compiler = order.compiler();
+    let compiler = request.compiler();
     let crates = compiler.crates.iter();
     let mut options = Options::default();
     options.editions = compiler.editions.iter().map(edition).collect::<Result<_>>()?;
     options.prefer_own_edition = true;
-    options.minify = order.minify;
-    options.features = order.problem.features.clone();
-    options.no_default_features = order.problem.no_default_features;
+    options.minify = request.minify;
+    options.features = request.problem.sources.features.clone();
+    options.no_default_features = request.problem.sources.no_default_features;
     options.cfg = compiler.cfg.clone();
     options.crates =
         crates.map(|it| ProvidedCrate::new(&it.name, &it.version, &it.features)).collect();
-    options.system = Some(match order.judge().system {
+    options.system = Some(match request.judge().system {
         System::Linux => judge_bundle::System::Linux,
         System::Windows => judge_bundle::System::Windows,
     });

@@ -1,28 +1,38 @@
 //! Compiles a submission and runs it on the cases.
 
-use super::blame;
 use super::compile::{Compiled, Refusal};
-use super::order::{Order, Submission};
-use crate::snapshots::SnapshotCheck;
+use super::request::{Request, Submission};
+use super::{blame, provided};
+use crate::audit::{Audit, Snapshots};
 use crate::terminal;
-use anyhow::{Context, Error, Result};
-use judge_workspace::{Case, Language, Rules};
+use anyhow::{Context, Error, Result, ensure};
+use judge_problem::{Case, Language};
+use judge_verdict::Rules;
 
 /// The outer error is for what another file would not cure, such as a broken case or a solution
 /// that fails by itself.
 type Checked<T> = Result<Result<T, Error>>;
 
-impl Order<'_> {
+impl Request<'_> {
     pub(crate) fn compiled(&self) -> Result<Compiled<'_>> {
         self.first_that_passes(|submission| self.compile(submission))
     }
 
-    /// A file that compiles and passes `cases`. With `strict_snapshots`, it matches those too.
+    /// Builds what a file will need, also of the judge's crates that the solution does not use yet.
+    pub(crate) fn prebuild(&self) -> Result<()> {
+        let empty = provided::submission_with_all_listed(self);
+        if !empty.external_crates.is_empty() {
+            Compiled::new(self, empty)?;
+        }
+        self.compiled().map(drop)
+    }
+
+    /// A file that compiles and passes `cases`.
     pub(crate) fn verified(
         &self,
         rules: &Rules,
         cases: &[Case],
-        strict_snapshots: bool,
+        snapshots: Snapshots,
     ) -> Result<Compiled<'_>> {
         self.first_that_passes(|submission| {
             let compiled = match self.compile(submission)? {
@@ -30,16 +40,17 @@ impl Order<'_> {
                 refused => return Ok(refused),
             };
             let _step = terminal::step(format_args!("running the cases of {}", self.problem.name));
-            let mut snapshots = SnapshotCheck::new(&self.problem, strict_snapshots);
+            let mut audit = Audit::new(self.problem, rules, snapshots);
             for case in cases {
                 let judged =
                     compiled.judge(rules, case).with_context(|| format!("case {}", case.name))?;
                 if !judged.verdict.is_accepted() {
                     return blame::for_case(self, &compiled, rules, (case, &judged)).map(Err);
                 }
-                snapshots.compare(case, &judged);
+                audit.check(case, &judged);
             }
-            snapshots.finish()?;
+            let findings = audit.finish(Some(cases));
+            ensure!(findings.errors.is_empty(), findings.errors.join("\n"));
             Ok(Ok(compiled))
         })
     }

@@ -34,7 +34,7 @@ fn stdout_holds_the_source_and_nothing_else() {
 
 #[rstest]
 #[case::wrong_answer("judge-data/boj-1/small.out", "4\n", "the solution fails a case")]
-#[case::no_answer("judge-data/boj-1/other.in", "4\n", "boj-1/other.out")]
+#[case::no_answer("judge-data/boj-1/other.in", "4\n", "judge accept boj-1 --case other")]
 #[case::no_compile("crates/boj-1/src/main.rs", "fn main() { 1 }", "crates/boj-1/src/main.rs:1")]
 #[case::no_parse("crates/boj-1/src/main.rs", "fn main( {", "main.rs:1")]
 fn a_failure_withdraws_the_old_file_and_spares_the_others(

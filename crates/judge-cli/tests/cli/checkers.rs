@@ -69,7 +69,7 @@ fn without_comparing_a_case_needs_no_answer_but_must_not_crash() {
 #[case::wrong(
     "read a b; echo 4; sleep 600",
     1,
-    "wrong sum\n      dialogue:\n        interactor: 1 2\n        solution:   4"
+    "wrong sum\n      input:\n        1 2\n      dialogue:\n        interactor: 1 2\n        solution:   4"
 )]
 #[case::silent("true", 1, "no answer")]
 #[case::crashes_first("read a b; exit 7", 1, "RE ")]

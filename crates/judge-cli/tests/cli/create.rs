@@ -58,7 +58,7 @@ fn init_finds_the_core_from_the_new_workspace() {
 #[case::numbered("swea-1", "1\n", "#1 ")]
 fn a_plain_problem_works_as_it_is_made(#[case] name: &str, #[case] top: &str, #[case] mark: &str) {
     let sandbox = fresh();
-    sandbox.judge(&format!("new {name}")).expect(0, "input.txt and output.txt");
+    sandbox.judge(&format!("new {name}")).expect(0, "src/main.rs");
     sandbox.write(&format!("judge-data/{name}/input.txt"), format!("{top}2\r\n3 4\r\n"));
     sandbox.write(&format!("judge-data/{name}/output.txt"), format!("{mark}7"));
     let tested = sandbox.judge("test").expect(0, "1 passed");
@@ -158,9 +158,9 @@ fn import_keeps_a_title_and_a_link_as_text() {
     assert!(!reply.stdout.contains(['\r', '\u{202e}']));
     let shown = r#""'''\ {{title}} */\r\n[lib]\nfn x(\u{202e}\u{1b}[2J\0."#;
     assert_eq!(manifest(&sandbox, "crates/example-7")["package"]["description"], shown);
-    let workspace = Workspace::load(Some(&sandbox.root.join("Cargo.toml"))).unwrap();
+    let workspace = Workspace::load(&sandbox.root.join("Cargo.toml")).unwrap();
     let problem = workspace.problem("example-7").unwrap();
-    assert_eq!((problem.url(), &*problem.judge.name), (Some(&*link), "default"));
+    assert_eq!((problem.settings.url.as_deref(), &*problem.judge.name), (Some(&*link), "default"));
     sandbox.judge("test").expect(0, "1 passed");
 }
 
@@ -175,7 +175,8 @@ fn import_tells_an_unknown_sites_problems_apart() {
 
 #[rstest]
 #[case::interactive("interactive", json!(true), "boj-1000-interactor.rs")]
-#[case::files("input", json!({"type": "file", "fileName": "a.in"}), "reads or writes files")]
+#[case::files("input", json!({"type": "file", "fileName": "a.in"}), "must read the file a.in")]
+#[case::pattern("input", json!({"type": "regex", "pattern": ".*"}), "set `input-file`")]
 #[case::decimals("tests", json!([{"input": "1 3", "output": "0.33"}]), "compare = 1e-6")]
 fn import_says_what_needs_a_hand(#[case] key: &str, #[case] value: Value, #[case] advice: &str) {
     let mut document = document(BOJ, &[]);

@@ -68,7 +68,7 @@ fn a_file_goes_when_any_of_its_sources_changes(
     sandbox.write("crates/kit/Cargo.toml", "[package]\nname = 'kit'\nedition = '2021'");
     sandbox.write("crates/kit/src/lib.rs", "");
     sandbox.write("crates/boj-1/src/part.rs", "");
-    sandbox.append(MAIN, "mod part;");
+    sandbox.append(MAIN, "mod part; use kit as _;");
     sandbox.judge("bundle --no-verify").expect(0, FILE);
     sandbox.write(source, text);
     sandbox.backdate(source);

@@ -55,7 +55,7 @@ fn add_stores_nothing_on_a_slip(
 }
 
 #[rstest]
-#[case("explain boj-1 small", 1, "write examples/explain.rs")]
+#[case("explain boj-1 small", 1, "write crates/boj-1/examples/explain.rs")]
 #[case("completions bash", 0, "--memory-limit")]
 fn says_what_to_do(#[case] arguments: &str, #[case] status: i32, #[case] text: &str) {
     Sandbox::sum("").judge(arguments).expect(status, text);

@@ -157,8 +157,9 @@ fn damaged_cases(problem: &str) -> Vec<Vec<u8>> {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut inputs = Vec::new();
     for case in
-        judge_workspace::Case::all_in(&Path::new(REPOSITORY).join("judge-data").join(problem))
+        judge_problem::Cases::in_folder(&Path::new(REPOSITORY).join("judge-data").join(problem))
             .unwrap()
+            .cases
     {
         let input = fs::read(case.input_path().unwrap()).unwrap();
         for splice in splices {

@@ -79,7 +79,7 @@ fn bundled_tests_the_file_itself() {
         sandbox(SUM, SUM, GENERATOR).with_judge("rust.command = 'cp /usr/bin/true {binary}'");
     sandbox.judge("stress --bundled").expect(1, "only the file to submit fails it");
     sandbox.judge("stress --bundled --judge default --runs 2").expect(0, "(bundled, rustc");
-    sandbox.judge("stress --judge default").expect(2, "add --bundled");
+    sandbox.judge("stress --lang rust").expect(2, "add --bundled");
 }
 
 #[test]

@@ -114,7 +114,9 @@ fn colour_yields_to_no_color() {
 fn an_unreadable_case_fails_alone_and_a_stray_file_not_at_all() {
     let sandbox = Sandbox::sum("");
     sandbox.write("judge-data/boj-1/input.txt", "1\n");
-    sandbox.judge("test --command 'echo 3'").expect(0, "input.txt has no other half");
+    sandbox
+        .judge("test --command 'echo 3'")
+        .expect(0, "for lack of an answer: judge-data/boj-1/input.txt");
     sandbox.write("judge-data/boj-1/output.txt", "3\n");
     sandbox.write("judge-data/boj-1/dangling.out", "3\n");
     std::os::unix::fs::symlink("absent", sandbox.root.join("judge-data/boj-1/dangling.in"))
@@ -127,7 +129,7 @@ fn an_unreadable_case_fails_alone_and_a_stray_file_not_at_all() {
 
 #[rstest]
 #[case("compare = { tolerance = 1e6 }", "echo 9", 0, "a millionth is written 1e-6")]
-#[case("", "echo 3.0000001", 1, "as in `compare = 1e-6`")]
+#[case("", "echo 3.0000001", 1, "set `compare = 1e-6`")]
 #[case("compare = 1e-6", "echo 3.0000001", 0, "1 passed")]
 #[case("output-limit-mb = 1", "head -c 2000000 /dev/zero", 1, "printed more than 1 MB")]
 #[case("checker = 'a | b'", "true", 1, "fix `checker` in crates/boj-1/Cargo.toml")]

@@ -1,6 +1,6 @@
 use super::*;
-use judge_workspace::process::Run;
-use judge_workspace::snapshot::{self, Snapshot};
+use judge_problem::Data;
+use judge_problem::SnapshotStreams::Both;
 use rstest::rstest;
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
@@ -18,6 +18,12 @@ fn printed(output: &str) -> Run {
     }
 }
 
+fn case_with(snapshot: &Path) -> Case {
+    let mut case = Case::new("a", Data::Text("".into()), None);
+    case.snapshot = Some(snapshot.into());
+    case
+}
+
 /// Goes through insta itself, since its leniency is what the transcript has to defeat.
 #[rstest]
 #[case::unchanged("#1 5\n#2 7\n", true)]
@@ -26,17 +32,27 @@ fn printed(output: &str) -> Run {
 #[case::crlf("#1 5\r\n#2 7\r\n", false)]
 #[case::last_trailing_space("#1 5\n#2 7 \n", false)]
 fn insta_and_the_command_read_an_accepted_snapshot_alike(
-    #[case] output: &str,
+    #[case] ending: &str,
     #[case] matches: bool,
+    #[values(0, 40_000)] padding: usize,
+    #[values(1, 2)] version: u8,
 ) {
     let folder = tempfile::tempdir().unwrap();
-    let (path, stored) =
-        (snapshot::path(folder.path(), "a/b"), snapshot::file(&printed("#1 5\n#2 7\n")));
+    let path = folder.path().join("a.b.snap");
+    let [old, run] =
+        ["#1 5\n#2 7\n", ending].map(|ending| printed(&("-".repeat(padding) + ending)));
+    let mut stored = snapshot::file(&old, Both);
+    if version == 1 {
+        stored = stored.replace(&snapshot::text(&old, Both), &snapshot::transcript(&old));
+    }
     fs::write(&path, &stored).unwrap();
-    let run = printed(output);
-    assert_eq!(Snapshot::read(&path).unwrap().unwrap().difference(&run).is_none(), matches);
+    let case = case_with(&path);
+    assert_eq!(
+        Snapshot::read(&path).unwrap().unwrap().change(&run, Both, &case).is_none(),
+        matches
+    );
     // While snapshots are being updated, a difference writes a file instead of failing.
-    let insta_agrees = matches_snapshot(folder.path(), "a/b", &transcript(&run))
+    let insta_agrees = matches_snapshot(&path, &text_for_insta(&run, Both, &case).unwrap())
         && fs::read_to_string(&path).unwrap() == stored
         && folder.path().read_dir().unwrap().count() == 1;
     assert_eq!(insta_agrees, matches);
@@ -45,9 +61,12 @@ fn insta_and_the_command_read_an_accepted_snapshot_alike(
 /// Runs itself again, because insta takes its order to write only from the environment.
 #[test]
 fn the_command_reads_what_insta_writes() {
-    let run = printed("\"톱니\"\t\\ \r\n\n---\nlast");
+    let run = Run { stderr: vec![b'-'; 40_000], ..printed("\"톱니\"\t\\ \r\n\n---\nlast") };
     if let Some(folder) = env::var_os("SNAPSHOT_FOLDER") {
-        return assert!(matches_snapshot(folder.as_ref(), "a/b", &transcript(&run)));
+        return assert!(matches_snapshot(
+            &Path::new(&folder).join("a.snap"),
+            &snapshot::text(&run, Both)
+        ));
     }
     let folder = tempfile::tempdir().unwrap();
     let mut itself = Command::new(env::current_exe().unwrap());
@@ -55,9 +74,9 @@ fn the_command_reads_what_insta_writes() {
     let written =
         itself.env("SNAPSHOT_FOLDER", folder.path()).env("INSTA_UPDATE", "always").output();
     assert!(written.unwrap().status.success());
-    let path = snapshot::path(folder.path(), "a/b");
-    assert_eq!(fs::read_to_string(&path).unwrap(), snapshot::file(&run));
-    assert!(Snapshot::read(&path).unwrap().unwrap().is_of_a_case);
+    let path = folder.path().join("a.snap");
+    assert_eq!(fs::read_to_string(&path).unwrap(), snapshot::file(&run, Both));
+    assert!(snapshot::is_of_a_case(&path));
 }
 
 /// `sh` stands for the solution, so the case's input is what it does.
@@ -65,7 +84,7 @@ fn the_command_reads_what_insta_writes() {
 #[case("time-limit-ms = 5", "sleep 600", Some("TLE"))]
 #[case("memory-limit-mb = 20", "tail /dev/zero", Some("MLE"))]
 #[case("", "echo 4", Some("wrong answer on line 1"))]
-#[case("checker = 'false'", "echo 3", Some("the checker says"))]
+#[case("checker = \"sh -c 'cmp $1 $2'\"", "echo 4", Some("the checker says"))]
 #[case("checker = 'true'", "echo 4", None)]
 #[case::debug_print_of_the_test_build("checker = 'true'", "echo 4; echo here >&2", None)]
 #[case("interactor = \"sh -c 'echo echo 4; read four; [ $four = 4 ]'\"", "", None)]
@@ -80,7 +99,7 @@ fn a_case_is_judged_by_its_problems_rules(
         ("src/main.rs", "fn main() { println!(\"4\") }"),
         ("judge-data/p/a.in", input),
         ("judge-data/p/a.out", "3"),
-        ("tests/snapshots/a.snap", &snapshot::file(&printed("4\n"))),
+        ("tests/snapshots/a.snap", &snapshot::file(&printed("4\n"), Both)),
     ] {
         let path = folder.path().join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();

@@ -1,6 +1,7 @@
 //! The JSON document that the Competitive Companion extension sends for a problem.
 
 use anyhow::{Context, Result};
+use judge_problem::FileName;
 use serde::Deserialize;
 
 pub(super) const LARGEST_MB: u64 = 16;
@@ -27,8 +28,10 @@ pub(super) struct Sample {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Channel {
     r#type: String,
+    file_name: Option<String>,
 }
 
 impl Document {
@@ -55,9 +58,23 @@ impl Document {
         self.interactive == Some(true)
     }
 
-    pub(super) fn uses_files(&self) -> bool {
+    /// The input's file and the output's.
+    pub(super) fn files(&self) -> [Option<FileName>; 2] {
+        [&self.input, &self.output].map(|channel| channel.as_ref()?.file())
+    }
+
+    /// Whether a stream is replaced in a way that we cannot repeat, such as by a pattern of names.
+    pub(super) fn has_unknown_channel(&self) -> bool {
         let mut channels = self.input.iter().chain(&self.output);
-        channels.any(|channel| !["stdin", "stdout"].contains(&&*channel.r#type))
+        channels.any(|channel| {
+            !["stdin", "stdout"].contains(&&*channel.r#type) && channel.file().is_none()
+        })
+    }
+}
+
+impl Channel {
+    fn file(&self) -> Option<FileName> {
+        self.file_name.clone().filter(|_| self.r#type == "file")?.try_into().ok()
     }
 }
 

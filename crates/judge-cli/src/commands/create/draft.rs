@@ -1,7 +1,8 @@
 //! The files of a new problem.
 
-use judge_workspace::{Judge, Language, ProvidedCrate};
-use toml::{Table, Value};
+use crate::store::RootManifest;
+use judge_problem::{FileName, Judge, Language, ProvidedCrate};
+use toml::Value;
 
 /// A workspace that lists both gets its new problems written on them.
 pub(super) const LIBRARIES: [&str; 2] = ["judge-core", "judge-testkit"];
@@ -12,20 +13,20 @@ const STARTERS: [&str; 3] = ["ac-library-rs", "itertools", "proconio"];
 
 #[derive(Clone, Copy, clap::Args)]
 pub(super) struct Style {
-    /// Write the solution on std alone, even where judge-core or the judge's crates are at hand
+    /// Write the solution on std alone, even where a template, judge-core or the judge's crates are at hand
     #[arg(long)]
-    plain: bool,
+    pub(super) plain: bool,
 }
 
 pub(super) struct Draft<'a> {
-    pub(super) name: &'a str,
+    pub(super) name: String,
     pub(super) judge: &'a Judge,
-    /// Whether it is a named judge, and not the default one.
-    pub(super) is_judge_known: bool,
     pub(super) title: Option<&'a str>,
-    pub(super) link: Option<&'a str>,
+    pub(super) link: Option<String>,
     pub(super) time_limit_ms: u64,
     pub(super) memory_limit_mb: Option<u64>,
+    /// The input's and the output's.
+    pub(super) files: [Option<FileName>; 2],
     pub(super) is_interactive: bool,
     pub(super) style: Style,
 }
@@ -40,21 +41,89 @@ macro_rules! sources {
     };
 }
 
-impl Draft<'_> {
-    /// Each path and its text. `shared` is the workspace's table of dependencies.
-    pub(super) fn files(&self, shared: &Table) -> Vec<(String, String)> {
-        // Cargo puts all examples of a workspace in one folder, so their names must differ.
-        let example = |role| format!("examples/{}-{role}.rs", self.name);
+pub(super) const INTERACTOR: &str =
+    include_str!("../../../templates/interactive/interactor.rs.template");
+
+/// Whether `text` is one of our example references, even after `cargo fmt`.
+pub(crate) fn is_starter_reference(text: &str) -> bool {
+    let code = |text: &str| {
+        let lines = text
+            .trim_start_matches('\u{feff}')
+            .lines()
+            .filter(|line| !line.trim_start().starts_with("//"));
+        lines
+            .flat_map(str::chars)
+            .filter(|&letter| !letter.is_whitespace() && !",{}".contains(letter))
+            .collect::<String>()
+    };
+    let starters = [
+        sources!("core/numbered"),
+        sources!("core/single"),
+        sources!("plain/numbered"),
+        sources!("plain/single"),
+    ];
+    starters.iter().any(|[_, reference, _]| code(reference) == code(text))
+}
+
+impl<'a> Draft<'a> {
+    /// With the judge's usual limits.
+    pub(super) fn new(name: String, judge: &'a Judge, link: Option<String>, style: Style) -> Self {
+        let (time_limit_ms, memory_limit_mb) = (judge.time_limit_ms, judge.memory_limit_mb);
+        Self {
+            name,
+            judge,
+            title: None,
+            link,
+            time_limit_ms,
+            memory_limit_mb,
+            files: [None, None],
+            is_interactive: false,
+            style,
+        }
+    }
+
+    /// Cargo puts all examples of a workspace in one folder, so their names must differ.
+    pub(super) fn example_path(&self, role: &str) -> String {
+        format!("examples/{}-{role}.rs", self.name)
+    }
+
+    /// What `[package]` says of this problem.
+    pub(super) fn identity(&self) -> [(&'static str, Option<Value>); 2] {
+        // Cargo passes the description to rustc in a variable, which cannot hold every character.
+        [
+            ("name", Some(self.name.as_str().into())),
+            ("description", self.title.map(|title| one_line(title).into())),
+        ]
+    }
+
+    /// What `[package.metadata.judge]` says.
+    pub(super) fn settings(&self) -> [(&'static str, Option<Value>); 6] {
+        let number = |number: u64| i64::try_from(number).ok().map(Value::from);
+        let [input_file, output_file] =
+            self.files.each_ref().map(|file| Some(file.as_ref()?.as_str().into()));
+        [
+            ("judge", (!self.judge.is_default()).then(|| self.judge.name.as_str().into())),
+            ("url", self.link.as_deref().map(Into::into)),
+            ("time-limit-ms", number(self.time_limit_ms)),
+            ("memory-limit-mb", self.memory_limit_mb.and_then(number)),
+            ("input-file", input_file),
+            ("output-file", output_file),
+        ]
+    }
+
+    /// Each path of our own starter, and its text.
+    pub(super) fn starter(&self, shared: &RootManifest) -> Vec<(String, String)> {
+        let example = |role| self.example_path(role);
         if self.is_interactive {
             let main = include_str!("../../../templates/interactive/main.rs.template");
-            let interactor = include_str!("../../../templates/interactive/interactor.rs.template");
             return vec![
                 ("Cargo.toml".into(), self.manifest(false, shared)),
                 ("src/main.rs".into(), main.replace("{{title}}", &self.heading())),
-                (example("interactor"), interactor.into()),
+                (example("interactor"), INTERACTOR.into()),
             ];
         }
-        let has_core = !self.style.plain && LIBRARIES.iter().all(|&name| shared.contains_key(name));
+        let has_core =
+            !self.style.plain && LIBRARIES.iter().all(|&name| shared.shares_dependency(name));
         let [main, reference, generator] = match (has_core, self.judge.numbered_cases) {
             (true, true) => sources!("core/numbered"),
             (true, false) => sources!("core/single"),
@@ -76,29 +145,19 @@ impl Draft<'_> {
 
     fn heading(&self) -> String {
         let title = self.title.map(|title| format!(", {title}")).unwrap_or_default();
-        let link = self.link.map(|link| format!(": <{link}>")).unwrap_or_default();
+        let link = self.link.as_ref().map(|link| format!(": <{link}>")).unwrap_or_default();
         one_line(&format!("{}{title}{link}", self.name))
     }
 
-    fn manifest(&self, has_core: bool, shared: &Table) -> String {
+    fn manifest(&self, has_core: bool, shared: &RootManifest) -> String {
         let rust = self.judge.compiler(Language::Rust);
-        // Older editions are left to the bundler, which moves the code down.
-        let edition = rust.editions.iter().find(|&&year| year >= 2021).unwrap_or(&2021);
-        let number = |number: u64| i64::try_from(number).ok().map(Value::from);
-        let package = settings([
-            ("name", Some(self.name.into())),
-            // Cargo passes it to rustc in a variable, which cannot hold every character.
-            ("description", self.title.map(|title| one_line(title).into())),
-            ("version", Some("0.1.0".into())),
-            ("edition", Some(edition.to_string().into())),
-            ("rust-version", rust.version.as_deref().map(Into::into)),
-        ]);
-        let problem = settings([
-            ("judge", self.is_judge_known.then(|| self.judge.name.as_str().into())),
-            ("url", self.link.map(Into::into)),
-            ("time-limit-ms", number(self.time_limit_ms)),
-            ("memory-limit-mb", self.memory_limit_mb.and_then(number)),
-        ]);
+        let package = settings(self.identity())
+            + &settings([
+                ("version", Some("0.1.0".into())),
+                ("edition", Some(self.judge.edition_to_write_in().to_string().into())),
+                ("rust-version", rust.version.as_deref().map(Into::into)),
+            ]);
+        let problem = settings(self.settings());
         let mut text = format!("[package]\n{package}\n[package.metadata.judge]\n{problem}");
 
         let is_starter = |provided: &&ProvidedCrate| STARTERS.contains(&provided.name.as_str());
@@ -107,9 +166,9 @@ impl Draft<'_> {
         text.extend(starters.clone().map(as_the_judge_has_it));
         if has_core {
             if !starters.clone().any(|provided| provided.name == "itertools") {
-                text += &match shared.get("itertools") {
-                    Some(_) => "itertools.workspace = true\n".into(),
-                    None => format!("itertools = \"{ITERTOOLS}\"\n"),
+                text += &match shared.shares_dependency("itertools") {
+                    true => "itertools.workspace = true\n".into(),
+                    false => format!("itertools = \"{ITERTOOLS}\"\n"),
                 };
             }
             text += "judge-core.workspace = true\n\n\
@@ -124,7 +183,7 @@ fn settings<const N: usize>(pairs: [(&str, Option<Value>); N]) -> String {
     pairs.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?))).collect()
 }
 
-fn as_the_judge_has_it(ProvidedCrate { name, version, features }: &ProvidedCrate) -> String {
+fn as_the_judge_has_it(ProvidedCrate { name, version, features, .. }: &ProvidedCrate) -> String {
     let version = Value::from(format!("={version}"));
     if features.is_empty() {
         return format!("{name} = {version}\n");

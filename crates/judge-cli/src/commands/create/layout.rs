@@ -1,99 +1,108 @@
 //! Gives a new problem its place in a workspace, however that is laid out.
 
 use super::draft::Draft;
-use crate::store;
+use super::template;
+use crate::find::{Finder, Overrides};
+use crate::interrupt;
+use crate::store::{self, RootManifest};
 use crate::terminal::{self, short_path};
 use anyhow::{Context, Result, ensure};
-use judge_workspace::Workspace;
-use serde::Deserialize;
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::{env, fs};
 
 const USUAL_FOLDER: &str = "crates";
 
-#[derive(Deserialize)]
-struct Manifest {
-    workspace: Option<WorkspaceTable>,
+/// Cargo reads a workspace's own path as a part of each pattern in `members`.
+pub(super) fn spoils_patterns(root: &Path) -> bool {
+    root.to_string_lossy().contains('[')
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct WorkspaceTable {
-    members: Vec<String>,
-    dependencies: toml::Table,
-}
-
-impl WorkspaceTable {
-    /// A folder in which every crate is a member.
-    fn open_folder(&self) -> Option<&str> {
-        let folders = self.members.iter().filter_map(|member| member.strip_suffix('*'));
-        let whole = folders.filter(|folder| folder.is_empty() || folder.ends_with('/'));
-        let plain = whole.filter(|folder| !folder.contains(['*', '?', '[']));
-        plain.map(|folder| folder.trim_end_matches('/')).min_by_key(|&name| name != USUAL_FOLDER)
-    }
-}
-
-/// Creates the crate and the data folder, or neither, and gives both.
-pub(super) fn create(workspace: &Workspace, draft: &Draft) -> Result<[PathBuf; 2]> {
-    let (root, name) = (workspace.root(), draft.name);
-    let manifest_path = root.join("Cargo.toml");
-    let manifest: Manifest = toml::from_str(&fs::read_to_string(&manifest_path)?)?;
-    let has_table = manifest.workspace.is_some();
-    let table = manifest.workspace.unwrap_or_default();
-    let folder = root.join(table.open_folder().unwrap_or(USUAL_FOLDER)).join(name);
+/// Creates the crate and the data folder, or nothing. Gives the solution's file.
+pub(super) fn create(finder: &Finder, draft: &Draft) -> Result<PathBuf> {
+    let workspace = finder.workspace()?;
+    let (root, name) = (workspace.root(), &draft.name);
+    let manifest = RootManifest::read(root)?;
+    let open_folder = open_folder(&manifest).map(String::from);
+    ensure!(
+        open_folder.is_none() || !spoils_patterns(root),
+        "Cargo cannot match a pattern in `members` while the workspace's path has a `[`; write \
+         `members = []` in Cargo.toml, or rename the folder"
+    );
+    let member = format!("{}/{name}", open_folder.as_deref().unwrap_or(USUAL_FOLDER));
+    let folder = root.join(member.trim_start_matches('/'));
     let is_taken = workspace.has_package(name) || workspace.has_problem(name);
     ensure!(
         !is_taken && folder.symlink_metadata().is_err(),
         "{name} already exists; choose another name, or delete it first"
     );
+    let files = match draft.judge.template.as_ref().filter(|_| !draft.style.plain) {
+        Some(path) => template::files(&root.join(path), &folder, draft)?,
+        None => draft
+            .starter(&manifest)
+            .into_iter()
+            .map(|(path, text)| (path.into(), text.into()))
+            .collect(),
+    };
 
     // Half of a crate would break Cargo, so it is made aside and moved in whole.
-    let cannot_create = |path: &Path| format!("cannot create {}", short_path(path));
-    let staging = tempfile::tempdir_in(root).with_context(|| cannot_create(&folder))?;
-    let staged = staging.path().join(name);
-    for (path, text) in draft.files(&table.dependencies) {
-        store::create(&staged.join(path), text.as_bytes())?;
+    let _uninterrupted = interrupt::defer();
+    let staging = store::staging_folder(root)?;
+    for (path, bytes) in files {
+        store::create(&staging.path().join(name).join(path), &bytes)?;
     }
     let data_dir = workspace.data_dir().join(name);
-    let had_data_dir = data_dir.exists();
-    fs::create_dir_all(&data_dir).with_context(|| cannot_create(&data_dir))?;
+    let new_folders = [&data_dir, &folder]
+        .map(|it| it.ancestors().take_while(|it| !it.exists()).collect::<Vec<_>>())
+        .concat();
+    let would_hide_problems = workspace.would_hide_problems();
     let move_in = || {
+        store::create_folder(&data_dir)?;
         fs::create_dir_all(folder.parent().unwrap_or(root))?;
-        if table.open_folder().is_none() {
-            add_member(&manifest_path, has_table, &folder)?;
-        }
-        fs::rename(&staged, &folder)?;
+        fs::rename(staging.path().join(name), &folder)?;
         drop(staging);
-        check_membership(&manifest_path, name).inspect_err(|_| drop(fs::remove_dir_all(&folder)))
+        // Making the data folder may have changed it.
+        let mut manifest = RootManifest::read(root)?;
+        if open_folder.is_none() {
+            manifest.add_to_list("members", &member);
+        }
+        if would_hide_problems {
+            manifest.keep_every_binary_a_problem();
+        }
+        if open_folder.is_none() || would_hide_problems {
+            manifest.save()?;
+        }
+        main_file(finder, name)
     };
-    let moved = move_in().with_context(|| cannot_create(&folder));
-    if moved.is_err() && !had_data_dir {
-        let _ = fs::remove_dir(&data_dir);
+    let main_file = move_in().inspect_err(|_| {
+        let _ = (manifest.restore(), fs::remove_dir_all(&folder));
+        new_folders.iter().for_each(|folder| drop(fs::remove_dir(folder)));
+        finder.forget();
+    });
+    let main_file = main_file.with_context(|| format!("cannot create {}", short_path(&folder)))?;
+    if would_hide_problems {
+        terminal::note(
+            "Cargo.toml now has `every-binary = true`, so that the binaries without judge settings stay problems",
+        );
     }
-    moved.map(|()| [folder, data_dir])
+    Ok(main_file)
 }
 
-/// Leaves the edit to `cargo new`, which keeps the manifest's layout and comments.
-fn add_member(manifest_path: &Path, has_table: bool, folder: &Path) -> Result<()> {
-    if !has_table {
-        fs::File::options().append(true).open(manifest_path)?.write_all(b"\n[workspace]\n")?;
-    }
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    let made = cargo.args(["new", "--vcs=none"]).arg(folder).output()?;
-    ensure!(made.status.success(), "{}", String::from_utf8_lossy(&made.stderr).trim_end());
-    fs::remove_dir_all(folder)?;
-    let (member, manifest) = (short_path(folder), short_path(manifest_path));
-    terminal::note(format_args!("{member} is now a member of the workspace in {manifest}"));
-    Ok(())
+/// A folder in which every crate is a member.
+fn open_folder(manifest: &RootManifest) -> Option<&str> {
+    let folders = manifest.list("members").filter_map(|member| member.strip_suffix('*'));
+    let whole = folders.filter(|folder| folder.is_empty() || folder.ends_with('/'));
+    let plain = whole.filter(|folder| !folder.contains(['*', '?', '[']));
+    plain.map(|folder| folder.trim_end_matches('/')).min_by_key(|&name| name != USUAL_FOLDER)
 }
 
-fn check_membership(manifest_path: &Path, name: &str) -> Result<()> {
+/// Fails unless Cargo now sees the crate as that one problem.
+fn main_file(finder: &Finder, name: &str) -> Result<PathBuf> {
+    finder.forget();
+    let workspace = finder.workspace()?;
     ensure!(
-        Workspace::load(Some(manifest_path))?.has_package(name),
-        "the workspace would leave it out; take it off `exclude` in {}",
-        short_path(manifest_path)
+        workspace.has_package(name),
+        "the workspace would leave it out; take it off `exclude` in Cargo.toml"
     );
-    Ok(())
+    ensure!(workspace.has_problem(name), "the template must have exactly one binary");
+    Ok(finder.select_one(Some(name), &Overrides::default())?.problem?.sources.main_file)
 }

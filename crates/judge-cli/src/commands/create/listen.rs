@@ -1,11 +1,13 @@
+//! `judge listen`.
+
 use super::companion::{Document, LARGEST};
 use super::draft::{Style, one_line};
 use super::import::import;
 use super::request::{self, Refusal};
+use crate::find::Finder;
 use crate::terminal::{self, say};
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
-use judge_workspace::Workspace;
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
 use std::sync::mpsc::{self, Sender};
@@ -14,7 +16,7 @@ use std::time::Duration;
 
 /// The extension posts each problem to all of these.
 const PORTS: [u16; 7] = [1327, 4244, 6174, 10042, 10043, 10045, 27121];
-const PATIENCE: Duration = Duration::from_secs(5);
+const READ_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -27,7 +29,8 @@ pub(crate) struct Args {
 
 impl Args {
     /// Posts are answered by other threads, because the extension waits only half a second.
-    pub(super) fn run(self, workspace: &Workspace) -> Result<()> {
+    pub(super) fn run(self, finder: &Finder) -> Result<()> {
+        finder.workspace()?;
         let listeners = first_free(self.port.as_ref().map_or(&PORTS, std::slice::from_ref))?;
         let port = listeners[0].local_addr()?.port();
         let (sender, documents) = mpsc::channel();
@@ -39,11 +42,10 @@ impl Args {
             "Listening on localhost:{port}. Click Competitive Companion's button on a problem or \
              a contest; Ctrl-C stops."
         ));
-        let manifest_path = workspace.root().join("Cargo.toml");
         for document in documents {
             // Each problem changes the workspace, and so may its user.
-            let workspace = Workspace::load(Some(&manifest_path));
-            if let Err(error) = workspace.and_then(|now| import(&now, &document, self.style)) {
+            finder.forget();
+            if let Err(error) = import(finder, &document, self.style) {
                 terminal::error(format_args!("{}: {error:#}", one_line(&document.url)));
             }
         }
@@ -83,7 +85,7 @@ fn serve(listener: &TcpListener, documents: &Sender<Document>) {
 }
 
 fn answer(mut stream: &TcpStream, documents: &Sender<Document>) -> io::Result<()> {
-    stream.set_read_timeout(Some(PATIENCE))?;
+    stream.set_read_timeout(Some(READ_TIMEOUT))?;
     // Browsers open connections that they never use.
     if stream.peek(&mut [0])? == 0 {
         return Ok(());

@@ -5,15 +5,17 @@ mod draft;
 mod import;
 mod init;
 mod layout;
-mod link;
 mod listen;
 mod name;
 mod new;
 mod request;
+mod template;
 
-use anyhow::{Context, Result};
-use judge_workspace::Workspace;
-use std::path::Path;
+pub(super) use draft::is_starter_reference;
+
+use crate::find::Finder;
+use anyhow::{Result, ensure};
+use judge_problem::judge_command;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -28,22 +30,17 @@ pub(super) enum Command {
 }
 
 impl Command {
-    pub(super) fn run(self, manifest_path: Option<&Path>) -> Result<()> {
+    pub(super) fn run(self, finder: &Finder) -> Result<bool> {
+        ensure!(
+            finder.has_workspace() || matches!(self, Self::Init(_)),
+            "there is no workspace here; make one with `{} init`",
+            judge_command()
+        );
         match self {
-            Self::Init(args) => args.run(),
-            Self::New(args) => args.run(&load(manifest_path)?),
-            Self::Import(args) => args.run(&load(manifest_path)?),
-            Self::Listen(args) => args.run(&load(manifest_path)?),
+            Self::Init(args) => args.run().map(|()| true),
+            Self::New(args) => args.run(finder),
+            Self::Import(args) => args.run(finder).map(|()| true),
+            Self::Listen(args) => args.run(finder).map(|()| true),
         }
     }
-}
-
-fn load(manifest_path: Option<&Path>) -> Result<Workspace> {
-    if manifest_path.is_none() {
-        let here = std::env::current_dir()?;
-        here.ancestors().find(|folder| folder.join("Cargo.toml").exists()).with_context(|| {
-            format!("there is no workspace here; make one with `{} init`", crate::terminal::judge())
-        })?;
-    }
-    Workspace::load(manifest_path)
 }

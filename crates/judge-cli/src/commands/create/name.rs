@@ -1,13 +1,14 @@
 //! A problem's name, `JUDGE-ID`, and the link that follows from it.
 
 use crate::commands::common::usage;
+use crate::find::link::LONGEST_NAME;
 use anyhow::Result;
-use judge_workspace::{Judge, Judges, unknown};
-
-pub(super) const LONGEST: usize = 64;
+use itertools::Itertools;
+use judge_problem::{Judge, Judges};
 
 pub(super) struct Name<'a> {
     pub(super) whole: &'a str,
+    /// The default one for an unknown site.
     pub(super) judge: &'a Judge,
     id: &'a str,
 }
@@ -19,8 +20,8 @@ impl<'a> Name<'a> {
         if !whole.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter)) {
             return refuse("use only ASCII letters, digits, - and _");
         }
-        if whole.len() > LONGEST {
-            return refuse(&format!("use at most {LONGEST} characters"));
+        if whole.len() > LONGEST_NAME {
+            return refuse(&format!("use at most {LONGEST_NAME} characters"));
         }
         if whole != whole.to_lowercase() {
             return refuse(&format!("write it in lower case, as {}", whole.to_lowercase()));
@@ -31,13 +32,20 @@ impl<'a> Name<'a> {
         let split = splits.max_by_key(|(judge, _)| judge.len()).or(whole.split_once('-'));
         let is_id =
             |id: &str| id.starts_with(char::is_alphanumeric) && id.ends_with(char::is_alphanumeric);
-        let Some((judge, id)) = split.filter(|(_, id)| is_id(id)) else {
+        let Some((judge, id)) =
+            split.filter(|(site, id)| site.starts_with(char::is_alphabetic) && is_id(id))
+        else {
             return refuse("write JUDGE-ID, such as boj-1000");
         };
-        if !judges.names().any(|known| known == judge) {
-            return Err(unknown("judge", judge, judges.names()).into());
+        if let Ok(judge) = judges.get(Some(judge)) {
+            return Ok(Self { whole, judge, id });
         }
-        Ok(Self { whole, judge: judges.get(Some(judge))?, id })
+        if let Some(meant) = judges.names().find(|known| is_slip_for(judge, known)) {
+            return refuse(&format!(
+                "did you mean `{meant}`? For a site named `{judge}`, give the problem's link"
+            ));
+        }
+        Ok(Self { whole, judge: judges.get(None)?, id })
     }
 
     /// The judge's link pattern, filled in. `None` if it needs a part that the id lacks.
@@ -62,6 +70,13 @@ impl<'a> Name<'a> {
     }
 }
 
+/// Short names of real sites differ by one letter, as `aoj`, `boj` and `poj` do, so there only
+/// swapped letters count.
+fn is_slip_for(typed: &str, known: &str) -> bool {
+    let is_shuffled = typed.chars().sorted().eq(known.chars().sorted());
+    strsim::damerau_levenshtein(typed, known) <= known.len() / 4 || is_shuffled
+}
+
 /// `1900` and `c2` for `1900c2`.
 fn number_and_letter(id: &str) -> Option<(&str, &str)> {
     let letter =
@@ -80,6 +95,9 @@ mod tests {
     #[case("codeforces-1900c2", Some("https://codeforces.com/problemset/problem/1900/C2"))]
     #[case("atcoder-abc300-a", Some("https://atcoder.jp/contests/abc300/tasks/abc300_a"))]
     #[case("atcoder-abc300", None)]
+    #[case("cses-1068", None)]
+    #[case("poj-1000", None)]
+    #[case("library-checker-point_add", Some("https://judge.yosupo.jp/problem/point_add"))]
     #[case("codeforces-gym-104000b", None)]
     fn the_link_follows_from_the_name(#[case] name: &str, #[case] link: Option<&str>) {
         let judges = Judges::built_in().unwrap();
@@ -93,7 +111,7 @@ mod tests {
     #[case("1000", "JUDGE-ID")]
     #[case("boj-", "JUDGE-ID")]
     #[case("bjo-1", "did you mean `boj`")]
-    #[case("default-1", "no judge is named")]
+    #[case("codeforce-1a", "did you mean `codeforces`")]
     fn a_bad_name_gets_its_reason(#[case] name: &str, #[case] reason: &str) {
         let judges = Judges::built_in().unwrap();
         let error = Name::parse(name, &judges).err().unwrap().to_string();

@@ -1,47 +1,57 @@
+//! `judge new`.
+
 use super::draft::{Draft, Style};
 use super::layout;
 use super::name::Name;
-use crate::terminal::{self, say, short_path};
+use crate::commands::common::{report_failure, usage};
+use crate::find::{Finder, link};
+use crate::terminal::{say, short_path};
 use anyhow::Result;
-use judge_workspace::Workspace;
+use itertools::Itertools;
+use judge_problem::Judges;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// JUDGE-ID in lower case, such as boj-1000, swea-1206 or atcoder-abc300-a
-    problem: String,
+    /// JUDGE-ID in lower case, such as boj-1000, atcoder-abc300-a or cses-1068, or a problem's link
+    #[arg(value_name = "PROBLEM", required = true)]
+    problems: Vec<String>,
     #[command(flatten)]
     style: Style,
 }
 
 impl Args {
-    pub(super) fn run(self, workspace: &Workspace) -> Result<()> {
-        let name = Name::parse(&self.problem, &workspace.judges)?;
-        let link = name.link();
-        let draft = Draft {
-            name: name.whole,
-            judge: name.judge,
-            is_judge_known: true,
-            title: None,
-            link: link.as_deref(),
-            time_limit_ms: name.judge.time_limit_ms,
-            memory_limit_mb: name.judge.memory_limit_mb,
-            is_interactive: false,
-            style: self.style,
-        };
-        let [folder, data_dir] = layout::create(workspace, &draft)?;
-        let [folder, manifest, source, data_dir] =
-            [&folder, &folder.join("Cargo.toml"), &folder.join("src/main.rs"), &data_dir]
-                .map(|path| short_path(path));
-        let (judge, problem) = (terminal::judge(), name.whole);
-        say(format_args!(
-            "Created {folder} and {data_dir}. Next:\n  \
-             check the link and the limits in {manifest}\n  \
-             write the solution in {source}\n  \
-             drop downloaded samples, such as input.txt and output.txt, into {data_dir}\n    \
-             or paste one: {judge} add {problem} sample\n  \
-             {judge} test {problem}\n  \
-             {judge} bundle {problem}"
-        ));
-        Ok(())
+    pub(super) fn run(self, finder: &Finder) -> Result<bool> {
+        let judges = finder.workspace()?.judges.clone();
+        // All are read first, so that a slip in one creates none.
+        let drafts: Vec<_> =
+            self.problems.iter().map(|word| self.draft(word, &judges)).try_collect()?;
+        let mut all_created = true;
+        for draft in drafts {
+            let main_file = report_failure(&draft.name, layout::create(finder, &draft))?;
+            let remark = if draft.judge.is_default() { ", for the default judge" } else { "" };
+            main_file
+                .iter()
+                .for_each(|file| say(format_args!("Created {}{remark}", short_path(file))));
+            all_created &= main_file.is_some();
+        }
+        Ok(all_created)
+    }
+
+    fn draft<'a>(&self, word: &'a str, judges: &'a Judges) -> Result<Draft<'a>> {
+        let is_link = word.split_once('/').is_some_and(|(start, _)| {
+            start.ends_with(':') || start.split('.').all(|it| !it.is_empty()) && start.contains('.')
+        });
+        if !is_link {
+            let name = Name::parse(word, judges)?;
+            return Ok(Draft::new(name.whole.into(), name.judge, name.link(), self.style));
+        }
+        let identity = link::identify(word, "", judges);
+        if !identity.has_id {
+            return Err(usage(format!(
+                "{word} is not the link of one problem; give that, or an id such as boj-1000"
+            )));
+        }
+        let judge = identity.judge.map_or_else(|| judges.get(None), Ok)?;
+        Ok(Draft::new(identity.name, judge, Some(word.into()), self.style))
     }
 }

@@ -3,13 +3,15 @@
 //! Inputs and answers stay in files, because a program's memory can be measured exactly only
 //! while this process is small.
 
+use crate::commands::create::is_starter_reference;
 use crate::contestant::Contestant;
-use crate::terminal;
+use crate::terminal::{self, short_path};
 use anyhow::{Result, bail};
 use fastrand::Rng;
 use itertools::Itertools;
-use judge_workspace::process::{Limit, Program, Run};
-use judge_workspace::{Case, Judged, Problem, Rules, Verdict, cargo, report};
+use judge_problem::{Case, Comparison, Data, Problem, Role};
+use judge_process::{Limit, Program, Run};
+use judge_verdict::{Judged, Rules, Verdict, report};
 use std::cell::Cell;
 use std::path::PathBuf;
 use std::process::Stdio;
@@ -28,44 +30,91 @@ pub(super) struct Counterexample {
     len: u64,
 }
 
-pub(super) struct Search<'a> {
-    problem: &'a Problem,
-    rules: &'a Rules,
-    solution: &'a Contestant<'a>,
-    reference: Option<Program>,
+pub(super) struct Helpers {
     generator: Program,
-    seeds: Rng,
-    scratch: TempDir,
-    has_warned: Cell<bool>,
+    reference: Option<Program>,
+    /// The reference's file, if it is still the example that `judge new` wrote.
+    starter: Option<PathBuf>,
 }
 
-impl<'a> Search<'a> {
-    pub(super) fn new(
-        problem: &'a Problem,
-        rules: &'a Rules,
-        solution: &'a Contestant,
-        seed: u64,
+impl Helpers {
+    /// Takes the problem's generator and reference, where none is given.
+    pub(super) fn build(
+        problem: &Problem,
+        [generator, reference]: [Option<Program>; 2],
+        may_lack_reference: bool,
     ) -> Result<Self> {
         let _step = terminal::step(format_args!(
             "building the generator and reference of {}",
             problem.name
         ));
-        let has_reference = problem.needs_answers()
-            || problem.example("reference").is_some() && !rules.is_interactive();
+        let example =
+            problem.examples.get(&Role::Reference).map(|example| example.main_file.clone());
+        let starter = example.filter(|file| {
+            reference.is_none()
+                && problem.settings.reference.is_none()
+                && fs::read_to_string(file).is_ok_and(|text| is_starter_reference(&text))
+        });
+        let is_optional = may_lack_reference || !problem.needs_answers();
+        let is_usable =
+            problem.has(Role::Reference) && starter.is_none() && !problem.has(Role::Interactor);
+        let own = |role| judge_build::helper(problem, role);
+        let reference = match reference {
+            None if is_usable || !is_optional => Some(own(Role::Reference)?),
+            given => given,
+        };
+        let generator = generator.map_or_else(|| own(Role::Generator), Ok)?;
+        Ok(Self { generator, starter: starter.filter(|_| reference.is_some()), reference })
+    }
+}
+
+pub(super) struct Search<'a> {
+    problem: &'a Problem,
+    rules: Rules,
+    solution: &'a Contestant<'a>,
+    helpers: Helpers,
+    seeds: Rng,
+    scratch: TempDir,
+    has_warned: Cell<bool>,
+    /// The longest run of the solution so far.
+    pub(super) slowest: Duration,
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(
+        problem: &'a Problem,
+        mut rules: Rules,
+        solution: &'a Contestant,
+        helpers: Helpers,
+        seed: u64,
+    ) -> Result<Self> {
+        if helpers.reference.is_none() && problem.needs_answers() {
+            rules.comparison = Comparison::None;
+        }
+        let (seeds, scratch) = (Rng::with_seed(seed), tempfile::tempdir()?);
         Ok(Self {
             problem,
             rules,
             solution,
-            reference: has_reference.then(|| cargo::example(problem, "reference")).transpose()?,
-            generator: cargo::example(problem, "generator")?,
-            seeds: Rng::with_seed(seed),
-            scratch: tempfile::tempdir()?,
+            helpers,
+            seeds,
+            scratch,
             has_warned: Cell::new(false),
+            slowest: Duration::ZERO,
         })
     }
 
-    pub(super) fn has_reference(&self) -> bool {
-        self.reference.is_some()
+    /// What runs that did not fail have shown.
+    pub(super) fn success(&self) -> &'static str {
+        match self.helpers.reference {
+            Some(_) => "agree with the reference",
+            None if self.problem.needs_answers() => "end well; no reference checked their answers",
+            None => "pass",
+        }
+    }
+
+    pub(super) fn passes(&self, other: &Contestant, found: &Counterexample) -> Result<bool> {
+        Ok(other.judge(&self.rules, &found.case)?.verdict.is_accepted())
     }
 
     pub(super) fn try_size(&mut self, size: u64) -> Result<Option<Counterexample>> {
@@ -91,21 +140,24 @@ impl<'a> Search<'a> {
     }
 
     /// A wrong reference would put a wrong answer among the cases.
-    pub(super) fn check_reference(&self, found: &Counterexample) -> Result<()> {
-        let Some(reference) = &self.reference else { return Ok(()) };
-        let _step = terminal::step("checking the reference on the stored cases");
-        let mut rules = self.rules.clone();
-        rules.limits = rules.tool_limits();
-        if !rules.judge_output(&found.case, &found.case.answer()?)?.is_accepted() {
+    pub(super) fn check_reference(&self) -> Result<()> {
+        let Some(reference) = &self.helpers.reference else { return Ok(()) };
+        let advice = |file: Option<&PathBuf>| {
+            let place = file.map_or("its place".into(), |file| short_path(file));
+            format!("write a slow but sure solution of this problem in {place}")
+        };
+        if let Some(file) = &self.helpers.starter {
             bail!(
-                "the checker rejects the reference's own answer; fix one of the two\n{}",
-                found.details.trim_end()
+                "the reference is still the example that `judge new` wrote, so nothing is saved; {}, \
+                 or look only for crashes with --size N",
+                advice(Some(file))
             );
         }
+        let _step = terminal::step("checking the reference on the stored cases");
         let cases = self.problem.cases()?.cases;
-        let whole = cases.iter().filter(|case| case.answer().is_ok() && case.open_input().is_ok());
+        let whole = cases.iter().filter(|case| case.open_answer().is_ok());
         let sized =
-            whole.filter_map(|case| Some((case.input_path().ok()?.metadata().ok()?.len(), case)));
+            whole.filter_map(|case| Some((case.open_input().ok()?.metadata().ok()?.len(), case)));
         let start = Instant::now();
         let smallest_first = sized.sorted_by_key(|&(len, _)| len).collect_vec();
         if smallest_first.is_empty() {
@@ -116,13 +168,16 @@ impl<'a> Search<'a> {
         for (_, case) in
             smallest_first.into_iter().take_while(|_| start.elapsed() < REFERENCE_CHECK_TIME)
         {
-            let judged = rules.judge(reference, case)?;
+            let mut judged =
+                Judged::by_ending(self.run_reference(reference, case)?, self.rules.helper_limits());
+            if judged.verdict.is_accepted() {
+                judged.verdict = self.rules.judge_output(case, &judged.run.stdout)?;
+            }
             if !matches!(judged.verdict, Verdict::Accepted | Verdict::Exceeded(Limit::Time)) {
-                let source = self.problem.example_source("reference").expect("it was built");
+                let example = self.problem.examples.get(&Role::Reference);
                 bail!(
-                    "the reference disagrees with the solution, but fails a stored case itself; \
-                     write a slow but sure solution of this problem in {}\n{}",
-                    report::short_path(source),
+                    "the reference disagrees with the solution, but fails a stored case itself; {}\n{}",
+                    advice(example.map(|example| &example.main_file)),
                     report::case(case, &judged, 0).trim_end()
                 );
             }
@@ -130,53 +185,74 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
+    /// Where the problem has files, the reference may use either those or the standard streams.
+    fn run_reference(&self, reference: &Program, case: &Case) -> Result<Run> {
+        let start =
+            |program: &Program, _| program.run_with(case.open_input()?, self.rules.helper_limits());
+        let (run, written) = self.rules.files.run(reference, case.open_input()?, start)?;
+        Ok(Run { stdout: written.unwrap_or(run.stdout), ..run })
+    }
+
     /// Writes the file `input`, and gives its length.
     fn generate(&mut self, size: u64) -> Result<u64> {
         let seed = self.seeds.u32(..);
-        let generator = self.generator.with_arguments([seed.to_string(), size.to_string()]);
-        let run = generator.run_with(Stdio::null(), self.rules.tool_limits())?;
+        let generator = self.helpers.generator.with_arguments([seed.to_string(), size.to_string()]);
+        let run = generator.run_with(Stdio::null(), self.rules.helper_limits())?;
         let input =
-            self.output_of("generator", run, || format!("      arguments: {seed} {size}\n"))?;
+            self.output_of(Role::Generator, run, || format!("      arguments: {seed} {size}\n"))?;
         fs::write(self.path("input"), &input)?;
         Ok(input.len() as u64)
     }
 
-    fn compare(&self, size: u64, len: u64) -> Result<Option<Counterexample>> {
+    fn compare(&mut self, size: u64, len: u64) -> Result<Option<Counterexample>> {
         let shown =
             |title, file| report::block(title, &fs::read(self.path(file)).unwrap_or_default());
-        let answer = self.reference.as_ref().map(|reference| {
-            let run = reference.run(&self.path("input"), self.rules.tool_limits())?;
-            self.output_of("reference", run, || shown("input", "input"))
+        let case = |files: [&str; 2]| {
+            let [input, answer] = files.map(|file| Data::File(self.path(file)));
+            Case::new(
+                format!("of size {size}"),
+                input,
+                self.helpers.reference.as_ref().map(|_| answer),
+            )
+        };
+        let (files, kept_files) = (["input", "answer"], ["found-input", "found-answer"]);
+        let answer = self.helpers.reference.as_ref().map(|reference| {
+            let run = self.run_reference(reference, &case(files))?;
+            self.output_of(Role::Reference, run, || shown("input", "input"))
         });
         fs::write(self.path("answer"), answer.transpose()?.unwrap_or_default())?;
 
-        let case = |input, answer| {
-            let mut case = Case::of_files(self.path(input), self.path(answer));
-            case.name = format!("of size {size}");
-            case
-        };
-        let judged = match self.solution.judge(self.rules, &case("input", "answer")) {
-            Ok(judged) if judged.verdict.is_accepted() => return Ok(None),
+        let judged = match self.solution.judge(&self.rules, &case(files)) {
+            Ok(judged) if judged.verdict.is_accepted() => {
+                self.slowest = self.slowest.max(judged.run.time);
+                return Ok(None);
+            }
             Ok(judged) => judged,
             Err(error) => bail!("{error:#}\n{}", shown("input", "input").trim_end()),
         };
         let mut details = shown("input", "input");
-        if self.has_reference() {
+        if self.helpers.reference.is_some() {
             details += &shown("reference", "answer");
         }
-        // For these, the reason shows the output.
-        if !self.rules.is_interactive() && !matches!(judged.verdict, Verdict::Rejected { .. }) {
+        // A dialogue is shown with the reason.
+        if !self.rules.is_interactive() {
             details += &report::block("solution", &judged.run.stdout);
         }
         details += &report::reason(&judged);
-        fs::rename(self.path("input"), self.path("found-input"))?;
-        fs::rename(self.path("answer"), self.path("found-answer"))?;
-        let case = case("found-input", "found-answer");
-        Ok(Some(Counterexample { case, verdict: judged.verdict.code(), details, size, len }))
+        for (file, kept) in files.into_iter().zip(kept_files) {
+            fs::rename(self.path(file), self.path(kept))?;
+        }
+        Ok(Some(Counterexample {
+            case: case(kept_files),
+            verdict: judged.verdict.code(),
+            details,
+            size,
+            len,
+        }))
     }
 
     /// Blames the program that plays `role` unless its run ended well.
-    fn output_of(&self, role: &str, run: Run, context: impl Fn() -> String) -> Result<Vec<u8>> {
+    fn output_of(&self, role: Role, run: Run, context: impl Fn() -> String) -> Result<Vec<u8>> {
         if run.ended_well() {
             // Such as a warning of leftover input, which would make every run meaningless.
             if !run.stderr.is_empty() && !self.has_warned.replace(true) {
@@ -189,12 +265,12 @@ impl<'a> Search<'a> {
             return Ok(run.stdout);
         }
         let advice = match (run.exceeded, role) {
-            (Some(_), _) => ", or lower `stress-size` in Cargo.toml",
-            (None, "reference") => ", or the generator if this input is not valid",
+            (Some(_), _) => ", or ask for less with `stress-size` or --size",
+            (None, Role::Reference) => ", or the generator if this input is not valid",
             (None, _) => "",
         };
         let details =
-            report::reason(&Judged::by_ending(run, self.rules.tool_limits())) + &context();
+            report::reason(&Judged::by_ending(run, self.rules.helper_limits())) + &context();
         bail!("the {role} failed, not the solution; fix it{advice}\n{}", details.trim_end())
     }
 

@@ -1,0 +1,59 @@
+//! One number for everything that a problem's verdicts depend on, for `--changed`.
+
+use judge_problem::{Case, Problem, Role, digest};
+use judge_process::Program;
+use judge_verdict::Rules;
+use object::read::elf::{ElfFile64, SectionHeader};
+use object::{Endianness, Object, ObjectSection};
+use std::{env, fs};
+
+/// `None` if something is unknown, such as the files that a checker command reads.
+pub(super) fn of_run(
+    problem: &Problem,
+    program: &Program,
+    rules: &Rules,
+    cases: &[Case],
+) -> Option<u64> {
+    if [Role::Checker, Role::Interactor]
+        .into_iter()
+        .any(|role| problem.settings.command(role).is_some())
+    {
+        return None;
+    }
+    let programs = [Some(program), rules.checker.as_ref(), rules.interactor.as_ref()];
+    let programs: Vec<_> = programs.into_iter().flatten().map(of_program).collect::<Option<_>>()?;
+    let cases: Vec<_> = cases.iter().map(of_case).collect::<Option<_>>()?;
+    // Another release may judge differently.
+    let tool = env::current_exe().and_then(|path| path.metadata()?.modified()).ok()?;
+    let all = format!("{programs:?} {cases:?} {:?} {:?} {tool:?}", problem.settings, problem.judge);
+    Some(digest::of(all.as_bytes()))
+}
+
+fn of_case(case: &Case) -> Option<String> {
+    let input = digest::of_reader(case.open_input().ok()?).ok()?;
+    let answer = if case.has_answer() {
+        Some(digest::of_reader(case.open_answer().ok()?).ok()?)
+    } else {
+        None
+    };
+    let snapshot = case.snapshot.as_deref().and_then(digest::of_file);
+    Some(format!("{:?}", (&case.name, input, answer, snapshot, case.time_limit, case.comparison)))
+}
+
+/// Of what is loaded into memory. Symbols and the build id change with code that is never called.
+fn of_program(program: &Program) -> Option<u64> {
+    let bytes = fs::read(program.path()).ok()?;
+    let Ok(elf) = ElfFile64::<Endianness>::parse(&*bytes) else { return Some(digest::of(&bytes)) };
+    let mut parts = vec![(elf.entry(), 0, 0)];
+    for section in elf.sections() {
+        let is_loaded =
+            section.elf_section_header().sh_flags(elf.endian()).contains(object::elf::SHF_ALLOC);
+        if is_loaded && section.name() != Ok(".note.gnu.build-id") {
+            parts.push((section.address(), section.size(), digest::of(section.data().ok()?)));
+        }
+    }
+    // A file can be stripped of its section table.
+    Some(digest::of(
+        if parts.len() > 1 { format!("{parts:?}").into_bytes() } else { bytes.clone() }.as_slice(),
+    ))
+}

@@ -1,0 +1,238 @@
+//! Decides which problem a save belongs to, and keeps one job running at a time.
+
+use super::Args;
+use super::files::{Changes, Folders};
+use super::job::{Job, Task};
+use crate::find::Finder;
+use crate::terminal::{self, BAD, say};
+use anyhow::Result;
+use judge_problem::{Language, Problem};
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
+
+/// One save is several events, which come at once.
+const DEBOUNCE: Duration = Duration::from_millis(5);
+/// Of the files beside a problem's cases, only these count. A checker may write others as it runs.
+const SOURCE_EXTENSIONS: [&str; 8] = ["rs", "toml", "yml", "cpp", "h", "hpp", "py", "sh"];
+
+enum Message {
+    Files(notify::Event),
+    JobEnded { succeeded: bool },
+}
+
+struct Session<'a> {
+    finder: &'a Finder,
+    args: &'a Args,
+    sender: Sender<Message>,
+    folders: Folders,
+    problems: Vec<Problem>,
+    /// The main file of the problem that was edited last.
+    current: Option<PathBuf>,
+    is_check_due: bool,
+    prebuilds: VecDeque<PathBuf>,
+    job: Option<Job>,
+    has_copied: bool,
+}
+
+pub(super) fn watch(finder: &Finder, args: &Args) -> Result<()> {
+    let (sender, messages) = mpsc::channel();
+    let to_session = sender.clone();
+    let folders = Folders::new(move |event| drop(to_session.send(Message::Files(event))))?;
+    let mut session = Session {
+        finder,
+        args,
+        sender,
+        folders,
+        problems: Vec::new(),
+        current: None,
+        is_check_due: false,
+        prebuilds: VecDeque::new(),
+        job: None,
+        has_copied: false,
+    };
+    session.start()?;
+    loop {
+        session.start_next_job()?;
+        let (mut events, mut next) = (Vec::new(), messages.recv().ok());
+        while let Some(message) = next {
+            match message {
+                Message::Files(event) => events.push(event),
+                Message::JobEnded { succeeded } => session.end_job(succeeded),
+            }
+            next = messages.recv_timeout(DEBOUNCE).ok();
+        }
+        if let Err(error) = session.take(&Changes::of(&events)) {
+            terminal::error(format_args!("{error:#}"));
+        }
+    }
+}
+
+impl Session<'_> {
+    fn start(&mut self) -> Result<()> {
+        let Args { problem: named, overrides, .. } = self.args;
+        let first = match named {
+            Some(name) => Some(self.finder.select_one(Some(name), overrides)?.problem?),
+            None if self.finder.has_workspace() => {
+                self.folders.include(self.finder.workspace()?.root())?;
+                self.reload()?;
+                self.finder.select_one(None, overrides).and_then(|found| found.problem).ok()
+            }
+            None => self.folders.include(self.finder.here()).map(|()| None)?,
+        };
+        self.is_check_due = first.is_some();
+        let modified = |problem: &&Problem| {
+            problem.sources.main_file.metadata().and_then(|it| it.modified()).ok()
+        };
+        let first = first.or_else(|| self.problems.iter().max_by_key(modified).cloned());
+        // Old problems can wait until they are edited.
+        self.prebuilds.clear();
+        if let Some(problem) = first {
+            self.problems.retain(|known| known.sources.main_file != problem.sources.main_file);
+            self.current = Some(problem.sources.main_file.clone());
+            self.learn(problem)?;
+        }
+        let subject = named.as_deref().unwrap_or("a solution");
+        say(format_args!("Watching. Save {subject} to test and bundle it; Ctrl-C stops."));
+        Ok(())
+    }
+
+    /// Looks for problems that have appeared, or whose manifests have changed.
+    fn reload(&mut self) -> Result<()> {
+        self.finder.forget();
+        let found = match &self.args.problem {
+            Some(name) => self.finder.select(std::slice::from_ref(name), &self.args.overrides),
+            None => self.finder.all(&self.args.overrides),
+        };
+        // The next check reports what is wrong with a manifest.
+        found
+            .into_iter()
+            .flatten()
+            .flat_map(|found| found.problem)
+            .try_for_each(|it| self.learn(it))
+    }
+
+    fn learn(&mut self, problem: Problem) -> Result<()> {
+        self.folders.include(&problem.root)?;
+        let folders = problem
+            .sources
+            .local_packages
+            .iter()
+            .map(|it| &it.manifest_path)
+            .chain([&problem.sources.main_file]);
+        folders
+            .filter_map(|file| file.parent())
+            .try_for_each(|folder| self.folders.include(folder))?;
+        let main_file = &problem.sources.main_file;
+        match self.problems.iter_mut().find(|known| known.sources.main_file == *main_file) {
+            Some(known) => *known = problem,
+            None => {
+                let is_cpp = self.args.choices.request(&problem).language == Language::Cpp;
+                self.prebuilds.extend(
+                    (is_cpp || !problem.sources.dependencies.is_empty()).then(|| main_file.clone()),
+                );
+                self.problems.push(problem);
+            }
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, changes: &Changes) -> Result<()> {
+        changes.new_folders.iter().try_for_each(|folder| self.folders.add(folder))?;
+        if changes.has_manifest || !changes.new_folders.is_empty() {
+            self.reload()?;
+        }
+        // A solution comes before a library that was saved with it.
+        let mut owners = Vec::new();
+        for file in &changes.saved_files {
+            owners.extend(self.owner(file)?.map(|owner| (owner == *file, owner)));
+        }
+        if let Some((_, owner)) = owners.into_iter().max_by_key(|&(is_main_file, _)| is_main_file) {
+            (self.current, self.is_check_due) = (Some(owner), true);
+            self.job.iter_mut().for_each(Job::stop);
+        }
+        Ok(())
+    }
+
+    /// The main file of the problem to check after `file` was saved.
+    fn owner(&mut self, file: &Path) -> Result<Option<PathBuf>> {
+        let only = |problems: &[Problem], fits: &dyn Fn(&Problem) -> bool| {
+            let mut fitting = problems.iter().filter(|it| fits(it));
+            fitting
+                .next()
+                .filter(|_| fitting.next().is_none())
+                .map(|it| it.sources.main_file.clone())
+        };
+        let is_own = |problem: &Problem| {
+            problem.sources.main_file == file
+                || file.starts_with(&problem.cases_dir)
+                || problem.other_cases.iter().flat_map(|case| case.files()).any(|it| it == file)
+                || problem.examples.values().any(|example| example.main_file == file)
+        };
+        if let Some(owner) = only(&self.problems, &is_own) {
+            return Ok(Some(owner));
+        }
+        let Some(extension) =
+            SOURCE_EXTENSIONS.into_iter().find(|&it| file.extension() == Some(it.as_ref()))
+        else {
+            return Ok(None);
+        };
+        if extension == "rs" {
+            self.finder.forget();
+            if let Ok(Some(found)) = self.finder.with_main_file(file, &self.args.overrides) {
+                // A problem that was named is the only one.
+                let problem = self.args.problem.is_none().then_some(found.problem).transpose()?;
+                let main_file = problem.as_ref().map(|it| it.sources.main_file.clone());
+                return problem.map_or(Ok(()), |it| self.learn(it)).map(|()| main_file);
+            }
+        }
+        // The root's folder also holds the libraries and the other problems.
+        let in_folder =
+            only(&self.problems, &|it| it.folder != it.root && file.starts_with(&it.folder));
+        Ok(in_folder.or(self.current.clone()))
+    }
+
+    fn start_next_job(&mut self) -> Result<()> {
+        if self.job.is_some() {
+            return Ok(());
+        }
+        let (task, main_file) = match std::mem::take(&mut self.is_check_due) {
+            true => (Task::Check, self.current.as_ref()),
+            false => (Task::Prebuild, self.prebuilds.front()),
+        };
+        let Some(problem) =
+            self.problems.iter().find(|it| Some(&it.sources.main_file) == main_file)
+        else {
+            return Ok(());
+        };
+        match task {
+            Task::Check => say(""),
+            Task::Prebuild => {
+                terminal::progress(format_args!("building the dependencies of {}", problem.name))
+            }
+        }
+        let sender = self.sender.clone();
+        let on_end = move |succeeded| drop(sender.send(Message::JobEnded { succeeded }));
+        self.job = Some(Job::start(task, problem, on_end)?);
+        Ok(())
+    }
+
+    fn end_job(&mut self, succeeded: bool) {
+        let Some(job) = self.job.take() else { return };
+        self.has_copied |= job.task == Task::Check && succeeded;
+        match job.task {
+            _ if job.was_stopped() => {}
+            Task::Prebuild => drop(self.prebuilds.pop_front()),
+            Task::Check if self.args.copy && !succeeded => {
+                let held = if self.has_copied {
+                    "an older version"
+                } else {
+                    "an older version, or something else"
+                };
+                say(format_args!("{BAD}Not copied: the clipboard holds {held}.{BAD:#}"));
+            }
+            Task::Check => {}
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Pairs the files of a folder and its subfolders into cases.
+
+use super::data::{Case, Data};
+use super::naming::{self, Form, Half, Label};
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub(super) struct Found {
+    /// Each with whether it is surely meant as a case.
+    pub(super) cases: Vec<(Case, bool)>,
+    pub(super) other_files: Vec<PathBuf>,
+}
+
+pub(super) fn search(folder: &Path) -> io::Result<Found> {
+    let mut search = Search::default();
+    match search.visit(folder, &[], &[]) {
+        // A link that leads nowhere is an error, since its cases would silently go missing.
+        Err(error) if error.kind() == io::ErrorKind::NotFound && !folder.is_symlink() => {}
+        other => other?,
+    }
+    let mut found = Found { cases: Vec::new(), other_files: search.other_files };
+    for (case, is_unmistakable) in search.groups.into_values() {
+        if case.inputs.is_empty() && !is_unmistakable {
+            found.other_files.extend(case.files().map(PathBuf::from));
+        } else {
+            let is_sure = is_unmistakable || case.has_answer();
+            found.cases.push((case, is_sure));
+        }
+    }
+    found.other_files.sort();
+    Ok(found)
+}
+
+/// The case `name` in the form `NAME.in`, if `folder` has its input.
+pub(super) fn pair(folder: &Path, name: &str) -> io::Result<Vec<Case>> {
+    let mut search = Search::default();
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        if entry.file_name().as_encoded_bytes().starts_with(name.as_bytes()) {
+            search.add_file(entry.path(), &[entry.file_name()]);
+        }
+    }
+    // Alone, a `NAME.out` may be a compiled program.
+    let case = search.groups.remove(&(Form::Extension, name.into())).map(|(case, _)| case);
+    Ok(case.into_iter().filter(|case| !case.inputs.is_empty()).collect())
+}
+
+#[derive(Default)]
+struct Search {
+    /// Each case's files, and whether one of them can only be meant as half of a case.
+    groups: BTreeMap<(Form, String), (Case, bool)>,
+    other_files: Vec<PathBuf>,
+}
+
+impl Search {
+    /// `names` lead from the top to `folder`, and `above` are the real folders on the way.
+    fn visit(&mut self, folder: &Path, names: &[OsString], above: &[PathBuf]) -> io::Result<()> {
+        let real = folder.canonicalize()?;
+        if above.contains(&real) {
+            return Ok(());
+        }
+        let above = [above, &[real]].concat();
+        let mut entries = folder.read_dir()?.collect::<io::Result<Vec<_>>>()?;
+        entries.sort_by_cached_key(|entry| entry.file_name());
+        for entry in entries {
+            let (path, names) = (entry.path(), [names, &[entry.file_name()]].concat());
+            // Such as the `._NAME.in` that macOS leaves on shared drives.
+            if entry.file_name().as_encoded_bytes().starts_with(b".") {
+                continue;
+            }
+            if entry.file_type()?.is_file() || !path.is_dir() {
+                self.add_file(path, &names);
+            } else if !path.join("CACHEDIR.TAG").exists()
+                && self.visit(&path, &names, &above).is_err()
+            {
+                self.add_unreadable(path, &names);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_file(&mut self, path: PathBuf, names: &[OsString]) {
+        let label_by = |to_text: fn(&OsStr) -> String| {
+            let names: Vec<_> = names.iter().map(|name| to_text(name)).collect();
+            names.split_last().and_then(|(file, folders)| naming::label(folders, file))
+        };
+        match label_by(escaped) {
+            Some(label) => {
+                let is_lossy = names.iter().any(|name| name.to_str().is_none());
+                let lossy = is_lossy.then(|| label_by(|name| name.to_string_lossy().into()));
+                self.add(label, path, lossy.flatten().map(|label| label.name));
+            }
+            None if !path.exists() => self.add_unreadable(path, names),
+            None if is_expected_beside_cases(&path) => {}
+            None => self.other_files.push(path),
+        }
+    }
+
+    /// A folder that cannot be listed, or a link that leads nowhere, fails as one case.
+    fn add_unreadable(&mut self, path: PathBuf, names: &[OsString]) {
+        let name: String = names.iter().map(|name| escaped(name) + "/").collect();
+        let key = (Form::Folder, name.clone());
+        self.add(Label { half: Half::Input, key, name, is_unmistakable: true }, path, None);
+    }
+
+    fn add(&mut self, label: Label, path: PathBuf, lossy_name: Option<String>) {
+        let (case, is_unmistakable) = self.groups.entry(label.key).or_default();
+        *is_unmistakable |= label.is_unmistakable;
+        if case.inputs.is_empty() {
+            (case.name, case.lossy_name) = (label.name, lossy_name);
+        }
+        match label.half {
+            Half::Input => case.inputs.push(Data::File(path)),
+            Half::Answer => case.answers.push(Data::File(path)),
+        }
+    }
+}
+
+/// Bytes that are not UTF-8, as in a CP949 name, become `%B0`, so that two names stay different.
+fn escaped(name: &OsStr) -> String {
+    let chunks = name.as_encoded_bytes().utf8_chunks();
+    let pieces = chunks.flat_map(|chunk| {
+        let invalid = chunk.invalid().iter().map(|byte| format!("%{byte:02X}"));
+        [chunk.valid().to_owned()].into_iter().chain(invalid)
+    });
+    pieces.collect()
+}
+
+/// A README, or a snapshot.
+fn is_expected_beside_cases(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.starts_with("readme") || name.ends_with(".snap")
+}

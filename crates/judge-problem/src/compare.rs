@@ -1,0 +1,320 @@
+//! Compares a program's output with the answer.
+
+use serde::de::{self, Deserialize, Deserializer};
+use serde_json::Value;
+use std::borrow::Cow;
+use std::str::{FromStr, Utf8Error};
+
+/// How much of a line a [`Mismatch`] keeps.
+const EXCERPT_BYTES: usize = 100;
+
+#[derive(Clone, Copy, Debug, serde::Deserialize)]
+#[serde(remote = "Self", rename_all = "kebab-case")]
+pub enum Comparison {
+    /// Every byte counts.
+    Exact,
+    /// Blanks at the end of a line, and empty lines at the end, do not count.
+    Lines,
+    /// As `Lines`, and neither does the case of ASCII letters.
+    AnyCase,
+    /// No blanks count.
+    Tokens,
+    /// As `Tokens`, and numbers may be off by this much, absolutely or relatively.
+    Tolerance(f64),
+    /// As `Tolerance`, with a bound of each kind.
+    #[serde(skip)]
+    Within { absolute: f64, relative: f64 },
+    /// Any output will do.
+    None,
+}
+
+/// A bare number is a tolerance. Any other form is read as derived.
+impl<'de> Deserialize<'de> for Comparison {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let setting = Value::deserialize(deserializer)?;
+        match setting.as_f64() {
+            Some(tolerance) => Ok(Self::Tolerance(tolerance)),
+            None => Self::deserialize(setting).map_err(de::Error::custom),
+        }
+    }
+}
+
+impl FromStr for Comparison {
+    type Err = &'static str;
+
+    fn from_str(word: &str) -> Result<Self, Self::Err> {
+        match word.parse::<f64>() {
+            Ok(tolerance) if (0.0..f64::INFINITY).contains(&tolerance) => {
+                Ok(Self::Tolerance(tolerance))
+            }
+            _ => Self::deserialize(Value::from(word)).map_err(|_| {
+                "choose from lines, any-case, tokens, exact and none, or give a tolerance such as 1e-6"
+            }),
+        }
+    }
+}
+
+/// Where the output first goes wrong. A side that has already ended has no excerpt.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Mismatch {
+    /// The line of the output, from 1.
+    pub line: usize,
+    pub expected: Option<Excerpt>,
+    pub found: Option<Excerpt>,
+    pub near_miss: Option<NearMiss>,
+}
+
+/// The part of a line around a difference.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Excerpt {
+    pub bytes: Vec<u8>,
+    pub is_cut_before: bool,
+    pub is_cut_after: bool,
+}
+
+impl Excerpt {
+    pub fn around(line: &[u8], offset: usize) -> Self {
+        let is_long = line.len() > EXCERPT_BYTES;
+        let start = if is_long { offset.saturating_sub(EXCERPT_BYTES / 2) } else { 0 };
+        let end = line.len().min(start + EXCERPT_BYTES);
+        let bytes = line[start..end].into();
+        Self { bytes, is_cut_before: start > 0, is_cut_after: end < line.len() }
+    }
+}
+
+/// A difference that another comparison would forgive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NearMiss {
+    /// The two lines differ only in the late decimals of their numbers.
+    Rounding,
+    /// The whole output differs only in the case of its letters.
+    LetterCase,
+}
+
+/// A line or a token, and the line that holds it.
+#[derive(Clone, Copy)]
+struct Piece<'a> {
+    text: &'a [u8],
+    line: &'a [u8],
+    line_number: usize,
+    offset: usize,
+}
+
+impl Comparison {
+    /// `answer` is one from [`Self::clean`].
+    pub fn mismatch(self, answer: &[u8], output: &[u8]) -> Option<Mismatch> {
+        if answer == output || matches!(self, Self::None) {
+            return None;
+        }
+        let (line, [expected, found]) = self.first_difference(answer, output)?;
+        let both = expected.zip(found);
+        let common = both.map_or(0, |(expected, found)| {
+            expected.text.iter().zip(found.text).take_while(|(a, b)| a == b).count()
+        });
+        let is_case = |(a, b): (Piece, Piece)| {
+            a.text.eq_ignore_ascii_case(b.text)
+                && Self::AnyCase.first_difference(answer, output).is_none()
+        };
+        let near_miss = match both {
+            Some((a, b)) if differ_by_rounding(a.line, b.line) => Some(NearMiss::Rounding),
+            Some(both) if is_case(both) => Some(NearMiss::LetterCase),
+            _ => None,
+        };
+        let [expected, found] = [expected, found]
+            .map(|piece| piece.map(|piece| Excerpt::around(piece.line, piece.offset + common)));
+        Some(Mismatch { line, expected, found, near_miss })
+    }
+
+    /// Without what an editor or a web page adds to an answer file, which a judge's own never has.
+    /// Fails if the answer is not text.
+    pub fn clean(self, answer: &[u8]) -> Result<Cow<'_, [u8]>, Utf8Error> {
+        if let Self::Exact = self {
+            return Ok(answer.into());
+        }
+        let text = str::from_utf8(answer)?.trim_start_matches('\u{feff}');
+        if !text.contains('\r') && !text.contains('\u{a0}') {
+            return Ok(text.as_bytes().into());
+        }
+        let (mut cleaned, mut letters) =
+            (String::with_capacity(text.len()), text.chars().peekable());
+        while let Some(letter) = letters.next() {
+            cleaned.push(match letter {
+                '\r' => letters.next_if_eq(&'\n').unwrap_or('\n'),
+                '\u{a0}' => ' ',
+                other => other,
+            });
+        }
+        Ok(cleaned.into_bytes().into())
+    }
+
+    /// The output's line number, and the pieces of the answer and the output that differ there.
+    fn first_difference<'a>(
+        self,
+        answer: &'a [u8],
+        output: &'a [u8],
+    ) -> Option<(usize, [Option<Piece<'a>>; 2])> {
+        let (mut expected, mut found) = (self.pieces(answer), self.pieces(output));
+        let mut last_line = 0;
+        loop {
+            match (expected.next(), found.next()) {
+                (None, None) => return None,
+                (Some(expected), Some(found)) if self.accepts(expected.text, found.text) => {
+                    last_line = found.line_number;
+                }
+                (expected, found) => {
+                    let line = found.map_or(last_line + 1, |piece| piece.line_number);
+                    return Some((line, [expected, found]));
+                }
+            }
+        }
+    }
+
+    fn pieces(self, text: &[u8]) -> Box<dyn Iterator<Item = Piece<'_>> + '_> {
+        let is_exact = matches!(self, Self::Exact | Self::None);
+        let text = if is_exact { text } else { text.trim_ascii_end() };
+        let lines = (1..).zip(text.split_inclusive(|&byte| byte == b'\n'));
+        let lines = lines.map(move |(line_number, line)| {
+            let line = if is_exact { line } else { line.trim_ascii_end() };
+            Piece { text: line, line, line_number, offset: 0 }
+        });
+        match self {
+            Self::Exact | Self::None | Self::Lines | Self::AnyCase => Box::new(lines),
+            Self::Tokens | Self::Tolerance(_) | Self::Within { .. } => {
+                Box::new(lines.flat_map(|line| {
+                    let tokens = line.text.split(u8::is_ascii_whitespace);
+                    let tokens = tokens.scan(0, move |next, text| {
+                        let offset = std::mem::replace(next, *next + text.len() + 1);
+                        Some(Piece { text, offset, ..line })
+                    });
+                    tokens.filter(|token| !token.text.is_empty())
+                }))
+            }
+        }
+    }
+
+    fn accepts(self, expected: &[u8], found: &[u8]) -> bool {
+        let number = |text| str::from_utf8(text).ok()?.parse().ok().filter(|n: &f64| n.is_finite());
+        let is_close = |absolute: f64, relative: f64| {
+            number(expected).zip(number(found)).is_some_and(|(expected, found)| {
+                // The slack keeps a difference of just the tolerance from failing by its rounding.
+                let slack = 4.0 * f64::EPSILON * expected.abs().max(absolute.min(1.0));
+                (expected - found).abs() <= absolute.max(relative * expected.abs()) + slack
+            })
+        };
+        expected == found
+            || match self {
+                Self::AnyCase => expected.eq_ignore_ascii_case(found),
+                Self::Tolerance(tolerance) => is_close(tolerance, tolerance),
+                Self::Within { absolute, relative } => is_close(absolute, relative),
+                Self::Exact | Self::Lines | Self::Tokens | Self::None => false,
+            }
+    }
+}
+
+fn differ_by_rounding(expected: &[u8], found: &[u8]) -> bool {
+    let loose = Comparison::Tolerance(1e-4);
+    let (mut expected, mut found) = (loose.pieces(expected), loose.pieces(found));
+    let mut has_rounded = false;
+    loop {
+        match (expected.next().map(|token| token.text), found.next().map(|token| token.text)) {
+            (None, None) => return has_rounded,
+            (Some(a), Some(b)) if a == b => {}
+            (Some(a), Some(b))
+                if (a.contains(&b'.') || b.contains(&b'.')) && loose.accepts(a, b) =>
+            {
+                has_rounded = true;
+            }
+            _ => return false,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Comparison::{self, AnyCase, Exact, Lines, Tokens, Tolerance, Within};
+    use super::NearMiss;
+    use rstest::rstest;
+
+    #[rstest]
+    #[case(Lines, "1\n2\n", "1 \n2", None)]
+    #[case(Lines, "\u{feff}#1\u{a0}2\r\n\r\n", "#1 2\n", None)]
+    #[case(Lines, "1\n", "\u{feff}1\n", Some(1))]
+    #[case(Lines, "1\n2\n", "1\n 2\n", Some(2))]
+    #[case(Lines, "1\n2\n", "1\n\n2\n", Some(2))]
+    #[case(Lines, "1\n2\n", "1\n", Some(2))]
+    #[case(Lines, "1\n", "1\n2\n", Some(2))]
+    #[case(Lines, "1\r2\r", "1\n2\n", None)]
+    #[case(Lines, "", "\n", None)]
+    #[case(Exact, "1\n", "1", Some(1))]
+    #[case(Exact, "1\n", "1\n\n", Some(2))]
+    #[case(Tokens, "1 2\n3\n", " 1\n\n2  3", None)]
+    #[case(Tokens, "1 2\n", "1\n\n2.0", Some(3))]
+    #[case(Tolerance(1e-6), "#1 0.5 2e9", "#1 0.5000009 2000001000", None)]
+    #[case(Tolerance(1e-6), "0.500000 0.123456", "0.500001 0.123457", None)]
+    #[case(Tolerance(1e-6), "0.5", "0.500002", Some(1))]
+    #[case(Tolerance(1e-6), "0.5", "NaN", Some(1))]
+    #[case(Tolerance(1e-6), "inf", "1", Some(1))]
+    #[case(AnyCase, "Yes\nNO\n", "YES \nno", None)]
+    #[case(AnyCase, "Yes\nNO\n", "yes\nyes\n", Some(2))]
+    #[case(Within { absolute: 0.0, relative: 1e-6 }, "1000", "1000.0009", None)]
+    #[case(Within { absolute: 0.0, relative: 1e-6 }, "0.001", "0.0010009", Some(1))]
+    #[case(Within { absolute: 1e-6, relative: 0.0 }, "1000", "1000.0009", Some(1))]
+    fn finds_the_first_wrong_line(
+        #[case] comparison: Comparison,
+        #[case] answer: &str,
+        #[case] output: &str,
+        #[case] line: Option<usize>,
+    ) {
+        let answer = comparison.clean(answer.as_bytes()).unwrap();
+        let mismatch = comparison.mismatch(&answer, output.as_bytes());
+        assert_eq!(mismatch.map(|mismatch| mismatch.line), line);
+    }
+
+    #[rstest]
+    #[case("1e-6", "Ok(Tolerance(1e-6))")]
+    #[case(r#"{"tolerance": 1e-6}"#, "Ok(Tolerance(1e-6))")]
+    #[case(r#""tokens""#, "Ok(Tokens)")]
+    #[case(r#""token""#, "expected one of `exact`")]
+    fn a_setting_is_a_name_or_a_tolerance(#[case] setting: &str, #[case] outcome: &str) {
+        let read = format!("{:?}", serde_json::from_str::<Comparison>(setting));
+        assert!(read.contains(outcome), "{read}");
+    }
+
+    #[rstest]
+    #[case::trailing_zero("#1 1260.3657842490", "#1 1260.365784249", true)]
+    #[case::whole_float("2.000", "2", true)]
+    #[case::far_apart("0.5", "0.6", false)]
+    #[case::close_integers("0.5 1000000007", "0.5 1000000008", false)]
+    #[case::only_blanks("0.5 1", "0.5  1", false)]
+    #[case::missing_token("0.50 1", "0.5", false)]
+    #[case::missing_line("0.5", "", false)]
+    fn tells_rounding_from_other_differences(
+        #[case] answer: &str,
+        #[case] output: &str,
+        #[case] is_rounding: bool,
+    ) {
+        let mismatch = Lines.mismatch(answer.as_bytes(), output.as_bytes()).unwrap();
+        assert_eq!(mismatch.near_miss == Some(NearMiss::Rounding), is_rounding);
+    }
+
+    #[test]
+    fn letter_case_is_suggested_only_if_it_is_all_that_differs() {
+        let near_miss = |output| Lines.mismatch(b"Yes\nNo\n", output).unwrap().near_miss;
+        assert_eq!(near_miss(b"YES\nNO\n"), Some(NearMiss::LetterCase));
+        assert_eq!(near_miss(b"YES\nYES\n"), None);
+    }
+
+    #[test]
+    fn a_long_line_is_cut_around_the_difference() {
+        let line = |gap: &str, token| format!("{}{token}{}", gap.repeat(5000), " 1".repeat(5000));
+        let mismatch = Tokens.mismatch(line("1 ", "X").as_bytes(), line("1   ", "Y").as_bytes());
+        let (expected, found) = mismatch.map(|it| it.expected.zip(it.found)).unwrap().unwrap();
+        assert_eq!((expected.bytes[50], found.bytes[50], found.bytes.len()), (b'X', b'Y', 100));
+        assert!(found.is_cut_before && found.is_cut_after);
+    }
+
+    #[test]
+    fn an_answer_in_another_encoding_is_an_error() {
+        assert!(Lines.clean(b"\xff\xfe1\x00").is_err());
+    }
+}

@@ -1,0 +1,43 @@
+//! What Cargo builds for a problem.
+
+use std::path::PathBuf;
+
+/// One target of a Cargo package.
+#[derive(Clone, Debug)]
+pub struct Sources {
+    pub manifest_path: PathBuf,
+    pub workspace_root: PathBuf,
+    pub package: String,
+    pub binary: String,
+    /// The solution's crate root.
+    pub main_file: PathBuf,
+    pub edition: String,
+    /// The features to turn on: those of the settings, and those that the binary requires.
+    pub features: Vec<String>,
+    pub no_default_features: bool,
+    /// For the solution's own crate, and not its libraries.
+    pub rustc_flags: Vec<String>,
+    /// The names of the packages that the manifest lists as dependencies.
+    pub dependencies: Vec<String>,
+    /// The package itself, and those that it reaches through path dependencies.
+    pub local_packages: Vec<LocalPackage>,
+    /// Problems with the same key can share one Cargo command, and get no feature from each other.
+    pub batch_key: String,
+    /// What to tell the user when the solution does not build, beside the compiler's errors.
+    pub build_advice: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct LocalPackage {
+    pub manifest_path: PathBuf,
+    pub library: Option<PathBuf>,
+    pub build_script: Option<PathBuf>,
+}
+
+/// A Cargo example that helps to judge, such as a generator.
+#[derive(Clone, Debug)]
+pub struct Example {
+    pub name: String,
+    pub main_file: PathBuf,
+    pub required_features: Vec<String>,
+}
