@@ -70,8 +70,8 @@ impl<'a> LinkerSections<'a> {
 
     pub(super) fn resolve(&self, segments: &[Segment]) -> Result<Option<Symbols>> {
         let (table, alignment_bits) = self.linking()?;
-        // A module with no relocations was linked without them: a call alone would need one.
-        if table.is_empty() || self.section("reloc.CODE").is_none() {
+        // Only a module with no data, such as a library of pure arithmetic, can need no relocation.
+        if table.is_empty() || self.section("reloc.CODE").is_none() && !segments.is_empty() {
             return Ok(None);
         }
         let mut symbols = Symbols { alignment_bits, ..Symbols::default() };
