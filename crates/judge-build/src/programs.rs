@@ -2,7 +2,7 @@
 
 use crate::flags::{add_rustflags, rustflags};
 use crate::folder::BuildFolder;
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use judge_cargo::Cargo;
 use judge_problem::{Problem, Role, short_path};
 use judge_process::Program;
@@ -18,6 +18,12 @@ use std::process::Stdio;
 pub struct BuildFailed {
     name: String,
     advice: String,
+}
+
+impl BuildFailed {
+    pub fn of(problem: &Problem) -> Self {
+        Self { name: problem.name.clone(), advice: String::new() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +59,11 @@ struct Target<'a> {
 }
 
 pub fn solution(problem: &Problem, profile: Profile) -> Result<Program> {
+    ensure!(
+        !problem.sources.is_library,
+        "{} is function-style, and only `judge test` runs the cases of such a problem",
+        problem.name
+    );
     solutions(&[problem], profile).remove(0)
 }
 

@@ -12,5 +12,11 @@ pub(crate) fn build(problems: &[&Problem], profile: Profile) -> Vec<Result<Progr
         [problem] => format!("building {}", problem.name),
         _ => format!("building {}", counted(problems.len(), "problem")),
     });
-    judge_build::solutions(problems, profile)
+    let binaries: Vec<_> = problems.iter().copied().filter(|it| !it.sources.is_library).collect();
+    let mut built = judge_build::solutions(&binaries, profile).into_iter();
+    let program = |problem: &&Problem| match problem.sources.is_library {
+        true => judge_function::native_program(problem, profile),
+        false => built.next().expect("each binary was built"),
+    };
+    problems.iter().map(program).collect()
 }

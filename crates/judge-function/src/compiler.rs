@@ -2,11 +2,14 @@
 
 use anyhow::{Context, Result, anyhow};
 use itertools::Itertools;
+use judge_problem::{Judge, Language};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+/// The starts of the flags that an object file must share with the judge's command.
+const MEANINGFUL_FLAGS: [&str; 5] = ["-std", "--std", "-D", "-f", "-m"];
 const SHOWN_DIAGNOSTIC_LINES: usize = 30;
 
 /// A C++ compiler that takes g++'s flags.
@@ -31,6 +34,18 @@ pub(crate) struct Symbol {
 }
 
 impl Compiler {
+    /// The one that stands in for the judge's here.
+    pub fn of(judge: &Judge, cache: PathBuf) -> Result<Self> {
+        let command = judge.compiler(Language::Cpp).local_command();
+        let mut words = shlex::split(command).unwrap_or_default().into_iter();
+        let program = words.next().with_context(|| {
+            format!("`{command}` is no command; fix [workspace.metadata.judge.{}.cpp]", judge.name)
+        })?;
+        let flags =
+            words.filter(|word| MEANINGFUL_FLAGS.iter().any(|start| word.starts_with(start)));
+        Ok(Self { program, flags: flags.collect(), cache })
+    }
+
     /// The file with its headers and macros expanded.
     pub(crate) fn preprocess(&self, file: &Path) -> Refusable<Vec<u8>> {
         run(self.command().args(["-E", "-x", "c++"]).arg(file))

@@ -3,10 +3,11 @@
 use crate::compiler::{Compiler, excerpt};
 use crate::glue::{self, Route};
 use crate::grader::Grader;
-use crate::pairing::{self, Lengths, Pairing};
+use crate::pairing::{self, Pairing};
 use crate::solution::Solution;
 use crate::table::Columns;
 use anyhow::{Result, anyhow, ensure};
+use judge_problem::Lengths;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -96,7 +97,7 @@ impl Interface {
 
 impl Columns {
     /// Those of a library's `solution`.
-    pub fn of(library: &Path) -> Result<Self> {
+    pub fn read(library: &Path) -> Result<Self> {
         let pairing = pairing::without_grader(&Solution::read(library)?)?;
         let pair = &pairing.calls[0].pair;
         Ok(Self::new(&pair.cpp, &pair.rust))

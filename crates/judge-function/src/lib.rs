@@ -2,22 +2,26 @@
 //! Internal: the interface may change in any release.
 //!
 //! Data flows one way: `solution` and `grader` read the two sides into the `model`, `pairing`
-//! checks one against the other, and `glue` writes the code between them.
+//! checks one against the other, and `glue` writes the code between them. `build` does that for a
+//! problem.
 
+mod build;
 mod compiler;
 mod glue;
 mod grader;
 mod interface;
 mod model;
+mod package;
 mod pairing;
 mod solution;
 mod stubs;
 mod suggest;
 mod table;
 
+pub use build::native_program;
 pub use compiler::Compiler;
 pub use glue::Route;
 pub use interface::Interface;
-pub use pairing::Lengths;
+pub use package::Shim;
 pub use stubs::Stubs;
 pub use table::{Columns, Sample};

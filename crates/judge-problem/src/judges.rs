@@ -8,6 +8,7 @@ use serde_json::Value;
 use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
+use std::process::Command;
 
 const DEFAULT: &str = "default";
 
@@ -64,6 +65,8 @@ pub struct Compiler {
     pub command: String,
     /// Where `command` is only a cautious guess: the one to try when a case is too slow with it.
     pub optimized_command: Option<String>,
+    /// What checks the file where the program of `command` is not installed.
+    pub fallback_command: Option<String>,
     pub version: Option<String>,
     #[serde(default)]
     pub editions: Vec<u16>,
@@ -79,6 +82,18 @@ pub struct Compiler {
     /// Whether a C++ file asks for optimisation itself, with `#pragma GCC optimize`.
     #[serde(default)]
     pub optimize_pragma: bool,
+    /// Whether the file of a function-style problem may hold no I/O function.
+    #[serde(default)]
+    pub refuses_printing_functions: bool,
+}
+
+impl Compiler {
+    /// The command to run on this machine.
+    pub fn local_command(&self) -> &str {
+        let program = self.command.split_whitespace().next().unwrap_or_default();
+        let is_missing = || Command::new(program).arg("--version").output().is_err();
+        self.fallback_command.as_deref().filter(|_| is_missing()).unwrap_or(&self.command)
+    }
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -104,6 +119,10 @@ pub struct Judge {
     pub output_limit_mb: NonZeroU64,
     pub compare: Comparison,
     pub numbered_cases: bool,
+    /// Whether its problems ask for a function named `solution`, and no `main`.
+    pub calls_solution: bool,
+    /// Whether a grader reads `T MARK` first, and prints `#t MARK` for each test that passes.
+    pub graders_give_marks: bool,
     /// The crate that new problems are copied from, relative to the workspace's root.
     pub template: Option<PathBuf>,
     /// Whether a binary with no judge settings is a problem even though others have some. Only the

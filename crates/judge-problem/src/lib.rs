@@ -16,6 +16,6 @@ pub use compare::{Comparison, Excerpt, Mismatch, NearMiss};
 pub use judges::{Compiler, Judge, Judges, Language, ProvidedCrate, System};
 pub use paths::{relative_path, short_path};
 pub use problem::Problem;
-pub use settings::{FileName, Role, Settings, SnapshotStreams};
+pub use settings::{FileName, Lengths, Role, Settings, SnapshotStreams};
 pub use sources::{Example, LocalPackage, Sources};
 pub use suggest::{UsageError, judge_command, unknown};

@@ -3,7 +3,7 @@
 use crate::case::{Case, Cases};
 use crate::compare::Comparison;
 use crate::digest;
-use crate::judges::Judge;
+use crate::judges::{Judge, Language};
 use crate::settings::{Role, Settings};
 use crate::sources::{Example, Sources};
 use anyhow::Result;
@@ -59,10 +59,26 @@ impl Problem {
         self.settings.command(role).is_some() || self.examples.contains_key(&role)
     }
 
+    /// The language of its file, unless the user asks for another.
+    pub fn language(&self) -> Language {
+        if self.sources.is_library { Language::Cpp } else { self.judge.language }
+    }
+
+    /// Whether a case is the JSON arguments of `solution`, and an answer its JSON result.
+    pub fn has_json_cases(&self) -> bool {
+        self.sources.is_library && self.settings.grader.is_none()
+    }
+
+    /// Whether its grader gives marks, by which a case with no answer is judged.
+    pub fn is_marked(&self) -> bool {
+        self.judge.graders_give_marks && self.settings.grader.is_some()
+    }
+
     /// Whether a verdict comes from comparing with a stored answer.
     pub fn needs_answers(&self) -> bool {
         !self.has(Role::Checker)
             && !self.has(Role::Interactor)
+            && !self.is_marked()
             && !matches!(self.comparison(), Comparison::None)
     }
 

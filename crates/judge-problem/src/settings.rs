@@ -2,8 +2,10 @@
 
 use crate::compare::Comparison;
 use serde::Deserialize;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::num::NonZeroU64;
+use std::path::PathBuf;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -27,7 +29,13 @@ pub struct Settings {
     pub bench_sizes: Vec<u64>,
     pub features: Vec<String>,
     pub no_default_features: bool,
+    /// The judge's C++ file that calls the solution's functions, from the problem's folder.
+    pub grader: Option<PathBuf>,
+    pub lengths: Lengths,
 }
+
+/// For each function and array parameter, an expression for the array's length.
+pub type Lengths = BTreeMap<String, BTreeMap<String, String>>;
 
 impl Settings {
     /// Reads the table. An error names the key.

@@ -9,6 +9,8 @@ pub struct Sources {
     pub workspace_root: PathBuf,
     pub package: String,
     pub binary: String,
+    /// Whether `binary` is in fact a library, whose functions the judge's own `main` calls.
+    pub is_library: bool,
     /// The solution's crate root.
     pub main_file: PathBuf,
     pub edition: String,

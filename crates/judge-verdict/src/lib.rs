@@ -2,6 +2,7 @@
 //! this, so that both give the same verdicts. Internal: the interface may change in any release.
 
 mod files;
+mod functions;
 pub mod report;
 mod rules;
 pub mod snapshot;

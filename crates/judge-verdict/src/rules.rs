@@ -1,10 +1,10 @@
 //! Judges a program on a case: by its answer, its snapshot, a checker, or an interactor.
 
 use crate::files::Files;
-use crate::report;
 use crate::snapshot::Snapshot;
 use crate::testlib::{self, Arguments};
 use crate::verdict::{Judged, Verdict};
+use crate::{functions, report};
 use anyhow::{Context, Result, ensure};
 use judge_problem::{
     BrokenCase, Case, Comparison, Judge, Problem, Role, Settings, SnapshotStreams, judge_command,
@@ -29,6 +29,8 @@ pub struct Rules {
     /// Whether the time limit is also for all cases together.
     pub time_limit_is_total: bool,
     minds_empty_last_line: bool,
+    has_json_answers: bool,
+    is_marked: bool,
     /// The problem, as `judge accept` takes it.
     argument: String,
 }
@@ -42,6 +44,8 @@ impl Rules {
             checker: helper(Role::Checker)?,
             interactor: helper(Role::Interactor)?,
             argument: problem.argument.clone(),
+            has_json_answers: problem.has_json_cases(),
+            is_marked: problem.is_marked(),
             limits: problem.limits(),
             comparison: problem.comparison(),
             ..Self::of_judge(&problem.judge, &problem.settings)
@@ -63,6 +67,8 @@ impl Rules {
             interactor: None,
             time_limit_is_total: judge.time_limit_is_total,
             minds_empty_last_line: judge.minds_empty_last_line,
+            has_json_answers: false,
+            is_marked: false,
             argument: String::new(),
         }
     }
@@ -92,7 +98,7 @@ impl Rules {
             let is_compared = judged.comparison.is_some_and(|it| !matches!(it, Comparison::None));
             judged.verdict = match (&self.files.output, &case.snapshot) {
                 (Some(name), _) if is_file_missing => Verdict::MissingOutputFile(name.clone()),
-                (_, Some(_)) if is_compared && !case.has_answer() => {
+                (_, Some(_)) if is_compared && !case.has_answer() && !self.is_marked => {
                     self.by_snapshot(case, &judged)?
                 }
                 _ => self.judge_output(case, &judged.run.stdout)?,
@@ -113,6 +119,16 @@ impl Rules {
                 testlib::check((checker, self.helper_limits()), case, output, &answer)
             }
             (None, Comparison::None) => Ok(Verdict::Accepted),
+            (None, _) if self.is_marked && !case.has_answer() => {
+                let mismatch = functions::marks_mismatch(&case.input()?, output)?;
+                Ok(mismatch.map_or(Verdict::Accepted, Verdict::WrongAnswer))
+            }
+            (None, comparison)
+                if self.has_json_answers && !matches!(comparison, Comparison::Exact) =>
+            {
+                let mismatch = functions::json_mismatch(comparison, &self.answer(case)?, output)?;
+                Ok(mismatch.map_or(Verdict::Accepted, Verdict::WrongAnswer))
+            }
             (None, comparison) => {
                 let answer = case.answer()?;
                 // Equal bytes are right in any encoding.

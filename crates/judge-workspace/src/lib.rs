@@ -5,4 +5,4 @@ mod graph;
 mod problem;
 mod workspace;
 
-pub use workspace::{Entry, Workspace};
+pub use workspace::{Entry, FUNCTION_STYLE_ADVICE, Workspace};

@@ -2,7 +2,7 @@
 
 use crate::graph::needed;
 use crate::workspace::{Entry, Workspace};
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use cargo_metadata::Target;
 use judge_problem::{Example, Problem, Role, Settings, Sources};
 use std::path::{Path, PathBuf};
@@ -21,6 +21,10 @@ impl Workspace {
         // Not a usage error: the slip is in the manifest.
         let judge = self.judges.get(settings.judge.as_deref());
         let judge = judge.map_err(|error| anyhow!("{}: {error}", place()))?;
+        ensure!(
+            !binary.is_bin() || settings.grader.is_none() && !judge.calls_solution,
+            "{name} is function-style, so the judge supplies `main`; move its functions to src/lib.rs, as `pub fn`s"
+        );
         let (folder, is_alone) = (entry.folder(), entry.is_only_binary());
         let mut snapshots_dir = folder.join("tests/snapshots");
         snapshots_dir.extend((!is_alone).then_some(&binary.name));
@@ -52,6 +56,7 @@ impl Workspace {
             workspace_root: self.root().into(),
             package: package.name.to_string(),
             binary: binary.name.clone(),
+            is_library: !binary.is_bin(),
             main_file: binary.src_path.clone().into(),
             edition: binary.edition.to_string(),
             features: [&settings.features[..], &binary.required_features].concat(),

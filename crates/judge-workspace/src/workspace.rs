@@ -7,6 +7,10 @@ use judge_cargo::Cargo;
 use judge_problem::{Judges, UsageError, unknown};
 use std::path::{Path, PathBuf};
 
+pub const FUNCTION_STYLE_ADVICE: &str = "If the judge calls your functions, this is a function-style \
+    problem: write them as plain `pub fn`s in src/lib.rs, and under [package.metadata.judge] set \
+    `judge = \"programmers\"`, or name the judge's file as `grader = \"main.cpp\"`";
+
 pub struct Workspace {
     root: PathBuf,
     target_dir: PathBuf,
@@ -30,7 +34,8 @@ impl<'a> Entry<'a> {
     }
 
     pub(crate) fn is_only_binary(&self) -> bool {
-        self.package.targets.iter().filter(|target| target.is_bin()).count() == 1
+        let binaries = self.package.targets.iter().filter(|target| target.is_bin());
+        !self.binary.is_bin() || binaries.count() == 1
     }
 
     fn has_settings(&self) -> bool {
@@ -138,8 +143,10 @@ impl Workspace {
         let templates: Vec<_> = templates.collect();
         let mut entries = Vec::new();
         for package in &self.packages {
-            let binaries: Vec<_> =
-                package.targets.iter().filter(|target| target.is_bin()).collect();
+            let binaries: Vec<_> = match self.called_library(package) {
+                Some(library) => vec![library],
+                None => package.targets.iter().filter(|target| target.is_bin()).collect(),
+            };
             for &binary in &binaries {
                 let name = if binaries.len() == 1 {
                     package.name.to_string()
@@ -160,7 +167,28 @@ impl Workspace {
         entries
     }
 
+    /// The library of a function-style problem, which takes the place of a binary.
+    fn called_library<'a>(&self, package: &'a Package) -> Option<&'a Target> {
+        let settings = package.metadata["judge"].as_object()?;
+        let judge = self.judges.get(package.metadata["judge"]["judge"].as_str());
+        let is_called = settings.contains_key("grader")
+            || judge.is_ok_and(|judge| judge.calls_solution)
+            || !package.targets.iter().any(Target::is_bin);
+        package.targets.iter().find(|target| is_called && (target.is_lib() || target.is_rlib()))
+    }
+
+    /// For a package that has only a library, and so is no problem yet.
+    pub fn function_style_advice(&self, name: Option<&str>) -> Option<String> {
+        let mut packages =
+            self.packages.iter().filter(|it| name.is_none_or(|name| it.name == name));
+        let package = packages.find(|package| !package.targets.iter().any(Target::is_bin))?;
+        Some(format!("{} has only a library. {FUNCTION_STYLE_ADVICE}", package.name))
+    }
+
     pub fn unknown(&self, name: &str) -> UsageError {
+        if let Some(advice) = self.function_style_advice(Some(name)) {
+            return UsageError(advice);
+        }
         unknown("problem", name, self.listed().iter().map(|entry| &*entry.name))
     }
 

@@ -6,6 +6,7 @@ use crate::store;
 use crate::terminal::{self, say, short_path};
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
+use judge_function::{Columns, Sample};
 use judge_problem::{Case, Problem, judge_command};
 use std::fs;
 use std::io::{self, IsTerminal};
@@ -19,7 +20,8 @@ const LONGEST_NAME: usize = 100;
     override_usage = "judge add [OPTIONS] [PROBLEM] <NAME>",
     after_help = "PROBLEM is by default the one you stand in. NAME says what the case tests, in \
 letters, digits, - and _.\n\nWhat no file gives is read from standard input. At a terminal, paste each \
-part and end it with Ctrl-D; in a pipe, put a line of --- between the two."
+part and end it with Ctrl-D; in a pipe, put a line of --- between the two. For Programmers, paste \
+the statement's table of samples, and each row becomes a case."
 )]
 pub(super) struct Args {
     // clap's own optional first argument would refuse a flag between the two.
@@ -43,6 +45,12 @@ pub(super) struct Args {
     judge: JudgeFlag,
 }
 
+struct NewCase {
+    name: String,
+    input: String,
+    answer: Option<String>,
+}
+
 impl Args {
     pub(super) fn run(self, finder: &Finder) -> Result<()> {
         let (problem, name) = match &self.second {
@@ -54,19 +62,27 @@ impl Args {
         };
         let problem = finder.select_one(problem, &self.judge.clone().into())?.problem?;
         check_name(name)?;
-        let old = self.case_to_replace(&problem, name)?;
-        let (input, answer) = self.texts(problem.needs_answers())?;
-        let (folder, answer) = (&problem.cases_dir, answer.as_deref().map(str::as_bytes));
-        let saved = match old {
-            Some(old) => store::replace_case(folder, &old, input.as_bytes(), answer)?,
-            None if namesake(&problem, name)?.is_some() => None,
-            None => store::create_case(folder, name, input.as_bytes(), answer)?,
-        };
-        let saved = saved.with_context(|| {
-            format!("a case named {name} has appeared meanwhile, and stays; choose another name")
-        })?;
+        // Before the user pastes anything. A table's cases have other names.
+        if !problem.has_json_cases() {
+            self.case_to_replace(&problem, name)?;
+        }
+        let cases = self.cases(&problem, name)?;
+        let old: Vec<_> =
+            cases.iter().map(|new| self.case_to_replace(&problem, &new.name)).try_collect()?;
+        for (NewCase { name, input, answer }, old) in cases.iter().zip(old) {
+            let (folder, answer) = (&problem.cases_dir, answer.as_deref().map(str::as_bytes));
+            let saved = match old {
+                Some(old) => store::replace_case(folder, &old, input.as_bytes(), answer)?,
+                None => store::create_case(folder, name, input.as_bytes(), answer)?,
+            };
+            let saved = saved.with_context(|| {
+                format!(
+                    "a case named {name} has appeared meanwhile, and stays; choose another name"
+                )
+            })?;
+            say(format_args!("Saved {}.", saved.iter().map(|path| short_path(path)).join(" and ")));
+        }
         let (judge, problem) = (judge_command(), &problem.argument);
-        say(format_args!("Saved {}.", saved.iter().map(|path| short_path(path)).join(" and ")));
         say(format_args!("Run it:              {judge} test {problem}"));
         say(format_args!("Record its snapshot: {judge} accept {problem}"));
         Ok(())
@@ -87,11 +103,45 @@ impl Args {
         Ok(Some(case))
     }
 
-    fn texts(&self, needs_answer: bool) -> Result<(String, Option<String>)> {
-        let (input, answer) = match (&self.input, &self.answer) {
-            (input, _) if self.no_answer => (read(input.as_deref(), "input")?, String::new()),
-            (None, None) if !io::stdin().is_terminal() => split(&pasted("case")?, needs_answer)?,
-            (input, answer) => {
+    /// One case, or one for each row of a statement's table.
+    fn cases(&self, problem: &Problem, name: &str) -> Result<Vec<NewCase>> {
+        let columns = problem.has_json_cases().then(|| Columns::of(problem)).transpose()?;
+        let is_pasted = self.input.is_none() && self.answer.is_none() && !self.no_answer;
+        let whole = match &columns {
+            Some(_) if is_pasted => Some(pasted("statement's table of samples")?),
+            None if is_pasted && !io::stdin().is_terminal() => Some(pasted("case")?),
+            _ => None,
+        };
+        if let (Some(columns), Some(table)) = (&columns, &whole)
+            && !table.lines().any(|line| line.trim() == SEPARATOR)
+        {
+            let case = |(row, Sample { input, answer })| NewCase {
+                name: format!("{name}-{row}"),
+                input,
+                answer: Some(answer),
+            };
+            return Ok((1..)
+                .zip(columns.samples(table).context("nothing is stored")?)
+                .map(case)
+                .collect());
+        }
+        let (input, mut answer) = self.texts(whole.as_deref(), problem.needs_answers())?;
+        // An empty answer would take the place of the grader's marks.
+        answer.take_if(|answer| problem.is_marked() && answer.trim().is_empty());
+        if let Some(columns) = columns {
+            columns
+                .check(&input, answer.as_deref().unwrap_or_default())
+                .context("nothing is stored")?;
+        }
+        Ok(vec![NewCase { name: name.into(), input, answer }])
+    }
+
+    /// `whole` is both parts, if they were pasted as one text.
+    fn texts(&self, whole: Option<&str>, needs_answer: bool) -> Result<(String, Option<String>)> {
+        let (input, answer) = match (&self.input, &self.answer, whole) {
+            (input, ..) if self.no_answer => (read(input.as_deref(), "input")?, String::new()),
+            (.., Some(whole)) => split(whole, needs_answer)?,
+            (input, answer, None) => {
                 (read(input.as_deref(), "input")?, read(answer.as_deref(), "expected output")?)
             }
         };

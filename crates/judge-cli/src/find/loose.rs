@@ -123,6 +123,7 @@ fn package(
         }
     }
     Ok(Sources {
+        is_library: false,
         workspace_root: folder,
         binary: package.clone(),
         package,

@@ -71,8 +71,12 @@ impl Finder {
             let entries = names::nearest(&workspace, workspace.listed(), &self.here);
             ensure!(
                 !entries.is_empty(),
-                "this workspace has no binary; add a problem with `{} new`",
-                judge_command()
+                "this workspace has no binary; add a problem with `{} new`{}",
+                judge_command(),
+                workspace
+                    .function_style_advice(None)
+                    .map(|it| format!("\n{it}"))
+                    .unwrap_or_default()
             );
             return Ok(entries.iter().map(|entry| found(&workspace, entry, overrides)).collect());
         }

@@ -28,7 +28,7 @@ impl Choices {
     }
 
     pub(crate) fn request<'a>(&self, problem: &'a Problem) -> Request<'a> {
-        let language = self.lang.unwrap_or(problem.judge.language);
+        let language = self.lang.unwrap_or(problem.language());
         Request { problem, language, minify: self.minify }
     }
 }

@@ -40,7 +40,15 @@ pub(super) struct Refusal {
 impl<'a> Compiled<'a> {
     /// Fails with a [`Refusal`] if the fault is in the file.
     pub(super) fn new(request: &'a Request, submission: Submission) -> Result<Self> {
-        let (program, compiler) = compile(request, &submission, &request.compiler().command)?;
+        let (judges, command) = (&request.compiler().command, request.compiler().local_command());
+        let (program, compiler) = compile(request, &submission, command)?;
+        if command != judges {
+            let (judge, program) =
+                (&request.judge().name, judges.split(' ').next().unwrap_or(judges));
+            terminal::note(format_args!(
+                "{judge} compiles with {program}, which is not installed here; checked the file with {compiler}"
+            ));
+        }
         Ok(Self {
             request,
             submission,
@@ -145,6 +153,10 @@ fn compile(
         // macOS has no static C library to link.
         let flags = flags.iter().filter(|flag| !cfg!(target_os = "macos") || *flag != "-static");
         command.args(flags).args(judge_build::stack_flag(request.problem, request.language));
+        if let Some(interface) = &submission.interface {
+            let optimization = words.iter().rfind(|word| word.starts_with("-O"));
+            command.args(interface.harness(optimization.map_or("-O0", |flag| flag))?);
+        }
         command.current_dir(&folder).env("TMPDIR", folder.path());
         if compiler.toolchain.is_some() {
             command.args(profile.cfg.iter().map(|name| format!("--cfg={name}")));

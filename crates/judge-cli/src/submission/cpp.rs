@@ -63,6 +63,10 @@ fn translate(
     options.notices = built.notices;
     options.refused_words = request.compiler().refused_words.clone();
     options.optimize_pragma = request.compiler().optimize_pragma;
-    let source = judge_cpp::translate(&built.wasm, &options)?;
+    options.refuses_printing = request.compiler().refuses_printing_functions;
+    let source = match problem.sources.is_library {
+        true => judge_cpp::translate_library(&built.wasm, &options)?,
+        false => judge_cpp::translate(&built.wasm, &options)?,
+    };
     Ok(Submission { source, warnings: built.warnings, ..Submission::default() })
 }

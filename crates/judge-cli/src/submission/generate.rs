@@ -1,7 +1,7 @@
 //! Makes a file that the judge's form would take.
 
 use super::request::{Request, Submission};
-use super::{cpp, rust};
+use super::{cpp, functions, rust};
 use crate::interrupt;
 use crate::store::Fingerprint;
 use crate::terminal::{self, grouped};
@@ -47,8 +47,9 @@ impl Request<'_> {
             Language::Cpp => BuildFolder::wasm(&self.problem),
         };
         let make = |build_dir: &Path| match self.language {
+            _ if self.problem.sources.is_library => functions::generate(self, build_dir),
             Language::Rust => rust::generate(self, build_dir, shake),
-            Language::Cpp => cpp::generate(self, build_dir),
+            Language::Cpp => cpp::generate(self, build_dir).map_err(functions::with_advice),
         };
         folder.build(|build_dir| {
             let (start, mut submission) = (SystemTime::now(), make(build_dir)?);

@@ -5,6 +5,7 @@ mod choices;
 mod compile;
 mod compiler;
 mod cpp;
+mod functions;
 mod generate;
 mod provided;
 mod request;

@@ -1,6 +1,7 @@
 //! What is asked of a generator, and what it gives back.
 
 use crate::store::Fingerprint;
+use judge_function::Interface;
 use judge_problem::{Compiler, Judge, Language, Problem};
 use std::path::PathBuf;
 
@@ -35,6 +36,8 @@ pub(crate) struct Submission {
     pub(crate) read_files: Vec<PathBuf>,
     /// Of those files and all others, as they were when the source was made.
     pub(crate) fingerprint: Fingerprint,
+    /// For a file with no `main`, what it is linked to.
+    pub(crate) interface: Option<Interface>,
 }
 
 /// A crate that the file uses without holding it, because the judge has it.

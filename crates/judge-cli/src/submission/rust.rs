@@ -24,6 +24,7 @@ pub(super) fn generate(request: &Request, build_dir: &Path, shake: bool) -> Resu
         features,
     };
     Ok(Submission {
+        interface: None,
         source: bundle.source,
         edition: bundle.edition.to_string(),
         warnings: bundle.warnings,

@@ -7,6 +7,7 @@ mod bundle;
 mod checkers;
 mod cpp;
 mod create;
+mod functions;
 mod keeping;
 mod manage;
 mod problems;

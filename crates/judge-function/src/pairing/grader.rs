@@ -1,6 +1,6 @@
 //! Pairs a grader's functions with the solution's by name, and reports every mistake at once.
 
-use super::lengths::{self, Lengths};
+use super::lengths;
 use super::types::{Caller, Checker, Crossing, Misfit};
 use super::{Call, Pair, Pairing, Role};
 use crate::grader::Grader;
@@ -9,6 +9,7 @@ use crate::solution::{Offered, Solution};
 use crate::suggest;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
+use judge_problem::Lengths;
 use std::collections::BTreeSet;
 
 /// What is wrong, in the user's terms.

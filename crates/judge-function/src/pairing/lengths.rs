@@ -3,12 +3,9 @@
 use crate::model::{RustFunction, RustType};
 use crate::solution::Solution;
 use itertools::Itertools;
+use judge_problem::Lengths;
 use quote::ToTokens;
-use std::collections::BTreeMap;
 use syn::{BinOp, Expr};
-
-/// The expression for each function and parameter.
-pub type Lengths = BTreeMap<String, BTreeMap<String, String>>;
 
 /// An entry as a formula.
 #[derive(Clone, Debug)]

@@ -9,7 +9,6 @@ mod types;
 pub(crate) use grader::with_grader;
 pub(crate) use json::without_grader;
 pub(crate) use lengths::Length;
-pub use lengths::Lengths;
 pub(crate) use types::Crossing;
 
 use crate::model::{CppFunction, CppParam, CppStructs, RustFunction, RustParam, RustType};

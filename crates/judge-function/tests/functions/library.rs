@@ -1,6 +1,7 @@
 //! Builds a library natively, with bare rustc.
 
-use judge_function::{Compiler, Interface, Lengths, Route};
+use judge_function::{Compiler, Interface, Route};
+use judge_problem::Lengths;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

@@ -5,7 +5,7 @@ use rstest::rstest;
 const SOLUTION: &str = "pub fn solution(n: usize, words: Vec<String>) -> i64 { 0 }";
 
 fn columns(rust: &str) -> Columns {
-    Columns::of(&Library::new("", rust, "").folder.path().join("lib.rs")).unwrap()
+    Columns::read(&Library::new("", rust, "").folder.path().join("lib.rs")).unwrap()
 }
 
 #[rstest]

@@ -1,7 +1,9 @@
 //! The files of a new problem.
 
+use super::functions::Grader;
 use crate::store::RootManifest;
 use judge_problem::{FileName, Judge, Language, ProvidedCrate};
+use std::path::{Path, PathBuf};
 use toml::Value;
 
 /// A workspace that lists both gets its new problems written on them.
@@ -28,6 +30,7 @@ pub(super) struct Draft<'a> {
     /// The input's and the output's.
     pub(super) files: [Option<FileName>; 2],
     pub(super) is_interactive: bool,
+    pub(super) grader: Option<Grader>,
     pub(super) style: Style,
 }
 
@@ -40,6 +43,8 @@ macro_rules! sources {
         ]
     };
 }
+
+const SOLUTION: &str = include_str!("../../../templates/function/lib.rs.template");
 
 pub(super) const INTERACTOR: &str =
     include_str!("../../../templates/interactive/interactor.rs.template");
@@ -78,8 +83,21 @@ impl<'a> Draft<'a> {
             memory_limit_mb,
             files: [None, None],
             is_interactive: false,
+            grader: None,
             style,
         }
+    }
+
+    fn is_function_style(&self) -> bool {
+        self.judge.calls_solution || self.grader.is_some()
+    }
+
+    /// The user's crate to copy, from the workspace's `root`. One with a `main` cannot start a
+    /// function-style problem, and none can match a grader.
+    pub(super) fn template(&self, root: &Path) -> Option<PathBuf> {
+        let path = root.join(self.judge.template.as_ref().filter(|_| !self.style.plain)?);
+        let has_main = ["src/main.rs", "src/bin"].iter().any(|file| path.join(file).exists());
+        (self.grader.is_none() && !(self.judge.calls_solution && has_main)).then_some(path)
     }
 
     /// Cargo puts all examples of a workspace in one folder, so their names must differ.
@@ -97,7 +115,7 @@ impl<'a> Draft<'a> {
     }
 
     /// What `[package.metadata.judge]` says.
-    pub(super) fn settings(&self) -> [(&'static str, Option<Value>); 6] {
+    pub(super) fn settings(&self) -> [(&'static str, Option<Value>); 7] {
         let number = |number: u64| i64::try_from(number).ok().map(Value::from);
         let [input_file, output_file] =
             self.files.each_ref().map(|file| Some(file.as_ref()?.as_str().into()));
@@ -108,12 +126,23 @@ impl<'a> Draft<'a> {
             ("memory-limit-mb", self.memory_limit_mb.and_then(number)),
             ("input-file", input_file),
             ("output-file", output_file),
+            ("grader", self.grader.as_ref().map(|grader| grader.file_name.as_str().into())),
         ]
     }
 
     /// Each path of our own starter, and its text.
     pub(super) fn starter(&self, shared: &RootManifest) -> Vec<(String, String)> {
         let example = |role| self.example_path(role);
+        if self.is_function_style() {
+            let library = match &self.grader {
+                Some(grader) => format!("//! {}\n\n{}", self.heading(), grader.stubs.library),
+                None => SOLUTION.replace("{{title}}", &self.heading()),
+            };
+            return vec![
+                ("Cargo.toml".into(), self.manifest(false, shared)),
+                ("src/lib.rs".into(), library),
+            ];
+        }
         if self.is_interactive {
             let main = include_str!("../../../templates/interactive/main.rs.template");
             return vec![
@@ -157,7 +186,8 @@ impl<'a> Draft<'a> {
                 ("edition", Some(self.judge.edition_to_write_in().to_string().into())),
                 ("rust-version", rust.version.as_deref().map(Into::into)),
             ]);
-        let problem = settings(self.settings());
+        let lengths = self.grader.as_ref().map(Grader::open_lengths).unwrap_or_default();
+        let problem = settings(self.settings()) + &lengths;
         let mut text = format!("[package]\n{package}\n[package.metadata.judge]\n{problem}");
 
         let is_starter = |provided: &&ProvidedCrate| STARTERS.contains(&provided.name.as_str());

@@ -35,12 +35,13 @@ pub(super) fn create(finder: &Finder, draft: &Draft) -> Result<PathBuf> {
         !is_taken && folder.symlink_metadata().is_err(),
         "{name} already exists; choose another name, or delete it first"
     );
-    let files = match draft.judge.template.as_ref().filter(|_| !draft.style.plain) {
-        Some(path) => template::files(&root.join(path), &folder, draft)?,
+    let files = match draft.template(root) {
+        Some(path) => template::files(&path, &folder, draft)?,
         None => draft
             .starter(&manifest)
             .into_iter()
             .map(|(path, text)| (path.into(), text.into()))
+            .chain(draft.grader.iter().flat_map(|grader| grader.files.clone()))
             .collect(),
     };
 

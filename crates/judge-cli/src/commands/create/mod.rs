@@ -2,6 +2,7 @@
 
 mod companion;
 mod draft;
+mod functions;
 mod import;
 mod init;
 mod layout;

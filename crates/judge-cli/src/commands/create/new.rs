@@ -1,6 +1,7 @@
 //! `judge new`.
 
 use super::draft::{Draft, Style};
+use super::functions::Grader;
 use super::layout;
 use super::name::Name;
 use crate::commands::common::{report_failure, usage};
@@ -9,12 +10,16 @@ use crate::terminal::{say, short_path};
 use anyhow::Result;
 use itertools::Itertools;
 use judge_problem::Judges;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// JUDGE-ID in lower case, such as boj-1000, atcoder-abc300-a or cses-1068, or a problem's link
     #[arg(value_name = "PROBLEM", required = true)]
     problems: Vec<String>,
+    /// The judge's C++ file that calls your functions, to copy in and write Rust stubs for
+    #[arg(long, value_name = "FILE")]
+    grader: Option<PathBuf>,
     #[command(flatten)]
     style: Style,
 }
@@ -23,8 +28,12 @@ impl Args {
     pub(super) fn run(self, finder: &Finder) -> Result<bool> {
         let judges = finder.workspace()?.judges.clone();
         // All are read first, so that a slip in one creates none.
-        let drafts: Vec<_> =
+        let mut drafts: Vec<_> =
             self.problems.iter().map(|word| self.draft(word, &judges)).try_collect()?;
+        if let Some(path) = &self.grader {
+            let [draft] = &mut drafts[..] else { return Err(usage("--grader is for one problem")) };
+            draft.grader = Some(Grader::read(path, draft.judge)?);
+        }
         let mut all_created = true;
         for draft in drafts {
             let main_file = report_failure(&draft.name, layout::create(finder, &draft))?;

@@ -1,0 +1,48 @@
+//! Makes the file of a function-style problem: its shim as C++, and then the judge's functions.
+
+use super::cpp;
+use super::request::{Request, Submission};
+use anyhow::{Error, Result, anyhow, ensure};
+use judge_cpp::Library;
+use judge_function::{Interface, Route, Shim};
+use judge_problem::{Language, Problem, Sources};
+use judge_toolchain::Toolchain;
+use judge_workspace::FUNCTION_STYLE_ADVICE;
+use std::path::Path;
+
+/// Points a binary that only exports functions to this feature.
+pub(super) fn with_advice(error: Error) -> Error {
+    match error.downcast_ref().is_some_and(judge_cpp::Error::is_function_style) {
+        true => anyhow!("{error}. {FUNCTION_STYLE_ADVICE}"),
+        false => error,
+    }
+}
+
+pub(super) fn generate(request: &Request, build_dir: &Path) -> Result<Submission> {
+    let problem = request.problem;
+    ensure!(
+        request.language == Language::Cpp,
+        "a function-style problem is linked to the judge's C++, so its file is C++ too; leave out `--lang rust`"
+    );
+    let interface = Interface::of(problem)?;
+    // The wasm32 route has no pointers in common with C++.
+    let version = Library::RUST_VERSION;
+    ensure!(
+        Toolchain::with_source(version).is_some(),
+        "the file of a function-style problem needs Rust {version} with its source; run `rustup \
+         toolchain install {version} --profile minimal -c rust-src`"
+    );
+    let shim = Shim::write(problem, &interface, Route::File)?;
+    let sources = Sources {
+        manifest_path: shim.manifest_path,
+        binary: shim.name.into(),
+        features: Vec::new(),
+        no_default_features: false,
+        ..problem.sources.clone()
+    };
+    let problem = &Problem { sources, ..problem.clone() };
+    let mut submission = cpp::generate(&Request { problem, ..*request }, build_dir)?;
+    submission.source += &interface.wrappers(Route::File);
+    submission.read_files.extend(interface.grader_files().iter().cloned());
+    Ok(Submission { interface: Some(interface), ..submission })
+}
