@@ -12,8 +12,10 @@ pub enum Exhaustion {
 
 impl Exhaustion {
     /// Reads it from the standard error of a program that has failed.
-    pub fn reported_in(stderr: &str) -> Option<Self> {
-        [Self::Stack, Self::Memory].into_iter().find(|it| stderr.trim_end().ends_with(it.line()))
+    pub fn reported_in(stderr: &[u8]) -> Option<Self> {
+        [Self::Stack, Self::Memory]
+            .into_iter()
+            .find(|it| stderr.trim_ascii_end().ends_with(it.line().as_bytes()))
     }
 
     pub(crate) fn line(self) -> &'static str {

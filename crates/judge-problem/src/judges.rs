@@ -171,9 +171,11 @@ impl Judges {
             let mut whole = tables[DEFAULT].clone();
             overlay(&mut whole, table);
             let mut judge: Judge = serde_path_to_error::deserialize(whole).with_context(place)?;
-            if judge.cpp.optimize_pragma {
+            // Only asking for the pragma outweighs refusing its word; inheriting it does not.
+            if overrides[name]["cpp"]["optimize-pragma"] == true {
                 judge.cpp.refused_words.retain(|word| word != "pragma");
             }
+            judge.cpp.optimize_pragma &= !judge.cpp.refused_words.iter().any(|it| it == "pragma");
             Ok((name.clone(), Judge { name: name.clone(), ..judge }))
         });
         judges.collect::<Result<_>>().map(Self)
@@ -240,6 +242,17 @@ mod tests {
         let judges = Judges::with_overrides(&json!({"swea": {"cpp": {"optimize-pragma": true}}}));
         let words = judges.unwrap().0["swea"].cpp.refused_words.join(" ");
         assert!(words.contains("asm") && !words.contains("pragma"));
+    }
+
+    #[test]
+    fn the_pragma_is_the_default_unless_its_word_is_refused() {
+        let club = json!({"club": {"cpp": {"refused-words": ["pragma"]}}});
+        let Judges(mut judges) = Judges::with_overrides(&club).unwrap();
+        judges.retain(|_, judge| !judge.cpp.optimize_pragma);
+        assert!(["club", "swea"].iter().all(|name| judges.contains_key(*name)));
+        assert!(
+            ["atcoder", "boj", "codeforces", DEFAULT].iter().all(|it| !judges.contains_key(*it))
+        );
     }
 
     #[rstest]

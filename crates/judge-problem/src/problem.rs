@@ -12,6 +12,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+/// As much as a usual memory limit. Only what is used counts against that.
+const CPP_STACK_MB: u64 = 256;
+
+/// Under a cap on address space, even unused stack is lost to the heap.
+const CAPPED_CPP_STACK_MB: u64 = 16;
+
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub name: String,
@@ -46,8 +52,25 @@ impl Problem {
         self.target_dir.join(format!("judge/{owner:016x}"))
     }
 
+    /// For the native build. If the problem is submitted as C++, it has that file's stack.
     pub fn limits(&self) -> Limits {
+        let limits = self.submission_limits();
+        match self.judge.language {
+            Language::Rust => limits,
+            Language::Cpp => Limits { stack_mb: Some(self.cpp_stack_mb()), ..limits },
+        }
+    }
+
+    /// For the file that is submitted: the judge's own.
+    pub fn submission_limits(&self) -> Limits {
         self.judge.limits(&self.settings)
+    }
+
+    /// The stack of the C++ file, which makes its own on the heap.
+    pub fn cpp_stack_mb(&self) -> u64 {
+        let Limits { stack_mb, address_space_mb, .. } = self.submission_limits();
+        let least = if address_space_mb.is_some() { CAPPED_CPP_STACK_MB } else { CPP_STACK_MB };
+        stack_mb.unwrap_or(0).max(least)
     }
 
     pub fn comparison(&self) -> Comparison {

@@ -9,7 +9,13 @@ use std::path::Path;
 use std::process::Command;
 
 const PROGRAMS: &str = "crates/judge-cpp/tests/fixtures/ordinary";
-const LEVELS: [&str; 2] = ["-O2", "-O0"];
+
+/// A label, the judge whose file it is, and the flags for g++.
+const BUILDS: [(&str, &str, &[&str]); 3] = [
+    ("BOJ's command", "boj", &["-O2", "-lm", "-static", "-std=gnu++17"]),
+    ("SWEA's file at -O2", "swea", &["-O2", "-std=c++14"]),
+    ("SWEA's file at -O0", "swea", &["-O0", "-std=c++14"]),
+];
 
 pub(crate) fn against_native(bench: &Bench) -> Result<()> {
     let folder = bench.workspace.root().join(PROGRAMS);
@@ -21,37 +27,41 @@ pub(crate) fn against_native(bench: &Bench) -> Result<()> {
     let mut races = Vec::new();
     for problem in &bench.problems {
         let largest = problem.settings.bench_sizes.iter().max().context("a problem has no size")?;
-        races.push(measure(bench, problem, &bench.input(problem, *largest)?)?);
+        races.push((&problem.name, measure(bench, problem, &bench.input(problem, *largest)?)?));
     }
     for program in programs.iter().filter(|program| program.sources.binary.starts_with("speed-")) {
-        races.push(measure_program(program)?);
+        races.push((&program.sources.binary, measure_program(program)?));
     }
     let growing = programs.iter().find(|program| program.sources.binary == "growing-vectors");
     let growing = measure_program(growing.context("growing-vectors is missing")?)?;
 
     println!(
-        "\n| C++ over native | Time, geometric mean of {} | Peak memory of `growing-vectors` |\n\
-         |---|--:|--:|",
+        "\n| C++ over native | Time, geometric mean of {} | Worst | Peak memory of `growing-vectors` |\n\
+         |---|--:|---|--:|",
         races.len()
     );
-    for (place, level) in (1..).zip(LEVELS) {
-        let ratios = races.iter().map(|race| race[place].time.div_duration_f64(race[0].time));
-        let time = ratios.product::<f64>().powf(1.0 / races.len() as f64);
+    for (place, (label, ..)) in (1..).zip(BUILDS) {
+        let ratios = races
+            .iter()
+            .map(|(name, race)| (race[place].time.div_duration_f64(race[0].time), name));
+        let product: f64 = ratios.clone().map(|(ratio, _)| ratio).product();
+        let mean = product.powf(1.0 / races.len() as f64);
+        let (worst, name) =
+            ratios.max_by(|a, b| a.0.total_cmp(&b.0)).context("nothing was timed")?;
         let memory = growing[place].peak_memory as f64 / growing[0].peak_memory as f64;
-        println!("| `{level}` | {time:.2}x | {memory:.2}x |");
+        println!("| {label} | {mean:.2}x | {worst:.2}x, `{name}` | {memory:.2}x |");
     }
     Ok(())
 }
 
-/// The native build's figure, and then one for each of [`LEVELS`].
+/// The native build's figure, and then one for each of [`BUILDS`].
 fn measure(bench: &Bench, problem: &Problem, input: &Path) -> Result<Vec<Figure>> {
-    let source = bundle(problem, &["--lang", "cpp", "--judge", "swea"])?;
     let mut entrants =
         vec![("native".into(), judge_build::solution(problem, judge_build::Profile::Release)?)];
-    for level in LEVELS {
-        let program =
-            bench.compile("main.cpp", &source, Command::new("g++").args(["-std=c++14", level]))?;
-        entrants.push((format!("C++ of {} bytes, g++ {level}", source.len()), program));
+    for (label, judge, flags) in BUILDS {
+        let source = bundle(problem, &["--lang", "cpp", "--judge", judge])?;
+        let program = bench.compile("main.cpp", &source, Command::new("g++").args(flags))?;
+        entrants.push((format!("C++ of {} bytes, {label}", source.len()), program));
     }
     let figures = race(&problem.sources.binary, input, problem.comparison(), &entrants)?;
     let figures = figures.into_iter().collect::<Option<_>>();

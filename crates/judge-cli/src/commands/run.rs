@@ -50,7 +50,7 @@ impl Args {
         };
 
         // The user may be typing, and can stop it with Ctrl-C. The memory limit guards the machine.
-        let limits = problem.limits();
+        let limits = if self.bundled { problem.submission_limits() } else { problem.limits() };
         let untimed = Limits { time: Duration::MAX, ..limits };
         let start = |program: &Program, stdin: Stdio| program.run_attached(stdin, untimed);
         let (files, is_timed) = (Files::of(&problem.settings), input.is_some());

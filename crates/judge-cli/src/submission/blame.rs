@@ -3,6 +3,7 @@
 use super::compile::{Compiled, Refusal};
 use super::request::Request;
 use anyhow::{Error, Result, anyhow};
+use judge_cpp::Exhaustion;
 use judge_problem::{Case, Language};
 use judge_process::{Limit, Program};
 use judge_verdict::{Judged, Rules, Verdict, report};
@@ -58,6 +59,7 @@ pub(super) fn for_case(
         return Err(FailsACase { is_solutions_fault: true, message }.into());
     }
     let change = edition_change(request, &compiled.submission.edition);
+    let exhausted = Exhaustion::reported_in(&judged.run.stderr);
     let suspect = match (&judged.verdict, request.language, change) {
         (_, Language::Rust, Some(change)) => {
             format!("{change}, where some code means something else")
@@ -71,9 +73,20 @@ pub(super) fn for_case(
         (Verdict::Exceeded(Limit::Memory), ..) => {
             "the judge's build takes more memory than Cargo's".into()
         }
-        (Verdict::RuntimeError, Language::Cpp, _) if judged.run.status.code().is_none() => {
-            "calls take more stack in C++, so run deep recursion on a thread with a `stack_size`"
+        (Verdict::RuntimeError, Language::Cpp, _) if exhausted == Some(Exhaustion::Memory) => {
+            "it ran out of memory, of which the C++ file needs a little more than Cargo's build"
                 .into()
+        }
+        // A signal means that real calls have overflowed the judge's own stack.
+        (Verdict::RuntimeError, Language::Cpp, _)
+            if exhausted == Some(Exhaustion::Stack) || judged.run.status.code().is_none() =>
+        {
+            format!(
+                "it {} out of stack, as calls can take more room in C++. The file has {} MB; run \
+                 the recursion on a thread with a larger `stack_size`",
+                if exhausted.is_some() { "ran" } else { "may have run" },
+                request.problem.cpp_stack_mb()
+            )
         }
         (_, language, _) => format!(
             "see any warning above, and look for unspecified behaviour, such as the order of a HashMap. \

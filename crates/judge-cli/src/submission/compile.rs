@@ -6,7 +6,8 @@ use super::request::{Request, Submission};
 use crate::{interrupt, store, terminal};
 use anyhow::{Context, Result};
 use itertools::Itertools;
-use judge_problem::Case;
+use judge_cpp::Exhaustion;
+use judge_problem::{Case, Language};
 use judge_process::{Limit, Program};
 use judge_verdict::{Judged, Rules, Verdict};
 use std::cell::{Cell, OnceCell};
@@ -70,7 +71,13 @@ impl<'a> Compiled<'a> {
     /// judged on the optimised build.
     pub(crate) fn judge(&self, rules: &Rules, case: &Case) -> Result<Judged> {
         let profile = self.request.compiler();
-        let judged = rules.judge(&self.program, case)?;
+        let mut rules = rules.clone();
+        rules.limits.stack_mb = self.request.problem.submission_limits().stack_mb;
+        let mut judged = rules.judge(&self.program, case)?;
+        if Exhaustion::reported_in(&judged.run.stderr) == Some(Exhaustion::Stack) {
+            // The report names the stack that overflowed, which is the C++ file's own.
+            judged.limits.stack_mb = Some(self.request.problem.cpp_stack_mb());
+        }
         let (Verdict::Exceeded(Limit::Time), Some(command)) =
             (&judged.verdict, &profile.optimized_command)
         else {
@@ -98,16 +105,24 @@ impl<'a> Compiled<'a> {
         let shown = |command: &str| {
             command.split(' ').filter(|word| *word != "-o" && !word.contains('{')).join(" ")
         };
+        let judge = &self.request.judge().name;
+        let advice = match (self.request.language, profile.optimize_pragma) {
+            (Language::Rust, _) | (_, true) => String::new(),
+            (Language::Cpp, false) => format!(
+                ". With `optimize-pragma = true` under [workspace.metadata.judge.{judge}.cpp], the \
+                 file asks for optimisation itself. The judge may refuse that, so try the file \
+                 with its Compile button, which spends no submission"
+            ),
+        };
         terminal::warning(format_args!(
             "{}: the case {} takes {slow_time} ms after `{}`, and {} ms after `{}`. The limit is {} ms, \
-             and {}'s flags are unknown, so it may be too slow there",
+             and {judge}'s flags are unknown, so it may be too slow there{advice}",
             self.request.problem.name,
             case.name,
             shown(&profile.command),
             fast.run.time.as_millis(),
             shown(command),
             rules.limits.time.as_millis(),
-            self.request.judge().name
         ));
         Ok(fast)
     }

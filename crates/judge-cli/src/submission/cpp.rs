@@ -5,6 +5,7 @@ use crate::terminal;
 use anyhow::{Context, Result, anyhow};
 use judge_cpp::{Build, Library, Options, Settings};
 use judge_problem::Language;
+use judge_process::MEGABYTE;
 use judge_toolchain::{Toolchain, cache_folder};
 use std::path::Path;
 
@@ -63,6 +64,10 @@ fn translate(
     options.notices = built.notices;
     options.refused_words = request.compiler().refused_words.clone();
     options.optimize_pragma = request.compiler().optimize_pragma;
+    options.stack_bytes = Some(problem.cpp_stack_mb().saturating_mul(MEGABYTE));
+    // A stack that is only thought to match the memory limit is not relied on.
+    let known_mb = problem.settings.stack_limit_mb.map(u64::from).or(problem.judge.stack_limit_mb);
+    options.judge_stack_bytes = known_mb.map(|mb| mb.saturating_mul(MEGABYTE));
     options.refuses_printing = request.compiler().refuses_printing_functions;
     let source = match problem.sources.is_library {
         true => judge_cpp::translate_library(&built.wasm, &options)?,

@@ -24,7 +24,7 @@ fn without_the_toolchain_the_other_problems_are_still_written() {
 
 #[test]
 #[ignore = "needs g++ and the toolchain for C++ builds"]
-fn plain_rust_becomes_a_checked_file_with_the_pragma_if_asked() {
+fn plain_rust_becomes_a_checked_file_with_the_pragma() {
     let sandbox = Sandbox::sum("features = ['wide']\n[features]\nwide = []\n");
     sandbox.write(
         "crates/boj-1/src/main.rs",
@@ -32,9 +32,37 @@ fn plain_rust_becomes_a_checked_file_with_the_pragma_if_asked() {
     );
     sandbox.write("judge-data/boj-1/wide.in", "9999999999 1\n");
     sandbox.write("judge-data/boj-1/wide.out", "10000000000\n");
-    let sandbox = sandbox.with_judge("cpp.optimize-pragma = true");
     sandbox.judge("bundle --lang cpp").expect(0, "2/2");
     assert!(sandbox.read("target/submit/boj-1.cpp").contains("#pragma GCC optimize"));
+}
+
+#[test]
+#[ignore = "needs g++ and the toolchain for C++ builds"]
+fn the_native_build_and_the_file_agree_on_a_small_stack() {
+    let sandbox = Sandbox::sum("");
+    let deep = "fn depth(n: u64) -> u64 { if n == 0 { 0 } else { std::hint::black_box(depth(n - 1)) + 1 } }
+        fn main() { assert_eq!(depth(500_000), 500_000);";
+    sandbox.write("crates/boj-1/src/main.rs", SUM.replace("fn main() {", deep));
+    sandbox.judge("test --judge swea").expect(0, "1 passed");
+    sandbox.judge("bundle --judge swea").expect(0, "1/1");
+    assert!(!sandbox.read("target/submit/boj-1.cpp").contains("pragma"));
+}
+
+#[test]
+#[ignore = "needs g++ and the toolchain for C++ builds"]
+fn a_file_that_runs_out_of_stack_or_memory_is_reported_as_such() {
+    let sandbox = Sandbox::sum("");
+    let bundle = |only_in_cpp: &str| {
+        let start = format!(
+            "use std::hint::black_box;
+            #[inline(never)] fn descend(n: u64) -> u64 {{ if n == 0 {{ 0 }} else {{ black_box(descend(n - 1)) + 1 }} }}
+            fn main() {{ if cfg!(target_family = \"wasm\") {{ black_box({only_in_cpp}); }}"
+        );
+        sandbox.write("crates/boj-1/src/main.rs", SUM.replace("fn main() {", &start));
+        sandbox.judge("bundle --judge algospot --lang cpp")
+    };
+    bundle("descend(1 << 40)").expect(1, "it ran out of stack");
+    bundle("vec![0u8; 1 << 30]").expect(1, "it ran out of memory");
 }
 
 #[test]

@@ -22,7 +22,7 @@ pub(crate) fn keep_on_heap(
 ) {
     let Some(symbols) = module.symbols.as_ref().filter(|_| module.has_pointers()) else { return };
     // A thread may ask for more stack than the judge has.
-    let has_room = options.large_judge_stack().is_some() && !program.calls_host(SWAP_STACK);
+    let has_room = options.judges_stack_suffices() && !program.calls_host(SWAP_STACK);
     let is_shallow = |&id: &FunctionId| {
         let names = symbols.names(id);
         !names.is_empty() && names.iter().all(|name| recurses_shallowly(name))

@@ -111,7 +111,7 @@ fn runs_under_tight_limits(#[values(Wasm32, Wasm64)] route: Route) {
     {
         let output = run(input);
         assert_eq!((output.status.code(), output.stdout), (Some(101), Vec::new()));
-        assert_eq!(Exhaustion::reported_in(&String::from_utf8_lossy(&output.stderr)), Some(cause));
+        assert_eq!(Exhaustion::reported_in(&output.stderr), Some(cause));
     }
 }
 

@@ -41,12 +41,14 @@ fn a_memoised_recursion_takes_about_its_native_memory(#[case] judge_stack_bytes:
 
 #[rstest]
 #[ignore = "needs g++ and the toolchain for C++ builds"]
-fn the_stack_leaves_room_for_the_heap_under_a_cap(#[values(false, true)] is_cap_known: bool) {
+fn the_stack_leaves_room_for_the_heap_under_a_cap(
+    #[values(None, Some(16 << 20))] stack_bytes: Option<u64>,
+) {
     let mut options = options("", &[]);
-    options.caps_address_space = is_cap_known;
+    options.stack_bytes = stack_bytes;
     let executable = compile(&options, "-O0");
     let run = |input| run_limited(&executable.path(), input, "ulimit -v 131072");
     assert!(run("memoised 500000").status.success());
     let stderr = run("memoised 5000000").stderr;
-    assert_eq!(Exhaustion::reported_in(&String::from_utf8_lossy(&stderr)), Some(Exhaustion::Stack));
+    assert_eq!(Exhaustion::reported_in(&stderr), Some(Exhaustion::Stack));
 }
