@@ -180,6 +180,11 @@ impl Args {
                 short_path(&path)
             );
             store.write(&path, &source, fingerprint)?;
+            if self.out_dir.is_none() && !path.with_file_name("").ends_with("submit") {
+                terminal::note(
+                    "another workspace has a file of this name in the same target folder, so this one is in a subfolder",
+                );
+            }
             short_path(&path)
         };
         let judge = &problem.judge;

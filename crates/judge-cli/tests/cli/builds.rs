@@ -152,3 +152,26 @@ fn a_debug_print_is_no_change_of_snapshot() {
     let test = "test --debug --case ./judge-data/boj-1/small.in";
     assert_eq!(sandbox.judge(test).expect(0, "AC ").stderr, "");
 }
+
+#[rstest::rstest]
+#[case::whole_package("")]
+#[case::folder("cargo:rerun-if-changed=data")]
+#[case::file("cargo::rerun-if-changed=data/answer")]
+fn a_build_scripts_older_input_is_never_shipped_stale(#[case] instruction: &str) {
+    let sandbox = Sandbox::sum("");
+    sandbox.write(
+        "crates/boj-1/build.rs",
+        format!(
+            r#"fn main() {{ println!("{instruction}\ncargo:rustc-env=ANSWER={{}}", std::fs::read_to_string("data/answer").unwrap()) }}"#
+        ),
+    );
+    sandbox.write(MAIN, printing("env!(\"ANSWER\")"));
+    sandbox.write("crates/boj-1/data/answer", "3");
+    sandbox.judge("bundle --no-verify").expect(0, "boj-1.rs");
+    sandbox.write("crates/boj-1/data/answer", "4");
+    sandbox.backdate("crates/boj-1/data/answer");
+    sandbox
+        .judge("test --command 'echo 3'")
+        .expect(0, "no longer matches crates/boj-1/data/answer");
+    sandbox.judge("bundle --no-verify --stdout").expect(0, "\"4\"");
+}

@@ -154,3 +154,57 @@ fn a_cpp_file_is_judged_by_the_same_rules_and_follows_its_own_sources() {
         assert_eq!(sandbox.listing("target/submit"), left);
     }
 }
+
+#[rstest]
+#[case::missing("python3 absent.py", "", "there is no absent.py")]
+#[case::crashing("python3 tool.py", "1 / 0", "ZeroDivisionError")]
+#[case::rejects_everything("python3 tool.py", "exit(1)", "rejects the case's own answer")]
+fn a_faulty_checker_is_not_a_wrong_answer(
+    #[case] command: &str,
+    #[case] script: &str,
+    #[case] text: &str,
+) {
+    let sandbox = Sandbox::sum(&format!("checker = '{command}'"));
+    sandbox.write("crates/boj-1/tool.py", script);
+    sandbox.judge("bundle --no-verify").expect(0, "");
+    sandbox.judge("bundle").expect(1, "the checker failed, not the solution").expect(1, text);
+    assert!(sandbox.has("target/submit/boj-1.rs"));
+}
+
+#[test]
+fn a_checker_cannot_damage_a_case() {
+    let sandbox = with_tool("checker", r#"for file; do : >"$file"; done"#);
+    sandbox.judge("test --command 'echo 3'").expect(0, "AC ");
+    assert_eq!(
+        ["in", "out"].map(|half| sandbox.read(&format!("judge-data/boj-1/small.{half}"))),
+        ["1 2\n", "3\n"]
+    );
+}
+
+#[rstest]
+#[case("echo 3", 0, "AC ")]
+#[case("echo 2", 1, "PTS")]
+fn points_pass_if_they_are_the_answers(
+    #[case] command: &str,
+    #[case] status: i32,
+    #[case] text: &str,
+) {
+    let sandbox = with_tool("checker", r#"echo points $(cat "$2") >&2; exit 7"#);
+    sandbox.judge(&format!("test --command '{command}'")).expect(status, text);
+}
+
+#[test]
+fn what_an_interactor_only_writes_down_is_compared() {
+    let sandbox = with_tool("interactor", r#"read reply; echo $reply >"$2""#);
+    sandbox.judge("test --command 'echo 3'").expect(0, "AC ");
+    sandbox.judge("test --command 'echo 4'").expect(1, "found:    4");
+    sandbox.write("judge-data/boj-1/small.out", "");
+    sandbox.judge("test --command 'echo 4'").expect(1, "nothing checks that");
+    sandbox.judge("test --command 'echo 4' --compare none").expect(0, "AC ");
+}
+
+#[test]
+fn an_interactor_that_closes_its_output_ends_the_solutions_input() {
+    let sandbox = with_tool("interactor", "echo 1 2; exec >&-; read words; [ $words = 2 ]");
+    sandbox.judge("test --time-limit 60000 --command 'wc -w'").expect(0, "AC ");
+}

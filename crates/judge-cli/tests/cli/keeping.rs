@@ -132,3 +132,95 @@ fn a_full_disk_is_an_error(
     Reply::of(Sandbox::sum("").command(arguments).stdout(full))
         .expect(1, "cannot write to standard output");
 }
+
+#[test]
+fn a_file_follows_its_sources_after_the_workspace_is_moved() {
+    let sandbox = Sandbox::sum("");
+    sandbox.judge("bundle --no-verify").expect(0, FILE);
+    let moved = Sandbox::empty();
+    std::fs::rename(&sandbox.root, &moved.root).unwrap();
+    moved.judge("test --command 'echo 3'").expect(0, "AC ");
+    assert!(moved.has(FILE));
+    moved.append(MAIN, "// edited");
+    moved.judge("test --command 'echo 3'").expect(0, "no longer matches");
+}
+
+#[test]
+fn a_file_outlasts_changes_that_are_not_its_own() {
+    let sandbox = Sandbox::sum("");
+    sandbox.judge("bundle --no-verify").expect(0, FILE);
+    sandbox.append("Cargo.toml", "# A comment\n[workspace.dependencies]\nunused = '1'\n");
+    sandbox.append("crates/boj-1/Cargo.toml", "# A comment");
+    sandbox.judge("new boj-2").expect(0, "Created");
+    sandbox.judge("test boj-1").expect(0, "AC ");
+    assert!(sandbox.has(FILE));
+    sandbox.with_judge("source-limit = 9").judge("test boj-1").expect(0, "no longer matches");
+}
+
+#[test]
+fn a_file_goes_when_an_inlined_crate_is_updated() {
+    let (sandbox, library) = (Sandbox::sum(""), Sandbox::empty());
+    library.write("Cargo.toml", "[package]\nname = 'library'\nedition = '2021'");
+    let commit = |number: u8| {
+        library.write("src/lib.rs", format!("pub const N: u8 = {number};"));
+        for arguments in
+            ["init", "add .", "-c user.name=a -c user.email=a commit --no-gpg-sign -m a"]
+        {
+            Reply::of(&mut library.program("git", arguments)).expect(0, "");
+        }
+    };
+    let dependency = format!("[dependencies]\nlibrary.git = 'file://{}'", library.root.display());
+    sandbox.problem("boj-1", &dependency, "fn main() { println!(\"{}\", library::N) }");
+    let run = |mut command: std::process::Command| {
+        Reply::of(command.env("CARGO_HOME", sandbox.root.join("home")))
+    };
+    commit(3);
+    run(sandbox.command("bundle --no-verify")).expect(0, FILE);
+    commit(4);
+    run(sandbox.program("cargo", "update")).expect(0, "");
+    run(sandbox.command("test --command 'echo 3'")).expect(0, "no longer matches Cargo.lock");
+}
+
+#[rstest]
+#[case::interrupted("kill -TERM $PPID; sleep 600", "// edited", 130, "")]
+#[case::edited_meanwhile(
+    "echo >>\"$SOURCE\"; rustc submission.rs",
+    "",
+    1,
+    "changed while the file was being checked"
+)]
+fn an_unfinished_bundle_leaves_no_outdated_file(
+    #[case] compiler: &str,
+    #[case] edit: &str,
+    #[case] status: i32,
+    #[case] text: &str,
+) {
+    let sandbox = Sandbox::sum("").with_judge(&format!("rust.command = '''sh -c '{compiler}' '''"));
+    sandbox.judge("bundle --no-verify").expect(0, FILE);
+    sandbox.append(MAIN, edit);
+    Reply::of(sandbox.command("bundle").env("SOURCE", sandbox.root.join(MAIN)))
+        .expect(status, text);
+    assert!(!sandbox.has(FILE));
+}
+
+#[test]
+fn a_file_goes_when_test_shows_it_wrong() {
+    let sandbox = Sandbox::sum("");
+    sandbox.judge("bundle --no-verify").expect(0, FILE);
+    sandbox.write("judge-data/boj-1/small.out", "4\n");
+    sandbox.judge("test --bundled").expect(1, "fails a case, and is removed");
+}
+
+#[test]
+fn workspaces_that_share_a_target_folder_keep_their_own_files() {
+    let (first, second) = (Sandbox::sum(""), Sandbox::sum(""));
+    second.write(MAIN, SUM.replace("i64", "u64"));
+    let judge = |sandbox: &Sandbox, arguments| {
+        Reply::of(sandbox.command(arguments).env("CARGO_TARGET_DIR", first.root.join("target")))
+    };
+    judge(&first, "bundle --no-verify").expect(0, FILE);
+    judge(&second, "bundle --no-verify").expect(0, "another workspace");
+    second.append(MAIN, "// edited");
+    judge(&second, "test --command 'echo 3'").expect(0, "no longer matches");
+    assert!(first.read(FILE).contains("i64"));
+}
