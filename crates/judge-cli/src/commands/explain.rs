@@ -2,7 +2,7 @@
 
 use super::common::{input_named, problem_and_input, usage};
 use crate::find::{Finder, JudgeFlag};
-use crate::terminal;
+use crate::{store, terminal};
 use anyhow::Result;
 use judge_problem::{Case, Problem, Role};
 use std::fs::File;
@@ -23,6 +23,7 @@ impl Args {
         let words = [self.problem.as_deref(), self.case.as_deref()];
         let (found, case) = problem_and_input(finder, &self.judge.into(), words)?;
         let problem = found.problem?;
+        store::create_folder(&problem.target_dir)?;
         let step = terminal::step(format_args!("building the drawing of {}", problem.name));
         let explain = judge_build::helper(&problem, Role::Explain)?;
         drop(step);

@@ -1,7 +1,7 @@
 //! Takes away the files to submit that are out of date, or known to be wrong.
 
 use crate::find::{Finder, Found};
-use crate::store::{Submissions, Withdrawal};
+use crate::store::{self, Submissions, Withdrawal};
 use crate::terminal;
 use anyhow::Result;
 use itertools::Itertools;
@@ -36,6 +36,7 @@ pub(super) fn after_sweep(
     }
     let mut withdrawn: Vec<_> = stores.iter().map(Submissions::sweep).flatten_ok().try_collect()?;
     for problem in problems {
+        store::create_folder(&problem.target_dir)?;
         withdrawn.extend(stale_files(problem, None)?);
     }
     let outcome = found.and_then(command);

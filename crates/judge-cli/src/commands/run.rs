@@ -3,6 +3,7 @@
 use super::common::{input_named, problem_and_input};
 use crate::contestant::Contestant;
 use crate::find::{Finder, Overrides};
+use crate::store;
 use crate::submission::Choices;
 use crate::terminal::{self, BAD, BOLD};
 use anyhow::Result;
@@ -42,6 +43,7 @@ impl Args {
             .filter(|&name| name != "-")
             .map(|name| input_named(&problem, name))
             .transpose()?;
+        store::create_folder(&problem.target_dir)?;
         let request = self.choices.request(&problem);
         let contestant = match (self.bundled, self.debug) {
             (true, _) => Contestant::bundled(&request)?,

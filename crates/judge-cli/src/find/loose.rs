@@ -114,6 +114,7 @@ fn package(
     let folder = root.join("target/judge/loose").join(&package);
     let manifest_path = folder.join("Cargo.toml");
     if !root.join("target").exists() {
+        store::create_folder(&root.join("target"))?;
         store::create(&root.join("target/.gitignore"), b"*\n")?;
     }
     if !fs::read_to_string(&manifest_path).is_ok_and(|old| old == manifest) {

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use std::fs;
 use std::path::Path;
 
+/// Also for `target`, which Cargo would make without looking at `members`.
 pub(crate) fn create_folder(folder: &Path) -> Result<()> {
     exclude_from_members(folder)?;
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", short_path(folder)))

@@ -43,8 +43,8 @@ impl Request<'_> {
         let file = format!("{}.{}", self.problem.name, self.language.extension());
         let _step = terminal::step(format_args!("making {file}"));
         let folder = match self.language {
-            Language::Rust => BuildFolder::native(&self.problem),
-            Language::Cpp => BuildFolder::wasm(&self.problem),
+            Language::Rust => BuildFolder::native(self.problem),
+            Language::Cpp => BuildFolder::wasm(self.problem),
         };
         let make = |build_dir: &Path| match self.language {
             _ if self.problem.sources.is_library => functions::generate(self, build_dir),
