@@ -5,6 +5,7 @@
 mod bench;
 mod commands;
 mod cpp;
+mod everyday;
 mod race;
 mod solutions;
 mod timing;
@@ -15,12 +16,15 @@ use std::path::PathBuf;
 
 type Section = fn(&Bench) -> Result<()>;
 
-const SECTIONS: [(&str, Section); 5] = [
+const SECTIONS: [(&str, Section); 8] = [
     ("solutions", solutions::problems),
     ("int", solutions::int),
     ("cpp", cpp::against_native),
     ("files", commands::bundle),
     ("test", commands::test),
+    ("loose", everyday::loose_file),
+    ("watch", everyday::watch),
+    ("library", everyday::library_edit),
 ];
 
 fn main() -> Result<()> {
