@@ -28,6 +28,9 @@ pub(crate) struct Overrides {
     /// The main thread's stack
     #[arg(long, value_name = "MB")]
     stack_limit: Option<NonZeroU64>,
+    /// What a run may print
+    #[arg(long, value_name = "MB")]
+    output_limit: Option<NonZeroU64>,
     /// The edition that a loose file is written in [default: 2021, or the judge's if that is later]
     #[arg(long, value_name = "YEAR", value_parser = ["2015", "2018", "2021", "2024"])]
     pub(super) edition: Option<String>,
@@ -48,7 +51,7 @@ impl From<JudgeFlag> for Overrides {
 impl Overrides {
     /// Whether a failure under these flags is also one without them.
     pub(crate) fn are_absent(&self) -> bool {
-        let limits = [self.time_limit, self.memory_limit, self.stack_limit];
+        let limits = [self.time_limit, self.memory_limit, self.stack_limit, self.output_limit];
         self.judge.name.is_none()
             && self.compare.is_none()
             && limits.iter().all(Option::is_none)
@@ -62,6 +65,7 @@ impl Overrides {
         settings.time_limit_ms = self.time_limit.or(settings.time_limit_ms);
         settings.memory_limit_mb = self.memory_limit.or(settings.memory_limit_mb);
         settings.stack_limit_mb = self.stack_limit.or(settings.stack_limit_mb);
+        settings.output_limit_mb = self.output_limit.or(settings.output_limit_mb);
     }
 
     pub(super) fn apply(&self, mut problem: Problem, judges: &Judges) -> Result<Problem> {

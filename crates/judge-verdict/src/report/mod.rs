@@ -101,9 +101,10 @@ fn cause(Judged { verdict, run, limits, dialogue, .. }: &Judged) -> String {
         Verdict::Exceeded(Limit::Memory) => {
             indented(&format!("used more than {} MB", limits.memory_mb.unwrap_or(0)))
         }
-        Verdict::Exceeded(Limit::Output) => {
-            indented(&format!("printed more than {} MB (`output-limit-mb`)", limits.output_mb))
-        }
+        Verdict::Exceeded(Limit::Output) => indented(&format!(
+            "printed more than {} MB (`output-limit-mb`, or --output-limit)",
+            limits.output_mb
+        )),
     }
 }
 
