@@ -5,6 +5,7 @@ use crate::program::{Data, Program};
 use crate::wasm::{Module, Symbols};
 use crate::{Built, Error, cpp};
 use itertools::Itertools;
+use judge_bundle::Bundle;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
@@ -16,30 +17,41 @@ const STD: [&str; 4] = ["std", "core", "alloc", "compiler_builtins"];
 #[non_exhaustive]
 pub struct Size {
     /// `crate`, `function`, `table`, or `constants in` for those of a function, which have no name.
+    /// A `source table` is one in the bundler's Rust file, and may be what those constants are.
     pub kind: &'static str,
     /// A crate's name or an item's path. All instances of a generic function count as one.
     pub name: String,
-    /// About the length of its text. A function includes those that were inlined into it.
+    /// About the length of its text, in Rust for a source table. A function
+    /// includes those that were inlined into it.
     pub bytes: usize,
 }
 
-/// The crates of a module's C++ file, and its functions and tables, each with the largest first.
+/// The crates of a module's C++ file, then its functions and tables, then the source tables,
+/// each largest first.
 ///
 /// # Errors
 ///
 /// As for [`translate`](crate::translate).
-pub fn sizes(built: &Built) -> Result<(Vec<Size>, Vec<Size>), Error> {
+pub fn sizes(built: &Built) -> Result<Vec<Size>, Error> {
     let module = Module::parse(&built.wasm)?;
     let exports = || module.exports.values().copied().collect_vec();
     let roots = module.main().map_or_else(|_| exports(), |main| vec![main]);
     let program = Program::reached_from(&module, &roots)?;
-    let items = module.symbols.as_ref().map(|it| items(&program, it)).unwrap_or_default();
+    let mut items = module.symbols.as_ref().map(|it| items(&program, it)).unwrap_or_default();
+    let inlined = built.bundle.iter().flat_map(Bundle::crate_sizes).map(|it| it.name).collect_vec();
+    items.iter_mut().for_each(|item| item.name = as_written(&item.name, &inlined).into());
     let crates = items.iter().map(|Size { name, bytes, .. }| Size {
         kind: "crate",
-        name: crate_of(name, &built.inlined_crates).into(),
+        name: crate_of(name).into(),
         bytes: *bytes,
     });
-    Ok((largest_first(crates.collect()), largest_first(items)))
+    let in_source = built.bundle.iter().flat_map(Bundle::item_sizes);
+    let source_tables = (in_source.filter(|item| item.kind == "table")).map(|table| Size {
+        kind: "source table",
+        name: table.name,
+        bytes: table.bytes,
+    });
+    Ok([crates.collect(), items, source_tables.collect()].map(largest_first).concat())
 }
 
 fn items(program: &Program, symbols: &Symbols) -> Vec<Size> {
@@ -109,23 +121,31 @@ fn is_primitive(name: &str) -> bool {
 }
 
 /// The bundler makes each of the `inlined` crates a module of the binary.
-fn crate_of<'a>(path: &'a str, inlined: &[String]) -> &'a str {
-    let mut segments = path.split("::");
-    match (segments.next().unwrap_or_default(), segments.next()) {
+fn as_written<'a>(path: &'a str, inlined: &[String]) -> &'a str {
+    let is_inlined =
+        |path: &str| path.split_once("::").is_some_and(|it| inlined.contains(&it.0.into()));
+    match path.split_once("::") {
+        Some((_, rest)) if is_inlined(path) && is_inlined(rest) => rest,
+        _ => path,
+    }
+}
+
+fn crate_of(path: &str) -> &str {
+    match path.split_once("::") {
+        Some((name, _)) if !STD.contains(&name) && !is_primitive(name) => name,
         // Only std has functions with C names, and methods of types such as `str`.
-        (first, second) if second.is_none() || STD.contains(&first) || is_primitive(first) => "std",
-        (_, Some(module)) if inlined.iter().any(|name| name == module) => module,
-        (first, _) => first,
+        _ => "std",
     }
 }
 
 #[cfg(test)]
 #[rstest::rstest]
 #[case("core::slice::sort::run::<u8, fn(u8) -> u8>", "core::slice::sort::run", "std")]
-#[case("<app::kit::Tree<u8> as core::fmt::Debug>::fmt", "app::kit::Tree::fmt", "kit")]
+#[case("<app::kit::Tree<u8> as core::fmt::Debug>::fmt", "kit::Tree::fmt", "kit")]
 #[case("<&[u8] as rand::Fill>::fill::<u8>::{closure#0}", "rand::Fill::fill::{closure#0}", "rand")]
 #[case("<app::Grid>::new", "app::Grid::new", "app")]
 #[case("<str>::trim", "str::trim", "std")]
 fn a_symbol_has_a_path_and_a_crate(#[case] symbol: &str, #[case] path: &str, #[case] name: &str) {
-    assert_eq!((&*plain_path(symbol), crate_of(path, &["kit".into()])), (path, name));
+    assert_eq!(as_written(&plain_path(symbol), &["app".into(), "kit".into()]), path);
+    assert_eq!(crate_of(path), name);
 }

@@ -1,18 +1,18 @@
 //! Hands a request to the translator.
 
-use super::request::{Request, Submission};
+use super::request::{Part, Request, Submission};
 use crate::terminal;
 use anyhow::{Context, Result, anyhow};
-use judge_cpp::{Build, Library, Options, Settings};
+use judge_cpp::{Build, Library, Options, Settings, Size};
 use judge_problem::Language;
 use judge_process::MEGABYTE;
 use judge_toolchain::{Toolchain, cache_folder};
 use std::path::Path;
 
 /// A Cargo build in `build_dir` follows the sources' contents.
-pub(super) fn generate(request: &Request, build_dir: &Path) -> Result<Submission> {
+pub(super) fn generate(request: &Request, build_dir: &Path, shake: bool) -> Result<Submission> {
     if let Some(toolchain) = Toolchain::with_source(Library::RUST_VERSION) {
-        return Ok(translate(request, build_dir, &toolchain, Some(library(&toolchain)?))?);
+        return Ok(translate(request, build_dir, shake, &toolchain, Some(library(&toolchain)?))?);
     }
     let version = Library::RUST_VERSION;
     let install = format!(
@@ -21,10 +21,10 @@ pub(super) fn generate(request: &Request, build_dir: &Path) -> Result<Submission
     let toolchain = Toolchain::for_wasm()
         .with_context(|| format!("a C++ build needs Rust {version} with its source; {install}"))?;
     let caveat = format!(
-        "this C++ build goes by way of wasm32, where `usize` has 32 bits and std's streams do not \
-         work; for 64 bits, {install}"
+        "this C++ build goes by way of wasm32, which is deprecated: `usize` has 32 bits and std's \
+         streams do not work; for 64 bits, {install}"
     );
-    let mut submission = translate(request, build_dir, &toolchain, None)
+    let mut submission = translate(request, build_dir, shake, &toolchain, None)
         .map_err(|error| anyhow!("{error}\n{caveat}"))?;
     submission.warnings.push(caveat);
     Ok(submission)
@@ -44,6 +44,7 @@ fn library(toolchain: &Toolchain) -> Result<Library> {
 fn translate(
     request: &Request,
     target_dir: &Path,
+    shake: bool,
     toolchain: &Toolchain,
     library: Option<Library>,
 ) -> Result<Submission, judge_cpp::Error> {
@@ -52,6 +53,8 @@ fn translate(
     let (manifest_path, binary) = (&*problem.sources.manifest_path, &*problem.sources.binary);
     let mut settings = Settings::default();
     settings.library = library;
+    settings.shake = shake;
+    settings.is_wrapper = problem.sources.is_library;
     settings.features = problem.sources.features.clone();
     settings.no_default_features = problem.sources.no_default_features;
     // The same code as `judge test` runs.
@@ -61,7 +64,7 @@ fn translate(
 
     let mut options = Options::default();
     options.title = problem.name.clone();
-    options.notices = built.notices;
+    options.notices = built.notices.clone();
     options.refused_words = request.compiler().refused_words.clone();
     options.optimize_pragma = request.compiler().optimize_pragma;
     options.stack_bytes = Some(problem.cpp_stack_mb().saturating_mul(MEGABYTE));
@@ -73,5 +76,16 @@ fn translate(
         true => judge_cpp::translate_library(&built.wasm, &options)?,
         false => judge_cpp::translate(&built.wasm, &options)?,
     };
-    Ok(Submission { source, warnings: built.warnings, ..Submission::default() })
+    let sizes = match request.exceeded_limit(&source) {
+        Some(_) => judge_cpp::sizes(&built)?,
+        None => Vec::new(),
+    };
+    let part = |Size { kind, name, bytes, .. }| Part { kind, name, bytes };
+    Ok(Submission {
+        source,
+        warnings: built.warnings,
+        parts: sizes.into_iter().map(part).collect(),
+        read_files: built.bundled_files,
+        ..Submission::default()
+    })
 }

@@ -18,7 +18,7 @@ pub(super) fn with_advice(error: Error) -> Error {
     }
 }
 
-pub(super) fn generate(request: &Request, build_dir: &Path) -> Result<Submission> {
+pub(super) fn generate(request: &Request, build_dir: &Path, shake: bool) -> Result<Submission> {
     let problem = request.problem;
     ensure!(
         request.language == Language::Cpp,
@@ -41,7 +41,7 @@ pub(super) fn generate(request: &Request, build_dir: &Path) -> Result<Submission
         ..problem.sources.clone()
     };
     let problem = &Problem { sources, ..problem.clone() };
-    let mut submission = cpp::generate(&Request { problem, ..*request }, build_dir)?;
+    let mut submission = cpp::generate(&Request { problem, ..*request }, build_dir, shake)?;
     submission.source += &interface.wrappers(Route::File);
     submission.read_files.extend(interface.grader_files().iter().cloned());
     Ok(Submission { interface: Some(interface), ..submission })

@@ -1,10 +1,10 @@
 //! Makes a file that the judge's form would take.
 
 use super::request::{Request, Submission};
-use super::{cpp, functions, rust};
+use super::{cpp, functions, rust, size};
 use crate::interrupt;
 use crate::store::Fingerprint;
-use crate::terminal::{self, grouped};
+use crate::terminal;
 use anyhow::{Result, bail};
 use itertools::Itertools;
 use judge_build::BuildFolder;
@@ -47,9 +47,9 @@ impl Request<'_> {
             Language::Cpp => BuildFolder::wasm(self.problem),
         };
         let make = |build_dir: &Path| match self.language {
-            _ if self.problem.sources.is_library => functions::generate(self, build_dir),
+            _ if self.problem.sources.is_library => functions::generate(self, build_dir, shake),
             Language::Rust => rust::generate(self, build_dir, shake),
-            Language::Cpp => cpp::generate(self, build_dir).map_err(functions::with_advice),
+            Language::Cpp => cpp::generate(self, build_dir, shake).map_err(functions::with_advice),
         };
         folder.build(|build_dir| {
             let (start, mut submission) = (SystemTime::now(), make(build_dir)?);
@@ -63,17 +63,9 @@ impl Request<'_> {
         })
     }
 
-    pub(super) fn check_form(&self, Submission { source, .. }: &Submission) -> Result<()> {
-        let judge = self.judge();
-        if let Some(limit) = judge.source_limit.filter(|&limit| source.len() > limit) {
-            let advice = match self.language {
-                Language::Rust if !self.minify => "try --minify",
-                Language::Rust => "use less library code",
-                Language::Cpp => "use less library code; formatting and floats cost the most",
-            };
-            let (size, limit) = (grouped(source.len()), grouped(limit));
-            bail!("the file has {size} bytes and {} takes {limit}; {advice}", judge.name);
-        }
+    pub(super) fn check_form(&self, submission: &Submission) -> Result<()> {
+        size::check(self, submission)?;
+        let (judge, source) = (self.judge(), &submission.source);
         for word in &self.compiler().refused_words {
             if let Some(at) = source.find(word) {
                 let line = source[..at].matches('\n').count() + 1;

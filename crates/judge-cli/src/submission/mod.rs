@@ -10,6 +10,7 @@ mod generate;
 mod provided;
 mod request;
 mod rust;
+mod size;
 mod verify;
 
 pub(crate) use blame::FailsACase;

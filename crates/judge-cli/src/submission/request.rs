@@ -21,6 +21,11 @@ impl Request<'_> {
     pub(crate) fn compiler(&self) -> &Compiler {
         self.judge().compiler(self.language)
     }
+
+    /// The judge's limit in bytes, if `source` is over it.
+    pub(super) fn exceeded_limit(&self, source: &str) -> Option<usize> {
+        self.judge().source_limit.filter(|&limit| source.len() > limit)
+    }
 }
 
 #[derive(Default)]
@@ -31,6 +36,8 @@ pub(crate) struct Submission {
     /// Printed once each, after the problem's name.
     pub(crate) warnings: Vec<String>,
     pub(crate) external_crates: Vec<ExternalCrate>,
+    /// Its crates and then its items, each largest first. Measured only if it is over the limit.
+    pub(crate) parts: Vec<Part>,
     /// The files that were read other than by a Cargo build in the build folder, such as a module
     /// that `#[path]` names. A change to one makes the submission out of date.
     pub(crate) read_files: Vec<PathBuf>,
@@ -38,6 +45,13 @@ pub(crate) struct Submission {
     pub(crate) fingerprint: Fingerprint,
     /// For a file with no `main`, what it is linked to.
     pub(crate) interface: Option<Interface>,
+}
+
+/// How much of a file one crate, function or table takes.
+pub(crate) struct Part {
+    pub(crate) kind: &'static str,
+    pub(crate) name: String,
+    pub(crate) bytes: usize,
 }
 
 /// A crate that the file uses without holding it, because the judge has it.

@@ -1,12 +1,13 @@
 //! Compiles a submission and runs it on the cases.
 
+use super::blame::FailsACase;
 use super::compile::{Compiled, Refusal};
 use super::request::{Request, Submission};
 use super::{blame, provided};
 use crate::audit::{Audit, Snapshots};
 use crate::terminal;
 use anyhow::{Context, Error, Result, ensure};
-use judge_problem::{Case, Language};
+use judge_problem::Case;
 use judge_verdict::Rules;
 
 /// The outer error is for what another file would not cure, such as a broken case or a solution
@@ -65,13 +66,14 @@ impl Request<'_> {
         }
     }
 
-    /// Should the removal of dead code break a Rust file, falls back on the whole one.
+    /// Should the removal of dead code break the file, falls back on the whole one.
     fn first_that_passes<'a>(
         &self,
         check: impl Fn(Submission) -> Checked<Compiled<'a>>,
     ) -> Result<Compiled<'a>> {
+        let is_solutions_fault = |failure: &FailsACase| failure.is_solutions_fault;
         let failure = match check(self.unverified()?)? {
-            Err(failure) if self.language == Language::Rust => failure,
+            Err(failure) if !failure.downcast_ref().is_some_and(is_solutions_fault) => failure,
             settled => return settled,
         };
         let Ok(whole) = self.generate(false) else { return Err(failure) };

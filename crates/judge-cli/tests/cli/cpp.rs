@@ -2,6 +2,7 @@
 
 use crate::sandbox::{Reply, SUM, Sandbox};
 use judge_toolchain::Toolchain;
+use rstest::rstest;
 use std::os::unix::fs::symlink;
 
 #[test]
@@ -89,4 +90,47 @@ fn with_only_wasm32_the_way_to_64_bits_is_named() {
         fn main() { unsafe { exit(0) } }"#;
     sandbox.write("crates/boj-1/src/main.rs", exits);
     bundle().expect(0, "`usize` has 32 bits").expect(0, "rustup toolchain install 1.96.0");
+}
+
+#[test]
+#[ignore = "needs g++ and the toolchain for C++ builds"]
+fn only_reached_code_must_build_and_a_change_to_it_outdates_the_file() {
+    let sandbox = Sandbox::sum("");
+    sandbox.write("crates/boj-1/src/main.rs", format!("mod wide;\n{SUM}"));
+    sandbox.write("crates/boj-1/src/wide.rs", r#"unsafe fn f() { std::arch::asm!("nop") }"#);
+    sandbox.judge("bundle --lang cpp").expect(0, "1/1");
+    sandbox.write("crates/boj-1/src/wide.rs", "");
+    sandbox.judge("test").expect(0, "boj-1.cpp");
+    assert!(!sandbox.has("target/submit/boj-1.cpp"));
+}
+
+#[test]
+#[ignore = "needs g++ and the toolchain for C++ builds"]
+fn a_file_that_fails_only_when_shaken_is_made_from_the_whole_package() {
+    let sandbox = Sandbox::sum("");
+    // The bundler makes a library a module, which shows in its types' names.
+    sandbox.write("crates/boj-1/src/lib.rs", "pub struct Sum;");
+    let check = r#"fn main() { assert_eq!(std::any::type_name::<boj_1::Sum>(), "boj_1::Sum");"#;
+    sandbox.write("crates/boj-1/src/main.rs", SUM.replace("fn main() {", check));
+    sandbox.judge("bundle --lang cpp").expect(0, "PASSES WITHOUT").expect(0, "1/1");
+}
+
+#[rstest]
+#[case("rust", "static", "table `boj_1::NOISE`")]
+#[case("cpp", "static", "table `boj_1::NOISE`")]
+#[case("cpp", "const", "largest tables: `boj_1::NOISE`")]
+#[ignore = "needs the toolchain for C++ builds"]
+fn a_file_over_the_limit_is_refused_with_what_takes_the_bytes(
+    #[case] language: &str,
+    #[case] kind: &str,
+    #[case] largest: &str,
+) {
+    let sandbox = Sandbox::sum("").with_judge("source-limit = 30_000");
+    let noise: Vec<_> =
+        (1..=9000_u64).map(|n| n.pow(3).wrapping_mul(0x9e37_79b9_7f4a_7c15)).collect();
+    sandbox.write("crates/boj-1/src/lib.rs", format!("pub {kind} NOISE: [u64; 9000] = {noise:?};"));
+    let main = r#"fn main() { print!("{}", boj_1::NOISE[std::io::stdin().lines().count()]) }"#;
+    sandbox.write("crates/boj-1/src/main.rs", main);
+    let reply = sandbox.judge(&format!("bundle --lang {language}")).expect(1, "compute the table");
+    reply.expect(1, largest).expect(1, "crate `boj_1`");
 }

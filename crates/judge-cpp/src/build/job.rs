@@ -161,14 +161,13 @@ impl<'a> Job<'a> {
         Reason::NativeOnly { target, diagnostics }
     }
 
-    /// A `cdylib` is a generated wrapper, and the user's crate is one of its path dependencies.
     fn is_own(&self, id: &PackageId) -> bool {
         let members = &self.metadata.workspace_members;
         let is_wrapped = || {
             self.metadata[id].source.is_none()
                 && packages::users(self.metadata, id).any(|user| members.contains(user))
         };
-        members.contains(id) || (self.settings.cdylib && is_wrapped())
+        members.contains(id) || (self.settings.is_wrapper && is_wrapped())
     }
 
     /// Cargo's flags that give this machine's `cfg` names to the user's own crates.
@@ -258,8 +257,7 @@ impl<'a> Job<'a> {
         let foreign = (self.metadata.packages.iter())
             .filter(|package| used.contains(&&package.id) && !self.is_own(&package.id));
         let notices = packages::notices(foreign);
-        let (bundled_files, inlined_crates) = Default::default();
-        let built = Built { wasm, notices, warnings, bundled_files, inlined_crates };
+        let built = Built { wasm, notices, warnings, bundled_files: Vec::new(), bundle: None };
         Ok(Module { built, is_translatable })
     }
 }

@@ -36,6 +36,9 @@ pub struct Settings {
     /// `#[no_mangle]` functions are the module's exports, and those that it declares under
     /// `#[link(wasm_import_module = "...")]` stay imports.
     pub cdylib: bool,
+    /// Whether the package was generated around the user's. Its path dependencies then count as the
+    /// user's own: they see this machine's `cfg(unix)` and the like, and get no licence notice.
+    pub is_wrapper: bool,
     /// Whether to compile only what `judge-bundle` finds that `main` reaches, so that the rest need
     /// not build for WebAssembly. Where that gives no module, the whole package is compiled. It
     /// applies to a binary that is built with a [`Library`].
@@ -54,6 +57,6 @@ pub struct Built {
     pub warnings: Vec<String>,
     /// The source files that the bundler read, which Cargo's dep-info files do not list.
     pub bundled_files: Vec<PathBuf>,
-    /// The names of the crates that the bundler made modules of.
-    pub(crate) inlined_crates: Vec<String>,
+    /// The file that was compiled, if it was not the whole package.
+    pub(crate) bundle: Option<judge_bundle::Bundle>,
 }

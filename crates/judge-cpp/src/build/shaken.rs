@@ -32,9 +32,8 @@ pub(super) fn compile(whole: &Job) -> Result<Module> {
             Ok(mut module) => {
                 let root = metadata.workspace_root.as_std_path();
                 module.built.bundled_files = bundle.files.iter().map(|it| root.join(it)).collect();
-                let libraries = bundle.crate_sizes().into_iter().map(|it| it.name);
-                module.built.inlined_crates = libraries.collect();
-                module.built.warnings.extend(bundle.warnings);
+                module.built.warnings.extend(bundle.warnings.clone());
+                module.built.bundle = Some(bundle);
                 return Ok(module);
             }
             Err(failure) => failure,

@@ -163,7 +163,7 @@ fn a_cdylib_keeps_its_exports_and_imports() {
         &root.path().join("app/Cargo.toml"),
         "",
         &root.path().join("out"),
-        |settings| settings.cdylib = true,
+        |settings| (settings.cdylib, settings.is_wrapper) = (true, true),
     );
     let built = built.unwrap();
     assert!(!built.notices.contains("kit"), "{}", built.notices);
