@@ -105,10 +105,13 @@ impl Cfg {
     }
 
     fn option(&self, key: String, value: Option<String>) -> Option<bool> {
+        if self.options.contains(&(key.clone(), value.clone())) {
+            return Some(true);
+        }
         if Platforms::is_about(&key) {
             return self.platforms.decide(&key, value.as_deref().unwrap_or_default());
         }
-        Some(key == "true" || self.options.contains(&(key, value)))
+        Some(key == "true")
     }
 }
 

@@ -14,6 +14,10 @@ use std::fs;
 use std::path::Path;
 use toml::{Table, toml};
 
+/// The bundler would otherwise drop the code for WebAssembly, which no judge of Rust runs.
+const TARGET_CFG: [&str; 3] =
+    [r#"target_arch="wasm64""#, r#"target_family="wasm""#, r#"target_os="unknown""#];
+
 pub(super) fn compile(whole: &Job) -> Result<Module> {
     let metadata = whole.metadata;
     let local = metadata.packages.iter().filter(|package| !is_from_crates_io(package));
@@ -64,7 +68,7 @@ fn bundle<'a>(job: &Job, external: impl Iterator<Item = &'a Package>) -> Result<
     options.prefer_own_edition = true;
     options.features = job.settings.features.clone();
     options.no_default_features = job.settings.no_default_features;
-    options.cfg = job.settings.cfg.clone();
+    options.cfg = job.settings.cfg.iter().cloned().chain(TARGET_CFG.map(String::from)).collect();
     options.crates = external.map(with_all_features).collect();
     options.build_dir = Some(job.target_dir.join("bundler"));
     judge_bundle::bundle(job.build.manifest_path, job.build.binary, &options)

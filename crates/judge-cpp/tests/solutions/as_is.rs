@@ -101,10 +101,10 @@ fn prints_its_answer_and_credits_only_what_it_uses(
     fn main() { #[cfg(unix)] unsafe { putchar(0) }; #[cfg(not(unix))] print!("echo") }"#,
     "`cfg(unix)`"
 )]
-#[case::branch_that_the_bundler_drops(
+#[case::branch_for_this_target(
     r#"fn main() {
         #[cfg(target_arch = "wasm64")] print!("echo");
-        #[cfg(not(target_arch = "wasm64"))] unsafe { std::arch::asm!("nop") }
+        #[cfg(not(target_arch = "wasm64"))] print!("native");
     }"#,
     ""
 )]
