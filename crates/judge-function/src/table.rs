@@ -44,9 +44,7 @@ impl Columns {
             .split(['\n', '\r'])
             .map(cells)
             .filter(|row| !row.iter().all(|cell| is_rule(cell)));
-        // A title, such as the section's, may have been copied too.
-        let is_title = |row: &Vec<String>| matches!(&row[..], [only] if !only.contains(['[', '"']) && !only.starts_with(|first: char| first.is_ascii_digit() || first == '-'));
-        let mut rows = rows.skip_while(is_title).peekable();
+        let mut rows = rows.skip_while(|row| is_title(row)).peekable();
         if let Some(heading) = rows.next_if(|row| self.is_heading(row)) {
             self.check_order(&heading)?;
         }
@@ -118,7 +116,8 @@ impl Columns {
             .all(|(column, cell)| column.is_named(cell));
         ensure!(
             is_in_order || !has_every_param,
-            "the table's columns are {}, but `solution` has them in another order; put its parameters in the statement's",
+            "the table's columns are {}, but `solution` has them in another order; \
+             put its parameters in the statement's",
             heading.join(", ")
         );
         Ok(())
@@ -212,6 +211,12 @@ fn plain(cell: &str) -> String {
         .and_then(|it| it.strip_suffix('"'))
         .map(|it| it.replace("\"\"", "\""));
     unquoted.filter(|text| is_json(text)).unwrap_or(unescaped)
+}
+
+/// Whether it is a line of text above the table, such as the section's title.
+fn is_title(row: &[String]) -> bool {
+    let starts_value = |first: char| first.is_ascii_digit() || "-[\"".contains(first);
+    matches!(row, [only] if !only.starts_with(starts_value))
 }
 
 /// Whether it is a cell of the line under a Markdown heading.

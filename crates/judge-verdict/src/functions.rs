@@ -67,7 +67,9 @@ pub(crate) fn marks_mismatch(input: &[u8], output: &[u8]) -> Result<Option<Misma
         first_line.split_whitespace().take(2).map(str::parse).collect();
     let Ok(&[count @ (1..), mark @ (1..)]) = numbers.as_deref() else {
         return Err(BrokenCase(
-            "the case has no answer file, and its first line is not `T MARK`, such as `25 100`; add the answer".into(),
+            "the case has no answer file, and its first line is not `T MARK`, such as \
+             `25 100`; add the answer"
+                .into(),
         ));
     };
     let lines = (1..).zip(output.split(|&byte| byte == b'\n'));

@@ -6,6 +6,7 @@ mod bench;
 mod commands;
 mod cpp;
 mod everyday;
+mod functions;
 mod race;
 mod solutions;
 mod timing;
@@ -16,10 +17,11 @@ use std::path::PathBuf;
 
 type Section = fn(&Bench) -> Result<()>;
 
-const SECTIONS: [(&str, Section); 8] = [
+const SECTIONS: [(&str, Section); 9] = [
     ("solutions", solutions::problems),
     ("int", solutions::int),
     ("cpp", cpp::against_native),
+    ("functions", functions::calls_and_size),
     ("files", commands::bundle),
     ("test", commands::test),
     ("loose", everyday::loose_file),

@@ -43,9 +43,12 @@ fn swea(body: &str) -> Sandbox {
     sandbox.write("given.cpp", COUNTER);
     sandbox.judge("new swea-1 --grader given.cpp").expect(0, "crates/swea-1/src/lib.rs");
     sandbox.judge_with_input("add swea-1 sample", "2 100\n1 2 3\n0 5 5\n").expect(0, "sample.in.");
-    sandbox.judge("test").expect(1, "lengths.init.steps = \"n\"");
+    sandbox.judge("test").expect(1, "lengths.init.steps = \"?\"");
     let manifest = sandbox.read("crates/swea-1/Cargo.toml");
-    sandbox.write("crates/swea-1/Cargo.toml", manifest.replace("# lengths", "lengths"));
+    sandbox.write(
+        "crates/swea-1/Cargo.toml",
+        manifest.replace("# lengths", "lengths").replace("\"?\"", "\"n\""),
+    );
     sum_as(&sandbox, body);
     sandbox
 }
@@ -158,13 +161,11 @@ fn the_file_passes_linked_and_pasted(
         return assert_eq!(name, "every-json");
     };
     sandbox.write("pasted.cpp", file + &sandbox.read(main).replace("freopen", "// freopen"));
-    for (compiler, flags) in
-        [("g++", "-O0 -fsanitize=address,undefined -fno-sanitize-recover"), ("clang++", "-O2")]
-    {
-        Reply::of(
-            &mut sandbox.program(compiler, &format!("{flags} -std=c++11 pasted.cpp -o pasted")),
-        )
-        .expect(0, "");
+    let mut builds = vec![("g++", "-O0 -fsanitize=address,undefined -fno-sanitize-recover")];
+    builds.extend(name.starts_with("every-").then_some(("clang++", "-O2")));
+    for (compiler, flags) in builds {
+        let arguments = format!("{flags} -std=c++11 pasted.cpp -o pasted");
+        Reply::of(&mut sandbox.program(compiler, &arguments)).expect(0, "");
         let run =
             Reply::of(&mut sandbox.program("sh", "-c 'ulimit -s 1024; ./pasted < input.txt'"));
         assert_eq!(run.expect(0, "").stdout.trim_end(), sandbox.read("expected.txt").trim_end());

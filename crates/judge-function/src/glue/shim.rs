@@ -73,10 +73,12 @@ fn export(number: usize, call: &Call, pairing: &Pairing, route: Route) -> String
         ),
         (Role::Method, Receiver::None) => format!("let result = {state}::{name}({arguments});"),
         (Role::Method, Receiver::Shared) => format!(
-            "let state = STATE.borrow(); let result = {state}::{name}(state.as_ref().expect({unready}), {arguments});"
+            "let state = STATE.borrow();\n\
+             let result = {state}::{name}(state.as_ref().expect({unready}), {arguments});"
         ),
         (Role::Method, _) => format!(
-            "let mut state = STATE.borrow_mut(); let result = {state}::{name}(state.as_mut().expect({unready}), {arguments});"
+            "let mut state = STATE.borrow_mut();\n\
+             let result = {state}::{name}(state.as_mut().expect({unready}), {arguments});"
         ),
     };
     let reply = match &pair.cpp.result {
@@ -149,7 +151,8 @@ fn reply(cpp: &CppType, rust: &RustType, value: &str, at: usize, place: &str) ->
     let (types, value) = (write_types(cpp, rust), borrowed(value, rust));
     if cpp.is_container() {
         format!(
-            "{{ static mut STREAM: Vec<u8> = Vec::new(); slots[{at}] = send::<{types}>({value}, &mut STREAM, {place}); }}"
+            "{{ static mut STREAM: Vec<u8> = Vec::new();\n\
+             slots[{at}] = send::<{types}>({value}, &mut STREAM, {place}); }}"
         )
     } else {
         format!("write::<{types}>({value}, slots[{at}], {place});")
@@ -218,7 +221,7 @@ fn sent(param: &Param, pair: &Pair, pairing: &Pairing) -> Steps {
             (before, after)
         }
         Crossing::InPlace | Crossing::Slice => {
-            let is_read_only = matches!(&param.cpp.ty, CppType::Pointer(to) | CppType::Reference(to) if to.is_const());
+            let is_read_only = param.cpp.ty.points_to_const();
             let pass = match rust.referent().1 {
                 true => format!("{slot} = ptr::from_mut({argument}).cast();"),
                 false if is_read_only => {

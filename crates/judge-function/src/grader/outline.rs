@@ -199,6 +199,7 @@ fn data_members(mut body: &[Token]) -> Vec<&[Token]> {
 
 fn declared_param(tokens: &[Token]) -> DeclaredParam {
     let tokens = before_default(tokens);
+    let tokens = tokens.strip_prefix(&[Word("register".into())]).unwrap_or(tokens);
     let bounds_start = tokens.iter().position(|token| matches!(token, Group('[', _)));
     let (head, bounds) = tokens.split_at(bounds_start.unwrap_or(tokens.len()));
     let is_qualifier = |token: &Token| is_word(token, "const") || is_word(token, "struct");

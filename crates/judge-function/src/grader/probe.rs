@@ -36,7 +36,8 @@ pub(super) fn ask(
     let mut text = format!("\n#line 1 \"(a check of the types)\"\n{PRELUDE}");
     for (number, Question { declarations, expression }) in questions.iter().enumerate() {
         let code = format!(
-            "{declarations}\nvoid {{id}}_ask() {{ judge_probe::answer<{number}>(decltype({expression})()); }}\n"
+            "{declarations}\n\
+             void {{id}}_ask() {{ judge_probe::answer<{number}>(decltype({expression})()); }}\n"
         );
         text += &code.replace("{id}", &format!("judge_probe_{number}"));
     }

@@ -62,6 +62,11 @@ impl CppType {
         matches!(self, Self::Const(_))
     }
 
+    /// Whether it is a pointer or a reference through which nothing may be changed.
+    pub(crate) fn points_to_const(&self) -> bool {
+        matches!(self, Self::Pointer(target) | Self::Reference(target) if target.is_const())
+    }
+
     /// Without the `const` and `&` around it.
     pub(crate) fn value(&self) -> &Self {
         if let Self::Reference(inner) = self { inner.without_const() } else { self }

@@ -1,10 +1,12 @@
 //! Pairs a grader's functions with the solution's by name, and reports every mistake at once.
 
 use super::lengths;
-use super::types::{Caller, Checker, Crossing, Misfit};
+use super::types::{Caller, Checker, Misfit};
 use super::{Call, Pair, Pairing, Role};
 use crate::grader::Grader;
-use crate::model::{CppFunction, CppStructs, CppType, Receiver, RustFunction, RustType, match_key};
+use crate::model::{
+    CppFunction, CppStructs, CppType, Receiver, RustFunction, RustParam, RustType, match_key,
+};
 use crate::solution::{Offered, Solution};
 use crate::suggest;
 use anyhow::{Result, ensure};
@@ -56,7 +58,7 @@ pub(crate) fn with_grader(
     let functions = solution.functions.iter().map(|offered| &offered.function).chain(methods());
     let names: BTreeSet<_> = functions.map(RustFunction::plain_name).collect();
     mistakes.extend(lengths.keys().filter(|name| !names.contains(name.as_str())).map(|name| {
-        format!("fix `lengths.{name}` in Cargo.toml: it takes Rust's names, and no function is named `{name}`")
+        format!("fix `lengths.{name}` in Cargo.toml: in Rust, no function is named `{name}`")
     }));
     ensure!(mistakes.is_empty(), "{}", mistakes.iter().unique().join("\n\n"));
     let paired_structs = matcher.checker.paired_structs;
@@ -95,7 +97,8 @@ impl<'a> Matcher<'a> {
         };
         if rust.receiver != Receiver::None && !all.iter().any(|other| is_init(&other.name)) {
             return Err(format!(
-                "{grader} never calls `init`, so `{written}` has no state; write it as a `pub fn` outside the `impl`"
+                "{grader} never calls `init`, so `{written}` has no state; write it as a \
+                 `pub fn` outside the `impl`"
             ));
         }
         Ok(Call { pair: self.pair(cpp, rust, written, Caller::Judge)?, role, grader: handle })
@@ -194,32 +197,19 @@ impl<'a> Matcher<'a> {
         for (at, length) in lengths.into_iter().enumerate() {
             let (cpp_param, rust_param) = (&cpp.params[at], &rust.params[at]);
             let param = format!("the parameter `{}` of `{name}`", rust_param.name);
-            let crossing =
-                match self.checker.param(cpp_param, &rust_param.ty, length.is_some(), caller) {
-                    Ok(Crossing::Value | Crossing::ValueAndBack | Crossing::InPlace)
-                        if length.is_some() =>
-                    {
-                        let key = rust_param.plain_name();
-                        return Err(format!(
-                            "{param} needs no length; remove `lengths.{name}.{key}` from Cargo.toml"
-                        ));
-                    }
-                    Ok(crossing) => crossing,
-                    Err(Misfit::NoLength) => {
-                        return Err(format!(
-                            "`{cpp_param}` does not tell the length of {param}; add this to \
-                         [package.metadata.judge] in Cargo.toml:\n  {}",
-                            lengths::example(&rust, at)
-                        ));
-                    }
-                    Err(Misfit::Types(why)) => {
-                        return Err(mismatch(
-                            param,
-                            why,
-                            format!("`{}`", suggest::param(cpp_param, structs)),
-                        ));
-                    }
-                };
+            let key = format!("lengths.{name}.{}", rust_param.plain_name());
+            let checked = self.checker.param(cpp_param, &rust_param.ty, length.is_some(), caller);
+            let crossing = checked.map_err(|misfit| match misfit {
+                Misfit::NoLength => no_length(&param, &key, &rust, caller),
+                Misfit::Types(why) => mismatch(
+                    param.clone(),
+                    why,
+                    format!("`{}`", suggest::param(cpp_param, structs)),
+                ),
+            })?;
+            if length.is_some() && !crossing.takes_length() {
+                return Err(format!("{param} needs no length; remove `{key}` from Cargo.toml"));
+            }
             crossings.push((crossing, length));
         }
         if let Err(Misfit::Types(why)) = self.checker.result(&cpp.result, &rust.result, caller) {
@@ -237,4 +227,18 @@ impl<'a> Matcher<'a> {
         }
         Ok(Pair { cpp: cpp.clone(), rust, crossings })
     }
+}
+
+/// It suggests no value, since a wrong guess would read past the array.
+fn no_length(param: &str, key: &str, function: &RustFunction, caller: Caller) -> String {
+    let counts = function.params.iter().filter(|param| lengths::is_integer(&param.ty));
+    let terms = counts.map(RustParam::plain_name).chain(["numbers"]).join(", ");
+    let or_else = match caller {
+        Caller::Judge => "\nIf the solution only writes that array, take a `&mut Vec` instead.",
+        Caller::Solution => "",
+    };
+    format!(
+        "{param} needs its length from the statement; add this to [package.metadata.judge] in \
+         Cargo.toml, and fill it in:\n  {key} = \"?\"    # in terms of {terms}{or_else}"
+    )
 }

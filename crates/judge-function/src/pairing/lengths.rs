@@ -2,7 +2,6 @@
 
 use crate::model::{RustFunction, RustType};
 use crate::solution::Solution;
-use itertools::Itertools;
 use judge_problem::Lengths;
 use quote::ToTokens;
 use syn::{BinOp, Expr};
@@ -32,25 +31,12 @@ pub(super) fn of(
         let length = expression.and_then(|expression| parse(&expression, function, solution));
         found[at] = Some(length.map_err(|part| {
             wrong(format!(
-                "`{part}` is not a number, a `const`, an integer parameter of `{function}`, or arithmetic on those"
+                "`{part}` is not a number, a `const`, an integer parameter of `{function}`, or \
+                 arithmetic on those"
             ))
         })?);
     }
     Ok(found)
-}
-
-/// The entry to add, with a guess at its value.
-pub(super) fn example(function: &RustFunction, at: usize) -> String {
-    let counts = function.params.iter().filter(|param| is_integer(&param.ty));
-    let names = counts.map(|param| param.plain_name()).collect_vec();
-    let line = format!("lengths.{}.{}", function.plain_name(), function.params[at].plain_name());
-    match names.first() {
-        Some(first) => format!(
-            "{line} = \"{first}\"    # or whatever the statement says, in terms of {}",
-            names.join(", ")
-        ),
-        None => format!("{line} = \"10\"    # the number that the statement gives"),
-    }
 }
 
 fn position(function: &RustFunction, name: &str) -> Option<usize> {
@@ -59,7 +45,7 @@ fn position(function: &RustFunction, name: &str) -> Option<usize> {
     exact.or_else(|| params().position(|param| param.plain_name() == name.trim_start_matches("r#")))
 }
 
-fn is_integer(ty: &RustType) -> bool {
+pub(super) fn is_integer(ty: &RustType) -> bool {
     matches!(ty, RustType::Scalar(scalar) if scalar.is_integer())
 }
 

@@ -29,6 +29,12 @@ pub(crate) enum Crossing {
     ItemsOut,
 }
 
+impl Crossing {
+    pub(super) fn takes_length(self) -> bool {
+        matches!(self, Self::Slice | Self::Text | Self::TextOut | Self::ItemsOut)
+    }
+}
+
 pub(super) enum Misfit {
     /// The two types differ, in a way that this may explain.
     Types(Option<String>),
@@ -56,11 +62,7 @@ impl Checker<'_> {
         let (referent, is_mut) = rust.referent();
         known(referent)?;
         let is_reference = matches!(rust, RustType::Reference { .. });
-        if let CppType::Pointer(target) | CppType::Reference(target) = &cpp.ty
-            && target.is_const()
-            && is_mut
-            && caller == Caller::Judge
-        {
+        if cpp.ty.points_to_const() && is_mut && caller == Caller::Judge {
             return because("the grader passes it as `const`, so it cannot be `&mut`");
         }
         match &cpp.ty {
@@ -222,7 +224,8 @@ impl Checker<'_> {
                 cpp.fields.iter().map(|field| field.ty.declare(&field.name, &str::to_owned));
             let rust_size = rust.layout(rust_structs).map(|it| format!(", of {} bytes", it.bytes));
             because(format!(
-                "{how}\n  C++:  struct {cpp_name} {{ {}; }}, of {} bytes\n  Rust: struct {rust_name} {{ {} }}{}",
+                "{how}\n  C++:  struct {cpp_name} {{ {}; }}, of {} bytes\n  \
+                 Rust: struct {rust_name} {{ {} }}{}",
                 cpp_fields.format("; "),
                 cpp.bytes,
                 rust.fields.iter().format(", "),

@@ -55,7 +55,7 @@ fn refusal(declarations: &str, rust: &str, lengths: &str) -> String {
 #[case::no_length(
     "void f(int n, int k, int ids[])",
     "pub fn f(n: i32, _k: i32, ids: &[i32]) {}",
-    "\n  lengths.f.ids = \"n\"    # or whatever the statement says, in terms of n, k"
+    "\n  lengths.f.ids = \"?\"    # in terms of n, k, numbers"
 )]
 #[case::writes_to_const("void f(const char *s)", "pub fn f(s: &mut String) {}", "as `const`")]
 #[case::kept_text("void f(char s[])", "pub fn f(s: &'static str) {}", "would outlive")]
@@ -129,7 +129,7 @@ fn a_mistake_is_named(#[case] declarations: &str, #[case] rust: &str, #[case] me
 #[rstest]
 #[case("lengths.f.ids = 'm + 1'", "fix `lengths.f.ids` in Cargo.toml: `m` is not")]
 #[case("lengths.f.ids = 'std::process::exit(0)'", "is not a number")]
-#[case("lengths.f.ids = ''", "is not a number")]
+#[case("lengths.f.ids = '?'", "is not a number")]
 #[case("lengths.f.mIds = 'n'", "has no `mIds`")]
 #[case("lengths.f = { ids = 'n', n = '1' }", "needs no length")]
 #[case("lengths.f.ids = 'n'\nlengths.g.ids = 'n'", "no function is named `g`")]

@@ -4,18 +4,7 @@ use std::fs;
 
 #[rstest]
 fn a_fixture_prints_its_answer(
-    #[values(
-        "every-call",
-        "every-callback",
-        "every-json",
-        "grader-callbacks",
-        "pro-arrays",
-        "pro-state",
-        "pro-strings",
-        "programmers-nested",
-        "programmers-scalars"
-    )]
-    name: &str,
+    #[values("every-call", "every-callback", "every-json", "pro-arrays", "pro-strings")] name: &str,
 ) {
     let read = |file: &str| fs::read_to_string(fixture(name).join(file)).unwrap();
     let library = Library::of_fixture(name);

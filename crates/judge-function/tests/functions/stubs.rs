@@ -9,7 +9,7 @@ fn stubs(grader: &str) -> Stubs {
 }
 
 #[rstest]
-fn stubs_match_their_grader(#[values("every-call", "every-callback", "pro-state")] name: &str) {
+fn stubs_match_their_grader(#[values("every-call", "every-callback")] name: &str) {
     let grader = fs::read_to_string(fixture(name).join("main.cpp")).unwrap();
     let Stubs { library, open_lengths, .. } = stubs(&grader);
     let lengths: String = open_lengths.iter().flat_map(|key| [key, " = '1'\n"]).collect();

@@ -41,7 +41,7 @@ impl Grader {
 
     /// For the manifest. Only the statement tells a length, so each is left to the user.
     pub(super) fn open_lengths(&self) -> String {
-        let lines = self.stubs.open_lengths.iter().map(|key| format!("# {key} = \"n\"\n"));
+        let lines = self.stubs.open_lengths.iter().map(|key| format!("# {key} = \"?\"\n"));
         let heading =
             "# Each array that is read needs its length, in terms of its function's parameters:\n";
         let heading = (!self.stubs.open_lengths.is_empty()).then(|| heading.to_owned());
