@@ -1,4 +1,5 @@
-//! The form between WebAssembly and C++: flat lists of statements over pure expression trees.
+//! The intermediate representation between WebAssembly and C++: flat lists of statements over pure
+//! expression trees.
 //!
 //! A name that starts with `$` is defined in `cpp/runtime`.
 
@@ -53,9 +54,9 @@ impl Signature {
 pub(crate) type FunctionId = u32;
 pub(crate) type Label = usize;
 
-/// What a number points at, according to the linker.
+/// What a constant points at, according to the linker's relocations.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Link {
+pub(crate) enum Pointee {
     Data(Range<u64>),
     Function(FunctionId),
 }
@@ -73,11 +74,11 @@ pub(crate) enum Place {
     /// Holds the operand at this depth of the WebAssembly stack, when it cannot stay an expression.
     Slot(usize),
     /// A local that no WebAssembly instruction uses.
-    Spare(usize),
+    Temporary(usize),
     /// A local that holds the address of a frame on the heap.
     Frame,
     Global(u32),
-    /// A global that carries a value between functions, such as a second or later result.
+    /// A global that passes a value between functions, such as a second or later result.
     Carrier(usize),
     /// The top of Rust's stack, where addresses are pointers.
     Stack,
@@ -94,7 +95,7 @@ impl Variable {
 /// A computation that has no effect and cannot trap.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Expr {
-    Const { ty: Type, bits: u64, link: Option<Link> },
+    Const { ty: Type, bits: u64, pointee: Option<Pointee> },
     Get(Variable),
     Apply { ty: Type, op: Op, args: Vec<Expr> },
 }
@@ -111,9 +112,9 @@ pub(crate) enum Op {
     /// A base plus an offset in linear memory, which does not wrap around. Only the runtime's
     /// macros take one.
     Address,
-    Runtime(&'static str, Yield),
+    Runtime(&'static str, CppType),
     /// Like `Runtime`, but the value depends on the memory.
-    Load(&'static str, Yield),
+    Load(&'static str, CppType),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -165,17 +166,17 @@ pub(crate) enum Sign {
 ///
 /// Converting to that type always gives the right value, so most casts can be left out.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Yield {
+pub(crate) enum CppType {
     Exact,
     /// Another type, and never negative. For `I32`, it promotes to `int`.
-    Natural,
+    NonNegative,
     /// A signed type. For `I32`, it promotes to `int`.
     Signed,
 }
 
 impl Expr {
     pub(crate) fn constant(ty: Type, bits: u64) -> Self {
-        Self::Const { ty, bits, link: None }
+        Self::Const { ty, bits, pointee: None }
     }
 
     /// `self`, an integer, combined with a constant of its type.

@@ -1,7 +1,7 @@
 //! Turns a Rust package into one portable C++ file, for judges that take no Rust.
 //!
 //! [`build()`] compiles a binary to WebAssembly, and [`translate`] writes what that module reaches as
-//! C++11.
+//! C++11. [`translate_library`] does the same for functions that a judge's own `main` calls.
 //!
 //! ```no_run
 //! use judge_cpp::{Build, Library, Options, Settings, build, translate};

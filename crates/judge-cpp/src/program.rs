@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::ir::{
-    Callee, Dispatch, Expr, Function, FunctionId, Link, Place, Signature, Stmt, Variable,
+    Callee, Dispatch, Expr, Function, FunctionId, Place, Pointee, Signature, Stmt, Variable,
 };
 use crate::wasm::{Memory, Module, Segment};
 use crate::{lower, simplify, substitutes};
@@ -34,8 +34,8 @@ pub(crate) struct Pointers {
     pub(crate) alignment: u64,
     /// The part of the data that has pointers to data.
     pub(crate) span: Range<u64>,
-    /// From this address, past the statics, the data has a byte for each of `span`: 1 where a
-    /// pointer starts. So the marks of a repeated array pack as well as the array does.
+    /// The address of a table, after the statics, with one byte per byte of `span`: 1 where a
+    /// pointer starts. Unlike a list of addresses, it packs well for a repeated array.
     pub(crate) marks: u64,
 }
 
@@ -101,7 +101,8 @@ fn define(module: &Module, id: FunctionId) -> Result<Function> {
     Ok(Function { signature, body })
 }
 
-/// Without relocations, any number may be a pointer: then all data and table entries count.
+/// A reachability search. Without relocations any number may be a pointer, so then all data and
+/// table entries count as reached.
 struct Search<'a> {
     module: &'a Module<'a>,
     program: Program,
@@ -133,8 +134,8 @@ impl Search<'_> {
                 }
             }
             for node in statement.operands().iter().flat_map(Expr::nodes) {
-                if let Expr::Const { link: Some(link), .. } = node {
-                    self.follow(link);
+                if let Expr::Const { pointee: Some(pointee), .. } = node {
+                    self.follow(pointee);
                 }
             }
         }
@@ -149,16 +150,17 @@ impl Search<'_> {
         self.program.globals.extend(globals);
     }
 
-    fn follow(&mut self, link: &Link) {
+    fn follow(&mut self, pointee: &Pointee) {
         let Some(symbols) = &self.module.symbols else { return };
-        let mut links = vec![link];
-        while let Some(link) = links.pop() {
-            match link {
-                Link::Function(id) => drop(self.pointed_at.insert(*id)),
-                Link::Data(addresses) => {
+        let mut pointees = vec![pointee];
+        while let Some(pointee) = pointees.pop() {
+            match pointee {
+                Pointee::Function(id) => drop(self.pointed_at.insert(*id)),
+                Pointee::Data(addresses) => {
                     if self.objects.insert(addresses.clone()) {
-                        links
-                            .extend(symbols.links_in_data(addresses.clone()).map(|(_, link)| link));
+                        pointees.extend(
+                            symbols.pointers_in_data(addresses.clone()).map(|(_, pointee)| pointee),
+                        );
                     }
                 }
             }
@@ -180,8 +182,10 @@ impl Search<'_> {
 
     fn mark_pointers(&mut self) -> Option<Pointers> {
         let symbols = self.module.symbols.as_ref().filter(|_| self.module.has_pointers())?;
-        let links = self.objects.iter().flat_map(|object| symbols.links_in_data(object.clone()));
-        let places = links.filter(|(_, link)| matches!(link, Link::Data(_))).map(|(at, _)| at);
+        let pointees =
+            self.objects.iter().flat_map(|object| symbols.pointers_in_data(object.clone()));
+        let places =
+            pointees.filter(|(_, pointee)| matches!(pointee, Pointee::Data(_))).map(|(at, _)| at);
         let Data { start, bytes } = &mut self.program.data;
         let marks = *start + bytes.len() as u64;
         let places: BTreeSet<_> = places.filter(|at| (*start..marks).contains(at)).collect();

@@ -1,6 +1,6 @@
 //! Tells what takes the bytes of a C++ file, by the names that it has in Rust.
 
-use crate::ir::{Expr, Link};
+use crate::ir::{Expr, Pointee};
 use crate::program::{Data, Program};
 use crate::wasm::{Module, Symbols};
 use crate::{Built, Error, cpp};
@@ -55,27 +55,27 @@ pub fn sizes(built: &Built) -> Result<Vec<Size>, Error> {
 }
 
 fn items(program: &Program, symbols: &Symbols) -> Vec<Size> {
-    let (mut items, mut links) = (Vec::new(), Vec::new());
+    let (mut items, mut pointees) = (Vec::new(), Vec::new());
     for (&id, function) in &program.functions {
         let Some(name) = symbols.names(id).first().map(|name| plain_path(name)) else {
             continue;
         };
         for node in function.body.iter().flat_map(|it| it.operands()).flat_map(Expr::nodes) {
-            if let Expr::Const { link: Some(link), .. } = node {
-                links.push((link, "constants in", name.clone()));
+            if let Expr::Const { pointee: Some(pointee), .. } = node {
+                pointees.push((pointee, "constants in", name.clone()));
             }
         }
         items.push(Size { kind: "function", name, bytes: cpp::function_len(id, function) });
     }
     // Data with no name counts for the first function or table that points at it.
     let mut seen = HashSet::new();
-    while let Some((link, kind, owner)) = links.pop() {
-        let Link::Data(addresses) = link else { continue };
+    while let Some((pointee, kind, owner)) = pointees.pop() {
+        let Pointee::Data(addresses) = pointee else { continue };
         if seen.insert(addresses) {
             let named = symbols.static_at(addresses.start).map(|name| ("table", name.into()));
             let (kind, name) = named.unwrap_or((kind, owner));
-            let inner = symbols.links_in_data(addresses.clone());
-            links.extend(inner.map(|(_, link)| (link, kind, name.clone())));
+            let inner = symbols.pointers_in_data(addresses.clone());
+            pointees.extend(inner.map(|(_, pointee)| (pointee, kind, name.clone())));
             let Data { start, bytes } = &program.data;
             let offset = |address: u64| bytes.len().min(address.saturating_sub(*start) as usize);
             let bytes = cpp::data_len(&bytes[offset(addresses.start)..offset(addresses.end)]);

@@ -49,6 +49,7 @@ pub(super) fn compact(code: &str, refused: &RefusedWords) -> String {
     page.text
 }
 
+/// The output, filled token by token into lines of at most [`LINE_WIDTH`].
 struct Page<'a> {
     refused: &'a RefusedWords<'a>,
     text: String,
@@ -58,13 +59,14 @@ struct Page<'a> {
 }
 
 impl<'a> Page<'a> {
+    /// Wraps the line if need be, and adds a space if the joined tokens would spell a refused word.
     fn flow(&mut self, token: &'a str) {
         if self.text.len() - self.line_start + token.len() >= LINE_WIDTH {
             self.end_line();
         }
         let line = format!("{}{token}", &self.text[self.line_start..]);
         let mut ends = line.len() - token.len() + 1..=line.len();
-        self.append(token, ends.any(|end| self.refused.end(&line[..end])));
+        self.append(token, ends.any(|end| self.refused.occur_at_end_of(&line[..end])));
     }
 
     fn append(&mut self, token: &'a str, spells_a_word: bool) {

@@ -39,7 +39,7 @@ pub(super) fn initializer(Data { start, bytes }: &Data, refused: &RefusedWords) 
     literals.map(|literal| format!("$unpack({literal});")).chain(repeats).join("\n")
 }
 
-/// Finds repeats, such as `[element; N]` for an element of any size.
+/// Finds back-references as LZ77 does, for repeats such as `[element; N]` for an element of any size.
 struct History<'a> {
     bytes: &'a [u8],
     /// The places asked about so far, by the bytes that they start with.
@@ -103,7 +103,7 @@ fn literal(digits: &[u8], refused: &RefusedWords) -> String {
         line.push(digit.into());
         // Two question marks could start a trigraph.
         let needs_escape = digit == b'\\' || line.ends_with("??");
-        if refused.end(&line) {
+        if refused.occur_at_end_of(&line) {
             line.pop();
             line += &format!("\\{digit:03o}");
         } else if needs_escape {

@@ -1,6 +1,6 @@
 //! Writes expressions, with only the casts and brackets that C++ needs.
 
-use crate::ir::{Binary, Expr, Op, Place, Relation, Sign, Type, Variable, Yield};
+use crate::ir::{Binary, CppType, Expr, Op, Place, Relation, Sign, Type, Variable};
 use itertools::Itertools;
 use std::collections::HashMap;
 
@@ -22,19 +22,19 @@ enum Precedence {
 struct Code {
     text: String,
     precedence: Precedence,
-    yields: Yield,
+    cpp_type: CppType,
 }
 
 impl Code {
-    fn unary(text: String, yields: Yield) -> Self {
-        Self { text, precedence: Precedence::Unary, yields }
+    fn unary(text: String, cpp_type: CppType) -> Self {
+        Self { text, precedence: Precedence::Unary, cpp_type }
     }
 
-    fn infix(self, symbol: &str, right: Self, precedence: Precedence, yields: Yield) -> Self {
+    fn infix(self, symbol: &str, right: Self, precedence: Precedence, cpp_type: CppType) -> Self {
         let (left_is_loose, right_is_loose) =
             (self.precedence < precedence, right.precedence <= precedence);
         let (left, right) = (self.bracketed(left_is_loose), right.bracketed(right_is_loose));
-        Self { text: format!("{left} {symbol} {right}"), precedence, yields }
+        Self { text: format!("{left} {symbol} {right}"), precedence, cpp_type }
     }
 
     /// Its text, for a place that takes nothing looser than `precedence`.
@@ -48,22 +48,22 @@ impl Code {
     }
 
     fn exact(self, ty: Type) -> Self {
-        match self.yields {
-            Yield::Exact => self,
-            _ => Self::unary(format!("{}({})", type_name(ty), self.text), Yield::Exact),
+        match self.cpp_type {
+            CppType::Exact => self,
+            _ => Self::unary(format!("{}({})", type_name(ty), self.text), CppType::Exact),
         }
     }
 
     /// Not negative, whatever it is converted to.
     fn unsigned(self, ty: Type) -> Self {
-        if self.yields == Yield::Signed { self.exact(ty) } else { self }
+        if self.cpp_type == CppType::Signed { self.exact(ty) } else { self }
     }
 
     fn signed(self, ty: Type) -> Self {
         match ty {
-            Type::I32 if self.yields != Yield::Exact => self,
-            Type::I32 => Self::unary(format!("$i32({})", self.text), Yield::Signed),
-            _ => Self::unary(format!("$i64({})", self.text), Yield::Signed),
+            Type::I32 if self.cpp_type != CppType::Exact => self,
+            Type::I32 => Self::unary(format!("$i32({})", self.text), CppType::Signed),
+            _ => Self::unary(format!("$i64({})", self.text), CppType::Signed),
         }
     }
 }
@@ -96,7 +96,7 @@ impl Scope {
             Place::Global(index) => format!("$global{index}"),
             Place::Carrier(index) => carrier_name(index, variable.ty),
             Place::Stack => "$stack".into(),
-            Place::Local(_) | Place::Slot(_) | Place::Spare(_) | Place::Frame => {
+            Place::Local(_) | Place::Slot(_) | Place::Temporary(_) | Place::Frame => {
                 self.0[&variable].clone()
             }
         }
@@ -151,7 +151,7 @@ impl Scope {
     fn code(&self, expr: &Expr) -> Code {
         let (ty, op, args) = match *expr {
             Expr::Const { ty, bits, .. } => return constant(ty, bits),
-            Expr::Get(variable) => return Code::unary(self.name(variable), Yield::Exact),
+            Expr::Get(variable) => return Code::unary(self.name(variable), CppType::Exact),
             Expr::Apply { ty, op, ref args } => (ty, op, &args[..]),
         };
         match op {
@@ -163,7 +163,9 @@ impl Scope {
                 }
                 other => not(self.code(other)),
             },
-            Op::Widen => Code { yields: Yield::Natural, ..self.code(&args[0]).unsigned(Type::I32) },
+            Op::Widen => {
+                Code { cpp_type: CppType::NonNegative, ..self.code(&args[0]).unsigned(Type::I32) }
+            }
             Op::Select => self.select(ty, &args[0], &args[1], &args[2]),
             Op::Address => {
                 let base = self.code(&args[0]).unsigned(args[0].ty()).at(Precedence::Product);
@@ -172,10 +174,10 @@ impl Scope {
                     (_, offset) if offset == "0" => base,
                     (_, offset) => format!("{base} + {offset}"),
                 };
-                Code { text, precedence: Precedence::Sum, yields: Yield::Natural }
+                Code { text, precedence: Precedence::Sum, cpp_type: CppType::NonNegative }
             }
-            Op::Runtime(name, yields) | Op::Load(name, yields) => {
-                Code::unary(format!("{name}({})", self.values(args)), yields)
+            Op::Runtime(name, cpp_type) | Op::Load(name, cpp_type) => {
+                Code::unary(format!("{name}({})", self.values(args)), cpp_type)
             }
         }
     }
@@ -199,12 +201,12 @@ impl Scope {
         let (yes, no, condition) = (self.code(yes), self.code(no), self.test(condition, true));
         // The compiler does those without a branch by itself.
         if is_min_or_max || ty.is_float() {
-            let (yes, no, yields) = balance(yes, no, ty);
+            let (yes, no, cpp_type) = balance(yes, no, ty);
             let text = format!("{} ? {} : {}", condition.at(Precedence::Or), yes.text, no.text);
-            return Code { text, precedence: Precedence::Conditional, yields };
+            return Code { text, precedence: Precedence::Conditional, cpp_type };
         }
         let text = format!("$select{}({}, {}, {})", ty.bits(), yes.text, no.text, condition.text);
-        Code::unary(text, Yield::Exact)
+        Code::unary(text, CppType::Exact)
     }
 
     fn binary(&self, ty: Type, op: Binary, sign: Sign, args: &[Expr]) -> Code {
@@ -217,19 +219,19 @@ impl Scope {
                 "*",
                 constant(ty, 1 << count),
                 Precedence::Product,
-                Yield::Exact,
+                CppType::Exact,
             );
         }
-        let (left, right, yields) = match (op, sign) {
+        let (left, right, cpp_type) = match (op, sign) {
             // The right operand is a count or a positive constant.
-            (_, Sign::Signed) => (left.signed(ty), right, Yield::Signed),
-            (Binary::Shl | Binary::Shr, _) => (left.exact(ty), right, Yield::Exact),
+            (_, Sign::Signed) => (left.signed(ty), right, CppType::Signed),
+            (Binary::Shl | Binary::Shr, _) => (left.exact(ty), right, CppType::Exact),
             (Binary::And | Binary::Or | Binary::Xor, _) => balance(left, right, ty),
-            _ if right.yields == Yield::Exact => (left, right, Yield::Exact),
-            _ => (left.exact(ty), right, Yield::Exact),
+            _ if right.cpp_type == CppType::Exact => (left, right, CppType::Exact),
+            _ => (left.exact(ty), right, CppType::Exact),
         };
         let (symbol, precedence) = spelling(op);
-        left.infix(symbol, right, precedence, yields)
+        left.infix(symbol, right, precedence, cpp_type)
     }
 
     /// Keeps a shift's count in range, and turns the sum with a negative number into a difference.
@@ -240,7 +242,7 @@ impl Scope {
             (Binary::Shl | Binary::Shr, Some(count)) => (op, constant(ty, count as u64 & mask)),
             (Binary::Shl | Binary::Shr, None) => {
                 let count = self.code(operand);
-                (op, count.infix("&", constant(ty, mask), Precedence::And, Yield::Natural))
+                (op, count.infix("&", constant(ty, mask), Precedence::And, CppType::NonNegative))
             }
             (Binary::Add, Some(addend @ ..0)) => (Binary::Sub, constant(ty, addend.unsigned_abs())),
             _ => (op, self.code(operand)),
@@ -250,7 +252,7 @@ impl Scope {
     fn compare(&self, relation: Relation, sign: Sign, args: &[Expr]) -> Code {
         let (ty, left, right) = (args[0].ty(), self.code(&args[0]), self.code(&args[1]));
         let (left, right) = match sign {
-            Sign::Signed if args[1].integer().is_some() && right.yields != Yield::Exact => {
+            Sign::Signed if args[1].integer().is_some() && right.cpp_type != CppType::Exact => {
                 (left.signed(ty), right)
             }
             Sign::Signed => (left.signed(ty), right.signed(ty)),
@@ -267,21 +269,21 @@ impl Scope {
             Relation::Gt => (">", Precedence::Order),
             Relation::Ge => (">=", Precedence::Order),
         };
-        left.infix(symbol, right, precedence, Yield::Natural)
+        left.infix(symbol, right, precedence, CppType::NonNegative)
     }
 }
 
 /// Casts an operand if C++'s usual conversions would otherwise change the value of either.
-fn balance(left: Code, right: Code, ty: Type) -> (Code, Code, Yield) {
-    match (left.yields, right.yields) {
-        (Yield::Natural, Yield::Natural) => (left, right, Yield::Natural),
-        (_, Yield::Exact) => (left, right, Yield::Exact),
-        _ => (left.exact(ty), right, Yield::Exact),
+fn balance(left: Code, right: Code, ty: Type) -> (Code, Code, CppType) {
+    match (left.cpp_type, right.cpp_type) {
+        (CppType::NonNegative, CppType::NonNegative) => (left, right, CppType::NonNegative),
+        (_, CppType::Exact) => (left, right, CppType::Exact),
+        _ => (left.exact(ty), right, CppType::Exact),
     }
 }
 
 fn not(operand: Code) -> Code {
-    Code::unary(format!("!{}", operand.at(Precedence::Unary)), Yield::Natural)
+    Code::unary(format!("!{}", operand.at(Precedence::Unary)), CppType::NonNegative)
 }
 
 fn spelling(op: Binary) -> (&'static str, Precedence) {
@@ -301,18 +303,19 @@ fn spelling(op: Binary) -> (&'static str, Precedence) {
 
 fn constant(ty: Type, bits: u64) -> Code {
     let (single, double) = (f32::from_bits(bits as u32), f64::from_bits(bits));
-    let integer =
-        |value: i64| (value.to_string(), if value < 0 { Yield::Signed } else { Yield::Natural });
-    let (text, yields) = match ty {
+    let integer = |value: i64| {
+        (value.to_string(), if value < 0 { CppType::Signed } else { CppType::NonNegative })
+    };
+    let (text, cpp_type) = match ty {
         // C++ has no literal for the least signed value.
-        Type::I32 if bits == 1 << 31 => (format!("{bits}u"), Yield::Exact),
-        Type::I64 if bits == 1 << 63 => (format!("{bits}ull"), Yield::Exact),
+        Type::I32 if bits == 1 << 31 => (format!("{bits}u"), CppType::Exact),
+        Type::I64 if bits == 1 << 63 => (format!("{bits}ull"), CppType::Exact),
         Type::I32 => integer((bits as i32).into()),
         Type::I64 => integer(bits as i64),
-        Type::F32 if single.is_finite() => (format!("{single:e}f"), Yield::Exact),
-        Type::F64 if double.is_finite() => (format!("{double:e}"), Yield::Exact),
-        Type::F32 => (format!("$f32_from_bits({bits}u)"), Yield::Exact),
-        Type::F64 => (format!("$f64_from_bits({bits}u)"), Yield::Exact),
+        Type::F32 if single.is_finite() => (format!("{single:e}f"), CppType::Exact),
+        Type::F64 if double.is_finite() => (format!("{double:e}"), CppType::Exact),
+        Type::F32 => (format!("$f32_from_bits({bits}u)"), CppType::Exact),
+        Type::F64 => (format!("$f64_from_bits({bits}u)"), CppType::Exact),
     };
-    Code::unary(text, yields)
+    Code::unary(text, cpp_type)
 }

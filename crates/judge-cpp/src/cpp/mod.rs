@@ -104,7 +104,7 @@ fn header(options: &Options, refused: &RefusedWords) -> String {
             // A backslash, which `??/` also spells, would join the next line to the comment.
             let is_safe = matches!(character, ' '..='~') && !matches!(character, '\\' | '?');
             header.push(if is_safe { character } else { '_' });
-            if refused.end(&header) {
+            if refused.occur_at_end_of(&header) {
                 header.replace_range(header.len() - 1.., "_");
             }
         }

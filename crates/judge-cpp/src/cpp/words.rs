@@ -10,17 +10,17 @@ impl<'a> RefusedWords<'a> {
         Self(words.iter().map(String::as_str).filter(|word| !word.is_empty()).collect())
     }
 
-    /// Whether ASCII `text` ends with one.
-    pub(super) fn end(&self, text: &str) -> bool {
+    /// `text` must be ASCII.
+    pub(super) fn occur_at_end_of(&self, text: &str) -> bool {
         self.0.iter().any(|word| {
             let start = text.len().checked_sub(word.len());
             start.is_some_and(|start| text[start..].eq_ignore_ascii_case(word))
         })
     }
 
-    /// Whether ASCII `text` holds one.
+    /// `text` must be ASCII.
     pub(super) fn occur_in(&self, text: &str) -> bool {
-        (1..=text.len()).any(|end| self.end(&text[..end]))
+        (1..=text.len()).any(|end| self.occur_at_end_of(&text[..end]))
     }
 
     /// Fails if the finished file still holds one: it is then part of C++ or of the runtime.

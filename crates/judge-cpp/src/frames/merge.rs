@@ -1,15 +1,15 @@
-//! Merges functions that call each other into one that only jumps.
+//! Merges mutually recursive functions into one, in which calls and returns are jumps.
 //!
-//! They share their variables. A call pushes those that are still needed, with a number for the
-//! place to return to, and goes to the callee's start. A return goes to the place that the number
-//! on top names, which pops the rest.
+//! The functions share their variables. A call pushes a frame, with the number of its return site
+//! and the variables that are still needed, and jumps to the callee's start. A return jumps to the
+//! site that the top frame names, which pops that frame.
 
 use super::saving::{self, Restore};
 use crate::ir::Binary::{Add, Sub};
 use crate::ir::Sign::Unsigned;
 use crate::ir::{
-    Callee, Expr, Function, FunctionId, Label, Op, Place, Relation, Signature, Stmt, Target, Type,
-    Variable, Yield,
+    Callee, CppType, Expr, Function, FunctionId, Label, Op, Place, Relation, Signature, Stmt,
+    Target, Type, Variable,
 };
 use crate::liveness::Liveness;
 use crate::program::Program;
@@ -17,20 +17,20 @@ use crate::simplify;
 use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-/// Rust's frames, which lie between ours, need it.
+/// Rust's own frames lie between ours, and need this alignment.
 const STACK_ALIGNMENT: u64 = 16;
 
 /// The frame that is being pushed or popped. Unlike the global stack pointer, it stays in a
 /// register without optimisation.
 const FRAME: Variable = Variable { place: Place::Frame, ty: Type::I64 };
 
-/// Adds the function `id`, which does the work of all in `cycle`. Those that are `entrances`, as
-/// other code calls them, stay and call it. The rest go.
+/// Adds the function `id`, which does the work of all in `cycle`. The `entry_points`, which other
+/// code calls, become wrappers around it. The other members are removed.
 pub(super) fn into_one(
     program: &mut Program,
     id: FunctionId,
     cycle: &BTreeSet<FunctionId>,
-    entrances: &BTreeSet<FunctionId>,
+    entry_points: &BTreeSet<FunctionId>,
 ) {
     let members: BTreeMap<_, _> = cycle.iter().map(|&id| (id, &program.functions[&id])).collect();
     let overwritten = saving::overwritten_in(&members);
@@ -38,26 +38,26 @@ pub(super) fn into_one(
     let (returning, labels) = (cycle.len(), cycle.len() + 1);
     let mut merger =
         Merger { program, starts, returning, labels, return_sites: Vec::new(), body: Vec::new() };
-    merger.enter(entrances.iter().map(|id| (*id, &members[id].signature)));
+    merger.enter(entry_points.iter().map(|id| (*id, &members[id].signature)));
     members.iter().for_each(|(&id, member)| merger.add(id, member, &overwritten));
     let body = merger.finish();
 
-    program.functions.retain(|id, _| entrances.contains(id) || !cycle.contains(id));
-    for (number, entrance) in (0..).zip(entrances) {
-        let function = program.functions.get_mut(entrance).expect("it was retained");
+    program.functions.retain(|id, _| entry_points.contains(id) || !cycle.contains(id));
+    for (number, entry_point) in (0..).zip(entry_points) {
+        let function = program.functions.get_mut(entry_point).expect("it was retained");
         function.body = call_merged(id, number, &function.signature);
     }
     let signature = Signature { params: vec![Type::I32], results: Vec::new() };
     program.functions.insert(id, Function { signature, body });
 }
 
-fn call_merged(merged: FunctionId, entrance: u64, signature: &Signature) -> Vec<Stmt> {
-    let hand_over = (signature.parameters().enumerate())
+fn call_merged(merged: FunctionId, entry_point: u64, signature: &Signature) -> Vec<Stmt> {
+    let pass_arguments = (signature.parameters().enumerate())
         .map(|(index, param)| Stmt::Set(carrier(index, param.ty), Expr::Get(param)));
-    let args = vec![Expr::constant(Type::I32, entrance)];
+    let args = vec![Expr::constant(Type::I32, entry_point)];
     let call = Stmt::Call { callee: Callee::Function(merged), args, result: None };
     let result = signature.results.first().map(|&ty| Expr::Get(carrier(0, ty)));
-    hand_over.chain([call, Stmt::Return(result)]).collect()
+    pass_arguments.chain([call, Stmt::Return(result)]).collect()
 }
 
 struct Merger<'a> {
@@ -73,12 +73,13 @@ struct Merger<'a> {
 
 impl Merger<'_> {
     /// Calls the member whose number is the merged function's argument, and then returns.
-    fn enter<'s>(&mut self, entrances: impl Iterator<Item = (FunctionId, &'s Signature)>) {
-        let entrances = entrances.map(|entrance| (self.new_label(), entrance)).collect_vec();
-        let targets = entrances.iter().map(|&(label, _)| Target::Label(label)).collect();
+    fn enter<'s>(&mut self, entry_points: impl Iterator<Item = (FunctionId, &'s Signature)>) {
+        let entry_points =
+            entry_points.map(|entry_point| (self.new_label(), entry_point)).collect_vec();
+        let targets = entry_points.iter().map(|&(label, _)| Target::Label(label)).collect();
         let number = Variable { place: Place::Local(0), ty: Type::I32 };
         self.body.push(Stmt::Switch(Expr::Get(number), targets));
-        for (label, (id, signature)) in entrances {
+        for (label, (id, signature)) in entry_points {
             self.body.push(Stmt::Label(label));
             let types = signature.params.iter().enumerate();
             let args = types.map(|(index, &ty)| Expr::Get(carrier(index, ty))).collect_vec();
@@ -153,7 +154,7 @@ impl Merger<'_> {
         };
         // Only some entries of the table are members; the others get a real call.
         let entry = args.pop().expect("an indirect call has an index");
-        let index = spare(args.len() + 1, entry.ty());
+        let index = temporary(args.len() + 1, entry.ty());
         let jump_if = |value, target| {
             Stmt::JumpIf(Expr::Get(index).with(Op::Compare(Relation::Eq, Unsigned), value), target)
         };
@@ -175,16 +176,17 @@ impl Merger<'_> {
         restore: &Restore,
         jumps: Vec<Stmt>,
     ) {
-        // An argument waits in a spare variable if the push or another parameter would disturb it.
+        // An argument goes through a temporary if setting its parameter early would change a later
+        // argument, or if the push would change its own value.
         let (mut direct, mut waiting) = (Vec::new(), Vec::new());
         for (index, arg) in args.iter().enumerate() {
             let param = Variable { place: Place::Local(index as u32), ty: arg.ty() };
             if args[index + 1..].iter().any(|later| later.reads(param))
                 || arg.reads(Variable::STACK)
             {
-                let spare = spare(index + 1, param.ty);
-                self.body.push(Stmt::Set(spare, arg.clone()));
-                waiting.push(Stmt::Set(param, Expr::Get(spare)));
+                let temporary = temporary(index + 1, param.ty);
+                self.body.push(Stmt::Set(temporary, arg.clone()));
+                waiting.push(Stmt::Set(param, Expr::Get(temporary)));
             } else {
                 direct.push(Stmt::Set(param, arg.clone()));
             }
@@ -221,7 +223,7 @@ impl Merger<'_> {
     }
 }
 
-/// Where each variable goes, behind the number of the place to return to, and the frame's size.
+/// Each variable's offset, after the number of the return site, and the frame's size.
 fn lay_out(variables: &[Variable]) -> (Vec<(u64, Variable)>, u64) {
     let mut end = 4_u64;
     let narrow_first = variables.iter().sorted_by_key(|variable| variable.ty.bits());
@@ -237,13 +239,13 @@ fn carrier(index: usize, ty: Type) -> Variable {
     Variable { place: Place::Carrier(index), ty }
 }
 
-fn spare(index: usize, ty: Type) -> Variable {
-    Variable { place: Place::Spare(index), ty }
+fn temporary(index: usize, ty: Type) -> Variable {
+    Variable { place: Place::Temporary(index), ty }
 }
 
 /// Holds a result on its way to the caller.
 fn returned(ty: Type) -> Variable {
-    spare(0, ty)
+    temporary(0, ty)
 }
 
 fn in_frame(offset: u64) -> Expr {
@@ -261,7 +263,7 @@ fn accessors(ty: Type) -> (&'static str, &'static str) {
 }
 
 fn load(offset: u64, ty: Type) -> Expr {
-    Expr::Apply { ty, op: Op::Load(accessors(ty).0, Yield::Exact), args: vec![in_frame(offset)] }
+    Expr::Apply { ty, op: Op::Load(accessors(ty).0, CppType::Exact), args: vec![in_frame(offset)] }
 }
 
 fn store(offset: u64, value: Expr) -> Stmt {

@@ -13,7 +13,7 @@ use crate::substitutes::SWAP_STACK;
 use crate::wasm::Module;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Other C++ calls the `roots`.
+/// `roots` are the functions that are called from outside the module.
 pub(crate) fn keep_on_heap(
     program: &mut Program,
     module: &Module,
@@ -28,17 +28,17 @@ pub(crate) fn keep_on_heap(
         !names.is_empty() && names.iter().all(|name| recurses_shallowly(name))
     };
     let calls = call_graph(program);
-    let tabled = program.dispatches.values().flat_map(BTreeMap::values);
-    let tabled: BTreeSet<_> = tabled.chain(roots).copied().collect();
+    let called_from_outside = program.dispatches.values().flat_map(BTreeMap::values);
+    let called_from_outside: BTreeSet<_> = called_from_outside.chain(roots).copied().collect();
     let mut moved = cycles(&calls);
     moved.retain(|cycle| !cycle.iter().all(is_shallow));
     moved.retain(|cycle| !(has_room && has_small_frames(program, &calls, cycle)));
     let first_free_id = program.functions.keys().last().map_or(0, |id| id + 1);
     for (id, cycle) in (first_free_id..).zip(moved) {
         let outsiders = calls.iter().filter(|(caller, _)| !cycle.contains(caller));
-        let called = outsiders.flat_map(|(_, callees)| callees).chain(&tabled);
-        let entrances = called.copied().filter(|callee| cycle.contains(callee)).collect();
-        merge::into_one(program, id, &cycle, &entrances);
+        let called = outsiders.flat_map(|(_, callees)| callees).chain(&called_from_outside);
+        let entry_points = called.copied().filter(|callee| cycle.contains(callee)).collect();
+        merge::into_one(program, id, &cycle, &entry_points);
     }
     for statement in program.functions.values().flat_map(|function| &function.body) {
         let mentions = statement.reads().chain(statement.writes());
@@ -82,7 +82,7 @@ fn call_graph(program: &Program) -> CallGraph {
         .collect()
 }
 
-/// The groups of functions that can all lead to each other.
+/// The groups of mutually recursive functions: the strongly connected components with a call inside.
 fn cycles(calls: &CallGraph) -> BTreeSet<BTreeSet<FunctionId>> {
     let reached_from = |start| {
         let (mut reached, mut pending) = (BTreeSet::new(), vec![start]);

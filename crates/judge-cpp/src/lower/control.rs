@@ -60,7 +60,7 @@ impl Control {
             if self.frames.len() == 1 {
                 self.jump(0, stack);
             } else {
-                stack.settle_all();
+                stack.spill_all();
             }
         }
         let frame = self.frames.pop().expect("the module was validated");
@@ -95,7 +95,7 @@ impl Control {
             return stack.emit(Stmt::JumpIf(condition, target));
         }
         let not_taken = self.new_label();
-        stack.settle_all();
+        stack.spill_all();
         stack.emit(jump_unless(condition, not_taken));
         self.jump(depth, stack);
         stack.emit(Stmt::Label(not_taken));
@@ -104,15 +104,15 @@ impl Control {
     /// The last depth is the default.
     pub(super) fn branch_table(&mut self, depths: &[u32], stack: &mut Stack) {
         let index = stack.pop();
-        stack.settle_all();
-        let mut detours = BTreeMap::new();
+        stack.spill_all();
+        let mut trampolines = BTreeMap::new();
         let targets = depths.iter().map(|&depth| {
             self.plain_target(depth).unwrap_or_else(|| {
-                Target::Label(*detours.entry(depth).or_insert_with(|| self.new_label()))
+                Target::Label(*trampolines.entry(depth).or_insert_with(|| self.new_label()))
             })
         });
         stack.emit(Stmt::Switch(index, targets.collect()));
-        for (depth, label) in detours {
+        for (depth, label) in trampolines {
             stack.emit(Stmt::Label(label));
             self.jump(depth, stack);
         }
@@ -126,24 +126,24 @@ impl Control {
         otherwise: Option<Label>,
         stack: &mut Stack,
     ) -> Label {
-        // Settled later, an operand would be in its slot on only some paths.
-        stack.settle_all();
+        // Spilled later, an operand would be in its slot on only some paths.
+        stack.spill_all();
         let (height, label) = (stack.height() - signature.params.len(), self.new_label());
         self.frames.push(Frame { signature, height, label, is_loop, otherwise });
         label
     }
 
-    /// Hands the top operands to a frame and goes there.
+    /// Moves the top operands into a frame's slots, and jumps to its label.
     fn jump(&self, depth: u32, stack: &mut Stack) {
         let (frame, count) = self.destination(depth);
         if depth as usize == self.frames.len() - 1 {
             // They may read the extra results that returning them overwrites.
             if count > 1 {
-                stack.settle_all();
+                stack.spill_all();
             }
             return stack.return_with(stack.top(count).to_vec());
         }
-        // Upwards, as no operand reads a slot below its own.
+        // Lowest first, which is safe because no operand reads a slot below its own.
         for (at, value) in (frame.height..).zip(stack.top(count).to_vec()) {
             stack.emit(Stmt::Set(slot(at, value.ty()), value));
         }

@@ -6,8 +6,8 @@ mod stack;
 
 use crate::error::{Reason, Result};
 use crate::ir::{
-    Binary, Callee, Dispatch, Expr, Link, Op, Place, Relation, Sign, Signature, Stmt, Type,
-    Variable, Yield,
+    Binary, Callee, CppType, Dispatch, Expr, Op, Place, Pointee, Relation, Sign, Signature, Stmt,
+    Type, Variable,
 };
 use crate::wasm::{self, Module};
 use control::Control;
@@ -37,8 +37,9 @@ pub(crate) fn lower(
         let (operator, start) = reader.read_with_offset()?;
         if !lowering.skips(&operator) {
             let positions = start..reader.original_position();
-            let link = module.symbols.as_ref().and_then(|symbols| symbols.link_in_code(positions));
-            lowering.instruction(&operator, link)?;
+            let pointee =
+                module.symbols.as_ref().and_then(|symbols| symbols.pointee_in_code(positions));
+            lowering.instruction(&operator, pointee)?;
         }
     }
     Ok(lowering.stack.body)
@@ -52,7 +53,7 @@ struct Lowering<'a> {
 }
 
 impl Lowering<'_> {
-    /// Passes over code that follows a jump, up to the end of its block or arm.
+    /// Skips the dead code that follows a jump, up to the end of its block or arm.
     fn skips(&mut self, operator: &Operator) -> bool {
         let Some(depth) = &mut self.control.dead_depth else { return false };
         match operator {
@@ -64,7 +65,7 @@ impl Lowering<'_> {
         true
     }
 
-    fn instruction(&mut self, operator: &Operator, link: Option<Link>) -> Result<()> {
+    fn instruction(&mut self, operator: &Operator, pointee: Option<Pointee>) -> Result<()> {
         use Operator::*;
         let Self { module, stack, control, locals } = self;
         let local = |index| Variable { place: Place::Local(index), ty: locals[index as usize] };
@@ -115,25 +116,25 @@ impl Lowering<'_> {
             }
             _ => match (wasm::constant(operator), operators::meaning(operator, address_type)) {
                 (Some(Expr::Const { ty, bits, .. }), _) => {
-                    stack.push(linked_constant(module, ty, bits, link));
+                    stack.push(relocated_constant(module, ty, bits, pointee));
                 }
-                (_, Some(meaning)) => self.compute(meaning, link),
+                (_, Some(meaning)) => self.compute(meaning, pointee),
                 _ => return Err(Reason::Unsupported(operators::describe(operator))),
             },
         }
         Ok(())
     }
 
-    fn compute(&mut self, meaning: Meaning, link: Option<Link>) {
+    fn compute(&mut self, meaning: Meaning, pointee: Option<Pointee>) {
         let Self { module, stack, .. } = self;
         match meaning {
             Meaning::Pure(ty, op, count) => {
                 let args = stack.pop_many(count);
                 stack.push(Expr::Apply { ty, op, args });
             }
-            Meaning::Then(ty, op, count, name) => {
+            Meaning::Wrapped(ty, op, count, name) => {
                 let args = vec![Expr::Apply { ty, op, args: stack.pop_many(count) }];
-                stack.push(Expr::Apply { ty, op: Op::Runtime(name, Yield::Exact), args });
+                stack.push(Expr::Apply { ty, op: Op::Runtime(name, CppType::Exact), args });
             }
             Meaning::Divide(ty, op, sign, checked) => {
                 let args = stack.pop_many(2);
@@ -147,13 +148,13 @@ impl Lowering<'_> {
                 let args = stack.pop_many(count);
                 stack.call(Callee::Instruction(name), args, result.as_slice());
             }
-            Meaning::Load(ty, name, yields, at) => {
-                let args = vec![address(module, stack.pop(), at, link)];
-                stack.push(Expr::Apply { ty, op: Op::Load(name, yields), args });
+            Meaning::Load(ty, name, cpp_type, at) => {
+                let args = vec![address(module, stack.pop(), at, pointee)];
+                stack.push(Expr::Apply { ty, op: Op::Load(name, cpp_type), args });
             }
             Meaning::Store(name, at) => {
                 let value = stack.pop();
-                let args = vec![address(module, stack.pop(), at, link), value];
+                let args = vec![address(module, stack.pop(), at, pointee), value];
                 stack.call(Callee::Instruction(name), args, &[]);
             }
         }
@@ -191,16 +192,16 @@ fn overflows(stack_pointer: Variable, top: u64) -> Expr {
     room.with(Op::Compare(Relation::Gt, Sign::Unsigned), top - RED_ZONE_BYTES)
 }
 
-/// Where addresses are pointers, that of a static counts from the array that holds them all.
-fn linked_constant(module: &Module, ty: Type, bits: u64, link: Option<Link>) -> Expr {
-    let is_relative = module.has_pointers() && matches!(link, Some(Link::Data(_)));
-    let constant = Expr::Const { ty, bits, link };
-    let op = Op::Runtime("$static", Yield::Exact);
+/// Where addresses are C++ pointers, a static's address is an offset into the array of statics.
+fn relocated_constant(module: &Module, ty: Type, bits: u64, pointee: Option<Pointee>) -> Expr {
+    let is_relative = module.has_pointers() && matches!(pointee, Some(Pointee::Data(_)));
+    let constant = Expr::Const { ty, bits, pointee };
+    let op = Op::Runtime("$static", CppType::Exact);
     if is_relative { Expr::Apply { ty, op, args: vec![constant] } } else { constant }
 }
 
-fn address(module: &Module, base: Expr, at: MemArg, link: Option<Link>) -> Expr {
-    let offset = linked_constant(module, Type::I64, at.offset, link);
+fn address(module: &Module, base: Expr, at: MemArg, pointee: Option<Pointee>) -> Expr {
+    let offset = relocated_constant(module, Type::I64, at.offset, pointee);
     if module.has_pointers() {
         base.offset_by(offset)
     } else {

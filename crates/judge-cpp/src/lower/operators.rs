@@ -4,19 +4,19 @@ use crate::ir::Binary::*;
 use crate::ir::Relation::*;
 use crate::ir::Sign::{Signed, Unsigned};
 use crate::ir::Type::{self, F32, F64, I32, I64};
-use crate::ir::{Binary, Op, Sign, Yield};
+use crate::ir::{Binary, CppType, Op, Sign};
 use wasmparser::{MemArg, Operator};
 
 pub(super) enum Meaning {
     /// Pops this many operands and pushes a value.
     Pure(Type, Op, usize),
     /// Like `Pure`, then passes the value through a function of the runtime.
-    Then(Type, Op, usize, &'static str),
+    Wrapped(Type, Op, usize, &'static str),
     /// An integer division, and the function that does it when it may trap.
     Divide(Type, Binary, Sign, &'static str),
     /// Pops this many operands and calls the runtime, which may trap or write to memory.
     Effect(Option<Type>, &'static str, usize),
-    Load(Type, &'static str, Yield, MemArg),
+    Load(Type, &'static str, CppType, MemArg),
     Store(&'static str, MemArg),
 }
 
@@ -85,7 +85,7 @@ fn integer(operator: &Operator) -> Option<Meaning> {
 fn float(operator: &Operator) -> Option<Meaning> {
     use Operator::*;
     let compare = |relation| Meaning::Pure(I32, Op::Compare(relation, Unsigned), 2);
-    let rounded = |ty, op| Meaning::Then(ty, Op::Binary(op, Unsigned), 2, "$rounded");
+    let rounded = |ty, op| Meaning::Wrapped(ty, Op::Binary(op, Unsigned), 2, "$rounded");
     Some(match operator {
         F32Eq | F64Eq => compare(Eq),
         F32Ne | F64Ne => compare(Ne),
@@ -129,9 +129,9 @@ fn float(operator: &Operator) -> Option<Meaning> {
 
 fn conversion(operator: &Operator) -> Option<Meaning> {
     use Operator::*;
-    let signed = |ty, name| Meaning::Pure(ty, Op::Runtime(name, Yield::Signed), 1);
+    let signed = |ty, name| Meaning::Pure(ty, Op::Runtime(name, CppType::Signed), 1);
     let truncate = |ty, name| Meaning::Effect(Some(ty), name, 1);
-    let convert = |ty, from, to| Meaning::Then(ty, Op::Runtime(from, Yield::Exact), 1, to);
+    let convert = |ty, from, to| Meaning::Wrapped(ty, Op::Runtime(from, CppType::Exact), 1, to);
     Some(match operator {
         I32WrapI64 => call(I32, "$u32", 1),
         I64ExtendI32U => Meaning::Pure(I64, Op::Widen, 1),
@@ -170,24 +170,24 @@ fn conversion(operator: &Operator) -> Option<Meaning> {
 }
 
 fn memory(operator: &Operator, address: Type) -> Option<Meaning> {
+    use CppType::{Exact, NonNegative, Signed};
     use Meaning::{Effect, Load, Store};
     use Operator::*;
-    use Yield::{Exact, Natural, Signed};
     Some(match *operator {
         I32Load { memarg } => Load(I32, "$load_u32", Exact, memarg),
         I64Load { memarg } => Load(I64, "$load_u64", Exact, memarg),
         F32Load { memarg } => Load(F32, "$load_f32", Exact, memarg),
         F64Load { memarg } => Load(F64, "$load_f64", Exact, memarg),
         I32Load8S { memarg } => Load(I32, "$load_i8", Signed, memarg),
-        I32Load8U { memarg } => Load(I32, "$load_u8", Natural, memarg),
+        I32Load8U { memarg } => Load(I32, "$load_u8", NonNegative, memarg),
         I32Load16S { memarg } => Load(I32, "$load_i16", Signed, memarg),
-        I32Load16U { memarg } => Load(I32, "$load_u16", Natural, memarg),
+        I32Load16U { memarg } => Load(I32, "$load_u16", NonNegative, memarg),
         I64Load8S { memarg } => Load(I64, "$load_i8", Signed, memarg),
-        I64Load8U { memarg } => Load(I64, "$load_u8", Natural, memarg),
+        I64Load8U { memarg } => Load(I64, "$load_u8", NonNegative, memarg),
         I64Load16S { memarg } => Load(I64, "$load_i16", Signed, memarg),
-        I64Load16U { memarg } => Load(I64, "$load_u16", Natural, memarg),
+        I64Load16U { memarg } => Load(I64, "$load_u16", NonNegative, memarg),
         I64Load32S { memarg } => Load(I64, "$load_i32", Signed, memarg),
-        I64Load32U { memarg } => Load(I64, "$load_u32", Natural, memarg),
+        I64Load32U { memarg } => Load(I64, "$load_u32", NonNegative, memarg),
 
         I32Store8 { memarg } | I64Store8 { memarg } => Store("$store_u8", memarg),
         I32Store16 { memarg } | I64Store16 { memarg } => Store("$store_u16", memarg),
@@ -209,7 +209,7 @@ fn binary(ty: Type, op: Binary) -> Meaning {
 }
 
 fn call(ty: Type, name: &'static str, operands: usize) -> Meaning {
-    Meaning::Pure(ty, Op::Runtime(name, Yield::Exact), operands)
+    Meaning::Pure(ty, Op::Runtime(name, CppType::Exact), operands)
 }
 
 /// Names an instruction, and the proposal that it comes from.

@@ -1,6 +1,6 @@
 //! The operand stack, holding expressions instead of values.
 //!
-//! An operand stays an expression until something could change its value. Then it is *settled*:
+//! An operand stays an expression until something could change its value. Then it is *spilled*:
 //! assigned to the slot for its depth. An operand reads no slot below its own depth.
 
 use crate::ir::{Callee, Expr, Place, Stmt, Type, Variable};
@@ -27,7 +27,7 @@ impl Stack {
         let is_large = operand.nodes().nth(MAX_NODES).is_some();
         self.operands.push(operand);
         if is_large {
-            self.settle(self.height() - 1);
+            self.spill(self.height() - 1);
         }
     }
 
@@ -55,14 +55,14 @@ impl Stack {
     }
 
     pub(super) fn set(&mut self, variable: Variable, value: Expr) {
-        self.settle_where(self.height(), |operand| operand.reads(variable));
+        self.spill_where(self.height(), |operand| operand.reads(variable));
         self.emit(Stmt::Set(variable, value));
     }
 
     pub(super) fn call(&mut self, callee: Callee, args: Vec<Expr>, results: &[Type]) {
         let height = self.height();
         let result = results.first().map(|&ty| slot(height, ty));
-        self.settle_where(height, |operand| {
+        self.spill_where(height, |operand| {
             operand.reads_shared_state() || result.is_some_and(|result| operand.reads(result))
         });
         self.emit(Stmt::Call { callee, args, result });
@@ -80,30 +80,30 @@ impl Stack {
         self.emit(Stmt::Return(results.into_iter().next()));
     }
 
-    pub(super) fn settle_all(&mut self) {
-        self.settle_where(self.height(), |_| true);
+    pub(super) fn spill_all(&mut self) {
+        self.spill_where(self.height(), |_| true);
     }
 
-    fn settle_where(&mut self, height: usize, is_at_risk: impl Fn(&Expr) -> bool) {
+    fn spill_where(&mut self, height: usize, is_at_risk: impl Fn(&Expr) -> bool) {
         for depth in 0..height {
             if is_at_risk(&self.operands[depth]) {
-                self.settle(depth);
+                self.spill(depth);
             }
         }
     }
 
-    fn settle(&mut self, depth: usize) {
+    fn spill(&mut self, depth: usize) {
         // Writing a slot puts the operands below that read it at risk too.
-        let mut settling = vec![slot(depth, self.operands[depth].ty())];
-        if self.operands[depth] == Expr::Get(settling[0]) {
+        let mut spilling = vec![slot(depth, self.operands[depth].ty())];
+        if self.operands[depth] == Expr::Get(spilling[0]) {
             return;
         }
         for (below, operand) in self.operands[..depth].iter().enumerate().rev() {
-            if operand.variables().any(|read| settling.contains(&read)) {
-                settling.push(slot(below, operand.ty()));
+            if operand.variables().any(|read| spilling.contains(&read)) {
+                spilling.push(slot(below, operand.ty()));
             }
         }
-        for variable in settling.into_iter().rev() {
+        for variable in spilling.into_iter().rev() {
             if let Place::Slot(depth) = variable.place {
                 let value = std::mem::replace(&mut self.operands[depth], Expr::Get(variable));
                 self.emit(Stmt::Set(variable, value));

@@ -1,4 +1,4 @@
-//! Removes assignments whose value is never read, or only passed on.
+//! Removes dead assignments, and copies of a value that is not read again.
 
 use crate::ir::{Expr, Stmt, Variable};
 use crate::liveness::Liveness;
@@ -22,7 +22,7 @@ pub(super) fn drop_needless(body: &mut Vec<Stmt>) {
             _ => {}
         }
         let (written, copied) = (statement.writes(), copy_source(&statement));
-        let ends_a_life = copied.is_some_and(|source| !liveness.is_in(&live, source));
+        let is_source_dead = copied.is_some_and(|source| !liveness.is_in(&live, source));
         liveness.step_back(&statement, &mut live);
         if is_last_use
             && let Some(&Stmt::Set(destination, Expr::Get(source))) = kept.last()
@@ -33,7 +33,7 @@ pub(super) fn drop_needless(body: &mut Vec<Stmt>) {
             *variable = destination;
             kept.pop();
         }
-        is_last_use = ends_a_life;
+        is_last_use = is_source_dead;
         kept.push(statement);
     }
     body.extend(kept.into_iter().rev());

@@ -3,7 +3,7 @@
 use crate::ir::{Stmt, Target, label_positions};
 use std::collections::{HashMap, HashSet};
 
-/// Sends each jump straight to where it ends up, and drops those to the next statement.
+/// Jump threading: sends each jump straight to where it ends up, and drops those to the next statement.
 pub(super) fn shorten(body: &mut Vec<Stmt>) {
     let mut destinations = HashMap::new();
     let mut onward = None;

@@ -49,7 +49,7 @@ fn forwarded_to(Function { signature, body }: &Function) -> Option<Callee> {
     is_plain.then(|| callee.clone())
 }
 
-/// Says whether there were any.
+/// Returns whether it inlined any.
 fn inline_trivial_calls(body: &mut Vec<Stmt>, trivial: &HashMap<FunctionId, Trivial>) -> bool {
     let mut found = false;
     body.retain_mut(|statement| {
@@ -84,24 +84,24 @@ pub(crate) fn simplify(body: &mut Vec<Stmt>) {
 ///
 /// Calls stay, as they may print or never return; so do loops.
 fn trap_early(body: &mut [Stmt]) {
-    let mut doomed_targets = HashSet::from([Target::Trap]);
-    let mut is_doomed = false;
+    let mut trapping_targets = HashSet::from([Target::Trap]);
+    let mut must_trap = false;
     for statement in body.iter_mut().rev() {
-        is_doomed = match &*statement {
+        must_trap = match &*statement {
             &Stmt::Label(label) => {
-                if is_doomed {
-                    doomed_targets.insert(Target::Label(label));
+                if must_trap {
+                    trapping_targets.insert(Target::Label(label));
                 }
                 continue;
             }
-            Stmt::Set(..) | Stmt::Call { callee: Callee::Instruction(_), .. } => is_doomed,
+            Stmt::Set(..) | Stmt::Call { callee: Callee::Instruction(_), .. } => must_trap,
             Stmt::Call { .. } | Stmt::Return(_) => false,
             jump => {
-                (is_doomed || !jump.falls_through())
-                    && jump.targets().iter().all(|target| doomed_targets.contains(target))
+                (must_trap || !jump.falls_through())
+                    && jump.targets().iter().all(|target| trapping_targets.contains(target))
             }
         };
-        if is_doomed {
+        if must_trap {
             *statement = Stmt::Jump(Target::Trap);
         }
     }

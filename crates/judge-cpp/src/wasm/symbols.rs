@@ -2,7 +2,7 @@
 
 use super::segment::Segment;
 use crate::error::{Reason, Result};
-use crate::ir::{FunctionId, Link};
+use crate::ir::{FunctionId, Pointee};
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use wasmparser::{
@@ -16,9 +16,9 @@ pub(crate) struct Symbols {
     /// The demangled names of the statics, by address. Constants have none.
     statics: HashMap<u64, String>,
     /// By position in the module.
-    code_links: BTreeMap<u64, Link>,
+    code_pointers: BTreeMap<u64, Pointee>,
     /// By address in memory.
-    data_links: BTreeMap<u64, Link>,
+    data_pointers: BTreeMap<u64, Pointee>,
     /// The global that holds the top of Rust's stack.
     pub(crate) stack_pointer: Option<u32>,
     /// The most that any static asks for, as a power of two.
@@ -35,16 +35,16 @@ impl Symbols {
     }
 
     /// What the instruction at these positions points at.
-    pub(crate) fn link_in_code(&self, positions: Range<u64>) -> Option<Link> {
-        self.code_links.range(positions).next().map(|(_, link)| link.clone())
+    pub(crate) fn pointee_in_code(&self, positions: Range<u64>) -> Option<Pointee> {
+        self.code_pointers.range(positions).next().map(|(_, pointee)| pointee.clone())
     }
 
     /// The pointers at these addresses: where each is, and what it points at.
-    pub(crate) fn links_in_data(
+    pub(crate) fn pointers_in_data(
         &self,
         addresses: Range<u64>,
-    ) -> impl Iterator<Item = (u64, &Link)> {
-        self.data_links.range(addresses).map(|(&address, link)| (address, link))
+    ) -> impl Iterator<Item = (u64, &Pointee)> {
+        self.data_pointers.range(addresses).map(|(&address, pointee)| (address, pointee))
     }
 }
 
@@ -96,16 +96,18 @@ impl<'a> LinkerSections<'a> {
             }
         }
         for entry in self.relocations("reloc.CODE")? {
-            if let Some(link) = link(&entry, &table, segments)? {
-                symbols.code_links.insert(self.code_start + u64::from(entry.offset), link);
+            if let Some(pointee) = pointee(&entry, &table, segments)? {
+                symbols.code_pointers.insert(self.code_start + u64::from(entry.offset), pointee);
             }
         }
         for entry in self.relocations("reloc.DATA")? {
-            if let Some(link) = link(&entry, &table, segments)? {
+            if let Some(pointee) = pointee(&entry, &table, segments)? {
                 let position = self.data_start + u64::from(entry.offset);
                 let segment = segments.iter().rfind(|segment| segment.position <= position);
                 let segment = segment.ok_or_else(malformed)?;
-                symbols.data_links.insert(segment.address + (position - segment.position), link);
+                symbols
+                    .data_pointers
+                    .insert(segment.address + (position - segment.position), pointee);
             }
         }
         Ok(Some(symbols))
@@ -148,7 +150,11 @@ impl<'a> LinkerSections<'a> {
     }
 }
 
-fn link(entry: &RelocationEntry, table: &[SymbolInfo], data: &[Segment]) -> Result<Option<Link>> {
+fn pointee(
+    entry: &RelocationEntry,
+    table: &[SymbolInfo],
+    data: &[Segment],
+) -> Result<Option<Pointee>> {
     use RelocationType::*;
     match entry.ty {
         TableIndexSleb | TableIndexI32 | MemoryAddrLeb | MemoryAddrSleb | MemoryAddrI32 => {}
@@ -156,12 +162,12 @@ fn link(entry: &RelocationEntry, table: &[SymbolInfo], data: &[Segment]) -> Resu
         _ => return Ok(None),
     }
     Ok(match *table.get(entry.index as usize).ok_or_else(malformed)? {
-        SymbolInfo::Func { index, .. } => Some(Link::Function(index)),
+        SymbolInfo::Func { index, .. } => Some(Pointee::Function(index)),
         // A bare address, such as the start of the heap, is in no segment.
         SymbolInfo::Data { symbol: Some(symbol), .. } => {
             data.get(symbol.index as usize).map(|segment| {
                 let start = segment.address + u64::from(symbol.offset);
-                Link::Data(start..start + u64::from(symbol.size))
+                Pointee::Data(start..start + u64::from(symbol.size))
             })
         }
         _ => None,

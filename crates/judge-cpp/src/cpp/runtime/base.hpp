@@ -19,8 +19,8 @@ typedef long long $i64;
 typedef $exactly_rounded float $f32;
 typedef $exactly_rounded double $f64;
 
-// A judge may compile without optimisation, where g++ still heeds these two. C++17 has no
-// `register`.
+// A judge may compile without optimisation, where g++ still obeys `always_inline` and `register`.
+// C++17 has no `register`.
 #define $inline inline __attribute__((always_inline))
 
 #if __cplusplus < 201703

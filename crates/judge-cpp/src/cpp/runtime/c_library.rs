@@ -57,7 +57,8 @@ pub(super) fn declare_in_library(code: &str) -> (String, String) {
 }
 
 fn names_in_std(code: &str) -> impl Iterator<Item = &str> {
-    code.split("std::").skip(1).filter_map(|rest| tokens(rest).next())
+    let paths = tokens(code).tuple_windows();
+    paths.filter_map(|(first, second, name)| ((first, second) == ("std", "::")).then_some(name))
 }
 
 fn header(name_in_std: &str) -> &'static str {

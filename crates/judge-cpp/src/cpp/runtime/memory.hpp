@@ -27,21 +27,21 @@ template <class t> t $get(const void* p) {
     return v;
 }
 
-// Unlike a call of `memcpy`, these cost nothing without optimisation.
-#define $loose __attribute__((may_alias, aligned(1)))
+// Types that may be unaligned and may alias. Unlike `memcpy`, they cost nothing without optimisation.
+#define $unaligned __attribute__((may_alias, aligned(1)))
 
-typedef $u16 $loose $loose_u16;
-typedef $u32 $loose $loose_u32;
-typedef $u64 $loose $loose_u64;
-typedef $f32 $loose $loose_f32;
-typedef $f64 $loose $loose_f64;
+typedef $u16 $unaligned $unaligned_u16;
+typedef $u32 $unaligned $unaligned_u32;
+typedef $u64 $unaligned $unaligned_u64;
+typedef $f32 $unaligned $unaligned_f32;
+typedef $f64 $unaligned $unaligned_f64;
 
 #define $load_u8(a) (*$at(a))
-#define $load_u16(a) (*($loose_u16*)$at(a))
-#define $load_u32(a) (*($loose_u32*)$at(a))
-#define $load_u64(a) (*($loose_u64*)$at(a))
-#define $load_f32(a) (*($loose_f32*)$at(a))
-#define $load_f64(a) (*($loose_f64*)$at(a))
+#define $load_u16(a) (*($unaligned_u16*)$at(a))
+#define $load_u32(a) (*($unaligned_u32*)$at(a))
+#define $load_u64(a) (*($unaligned_u64*)$at(a))
+#define $load_f32(a) (*($unaligned_f32*)$at(a))
+#define $load_f64(a) (*($unaligned_f64*)$at(a))
 #define $load_i8(a) $i8($load_u8(a))
 #define $load_i16(a) $i16($load_u16(a))
 #define $load_i32(a) $i32($load_u32(a))
