@@ -198,6 +198,7 @@ impl Scope {
     fn select(&self, ty: Type, yes: &Expr, no: &Expr, condition: &Expr) -> Code {
         let is_min_or_max = matches!(condition, Expr::Apply { op: Op::Compare(..), args, .. }
             if args.contains(yes) && args.contains(no));
+        let name = if no.args().is_empty() { "$select_macro" } else { "$select" };
         let (yes, no, condition) = (self.code(yes), self.code(no), self.test(condition, true));
         // The compiler does those without a branch by itself.
         if is_min_or_max || ty.is_float() {
@@ -205,7 +206,7 @@ impl Scope {
             let text = format!("{} ? {} : {}", condition.at(Precedence::Or), yes.text, no.text);
             return Code { text, precedence: Precedence::Conditional, cpp_type };
         }
-        let text = format!("$select{}({}, {}, {})", ty.bits(), yes.text, no.text, condition.text);
+        let text = format!("{name}{}({}, {}, {})", ty.bits(), yes.text, no.text, condition.text);
         Code::unary(text, CppType::Exact)
     }
 

@@ -1,12 +1,16 @@
 // The integer instructions that no C++ operator matches.
 
-// rustc chose not to branch here. Given `c ? a : b`, g++ often does, and mispredicts.
+// rustc chose not to branch here. Given `c ? a : b`, g++ often does, and mispredicts. Without
+// optimisation the macros are much faster than the functions, but they repeat `b`.
+#define $select_macro32(a, b, c) ($u32(b) + (($u32(a) - b) & -$u32(bool(c))))
+#define $select_macro64(a, b, c) ($u64(b) + (($u64(a) - b) & -$u64(bool(c))))
+
 $inline $u32 $select32($local_u32 a, $local_u32 b, $register bool c) {
-    return b ^ ((a ^ b) & -$u32(c));
+    return $select_macro32(a, b, c);
 }
 
 $inline $u64 $select64($local_u64 a, $local_u64 b, $register bool c) {
-    return b ^ ((a ^ b) & -$u64(c));
+    return $select_macro64(a, b, c);
 }
 
 template <class t> $inline t $divide($register t a, $register t b) {
