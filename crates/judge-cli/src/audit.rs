@@ -8,8 +8,8 @@ use judge_verdict::{Judged, Rules, Verdict, report};
 use std::time::Duration;
 
 const SHOWN_CHANGES: usize = 3;
-const STDERR_ADVICE: &str = "only standard error differs; to leave it out, set `snapshot = \"stdout\"` \
-    under [package.metadata.judge] in Cargo.toml";
+const STDERR_ADVICE: &str = "only standard error differs; to leave it out, pass `--snapshot stdout`, or \
+    set `snapshot = \"stdout\"` under [package.metadata.judge] in Cargo.toml";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Snapshots {
@@ -119,8 +119,7 @@ impl<'a> Audit<'a> {
         match Snapshot::read(path) {
             Ok(Some(stored)) => {
                 let change = stored.change(&judged.run, self.problem.settings.snapshot, case)?;
-                let can_leave_out = matches!(change, Change::Stream(Stream::Stderr, _))
-                    && self.problem.settings_file.is_some();
+                let can_leave_out = matches!(change, Change::Stream(Stream::Stderr, _));
                 Some(
                     report::change(&change)
                         + &report::indented(if can_leave_out { STDERR_ADVICE } else { "" }),

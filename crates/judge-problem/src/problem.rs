@@ -37,6 +37,8 @@ pub struct Problem {
     pub cases_dir: PathBuf,
     /// The cases that are kept anywhere else.
     pub other_cases: Vec<Case>,
+    /// The file that defines those, if one does.
+    pub cases_file: Option<PathBuf>,
     pub snapshots_dir: PathBuf,
     /// The top folder of the user's files that this problem is among.
     pub root: PathBuf,

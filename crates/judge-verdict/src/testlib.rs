@@ -79,7 +79,7 @@ pub(crate) fn verdict_of(
     limits: Limits,
 ) -> Result<Verdict, BrokenCase> {
     // Python ends with the statuses of a wrong answer when its script is missing or crashes.
-    let has_crashed = String::from_utf8_lossy(&run.stderr).contains("Traceback (most recent call");
+    let has_crashed = String::from_utf8_lossy(&run.stderr).lines().any(is_python_frame);
     let missing_script = program.missing_script();
     let message = || [&run.stderr[..], &run.stdout].concat();
     match (run.exceeded, run.status.code()) {
@@ -103,6 +103,11 @@ pub(crate) fn verdict_of(
             )))
         }
     }
+}
+
+/// A line of a traceback or of a syntax error.
+fn is_python_frame(line: &str) -> bool {
+    line.starts_with("  File \"") && line.contains("\", line ")
 }
 
 /// The first number in a message such as testlib's `points 2.5 fine`.

@@ -33,21 +33,34 @@ impl Graph {
     /// Everything that decides the features of `start`'s dependencies. Cargo unifies features over
     /// the packages of one command, which changes nothing among packages for which this is equal.
     pub(crate) fn feature_key(&self, start: &Package) -> String {
-        let has_no_features = |package: &Package| package.features.is_empty();
-        let plain = self.reached(start, has_no_features);
-        let is_plain = |edge: &Dependency| self.behind(edge).is_some_and(|it| has_no_features(&it));
-        let edges = plain.iter().flat_map(|package| needed(package)).filter(|edge| !is_plain(edge));
-        let edges: BTreeSet<_> = edges.map(|edge| format!("{edge:?}")).collect();
+        // Such an edge is always on, and decides nothing itself; the edges behind it may.
+        let is_plain = |edge: &Dependency| {
+            let is_always_on =
+                edge.kind == DependencyKind::Normal && edge.target.is_none() && !edge.optional;
+            is_always_on && self.behind(edge).is_some_and(|package| package.features.is_empty())
+        };
+        let plain = self.reached(start, is_plain);
+        // Resolver 1 also unifies the dev-dependencies of the packages that it is given.
+        let edges = plain.iter().flat_map(|package| needed(package)).chain(&start.dependencies);
+        let edges: BTreeSet<_> =
+            edges.filter(|edge| !is_plain(edge)).map(|edge| format!("{edge:?}")).collect();
         format!("{edges:?} {:?}", start.features)
     }
 
-    /// `start`, and the packages behind it that are reached only through ones that `is_followed`.
-    fn reached(&self, start: &Package, is_followed: impl Fn(&Package) -> bool) -> Vec<Rc<Package>> {
+    /// `start`, and the packages behind it that are reached only through edges that `is_followed`.
+    fn reached(
+        &self,
+        start: &Package,
+        is_followed: impl Fn(&Dependency) -> bool,
+    ) -> Vec<Rc<Package>> {
         let mut found = Vec::from_iter(self.at(start.manifest_path.as_ref()));
         let mut next = 0;
         while let Some(package) = found.get(next).cloned() {
-            for other in needed(&package).filter_map(|edge| self.behind(edge)) {
-                if is_followed(&other) && !found.iter().any(|known| Rc::ptr_eq(known, &other)) {
+            for other in needed(&package)
+                .filter(|edge| is_followed(edge))
+                .filter_map(|edge| self.behind(edge))
+            {
+                if !found.iter().any(|known| Rc::ptr_eq(known, &other)) {
                     found.push(other);
                 }
             }

@@ -42,6 +42,7 @@ impl Workspace {
             example_prefix: folder.join("examples").join(example_prefix),
             cases_dir: self.data_dir().join(name),
             other_cases: Vec::new(),
+            cases_file: None,
             snapshots_dir,
             root: self.root().into(),
             target_dir: self.target_dir().into(),

@@ -54,10 +54,7 @@ impl Workspace {
         let metadata = match judge_cargo::metadata(command.arg("--no-deps")) {
             Err(judge_cargo::Error::Failed(complaint)) => {
                 return Self::without_members(manifest_path).with_context(|| {
-                    format!(
-                        "Cargo cannot read the workspace; fix that, or name another with \
-                         --manifest-path\n{complaint}"
-                    )
+                    format!("Cargo cannot read the workspace; fix that first\n{complaint}")
                 })?;
             }
             other => other?,

@@ -62,17 +62,21 @@ impl Args {
         };
         let problem = finder.select_one(problem, &self.judge.clone().into())?.problem?;
         check_name(name)?;
-        // Before the user pastes anything. A table's cases have other names.
+        // Listed before the user pastes, so that `--force` spares a case that appears meanwhile.
+        let existing = problem.cases()?.into_all();
+        // A table's cases have other names.
         if !problem.has_json_cases() {
-            self.case_to_replace(&problem, name)?;
+            self.case_to_replace(&problem, &existing, name)?;
         }
         let cases = self.cases(&problem, name)?;
-        let old: Vec<_> =
-            cases.iter().map(|new| self.case_to_replace(&problem, &new.name)).try_collect()?;
+        let old: Vec<_> = cases
+            .iter()
+            .map(|new| self.case_to_replace(&problem, &existing, &new.name))
+            .try_collect()?;
         for (NewCase { name, input, answer }, old) in cases.iter().zip(old) {
             let (folder, answer) = (&problem.cases_dir, answer.as_deref().map(str::as_bytes));
             let saved = match old {
-                Some(old) => store::replace_case(folder, &old, input.as_bytes(), answer)?,
+                Some(old) => store::replace_case(folder, old, input.as_bytes(), answer)?,
                 None => store::create_case(folder, name, input.as_bytes(), answer)?,
             };
             let saved = saved.with_context(|| {
@@ -89,8 +93,13 @@ impl Args {
     }
 
     /// Fails if the name is taken, unless `--force` may replace that case.
-    fn case_to_replace(&self, problem: &Problem, name: &str) -> Result<Option<Case>> {
-        let Some(case) = namesake(problem, name)? else { return Ok(None) };
+    fn case_to_replace<'a>(
+        &self,
+        problem: &Problem,
+        existing: &'a [Case],
+        name: &str,
+    ) -> Result<Option<&'a Case>> {
+        let Some(case) = namesake(existing, name) else { return Ok(None) };
         let taken =
             format!("{} already has the case {}; choose another name", problem.name, case.name);
         ensure!(
@@ -161,11 +170,9 @@ impl Args {
 }
 
 /// The case of that name or, since macOS and Windows ignore letter case, of one like it.
-pub(super) fn namesake(problem: &Problem, name: &str) -> Result<Option<Case>> {
-    let cases = problem.cases()?.into_all().into_iter();
-    Ok(cases
-        .filter(|case| case.name.to_lowercase() == name.to_lowercase())
-        .max_by_key(|case| case.name == name))
+pub(super) fn namesake<'a>(cases: &'a [Case], name: &str) -> Option<&'a Case> {
+    let alike = cases.iter().filter(|case| case.name.to_lowercase() == name.to_lowercase());
+    alike.max_by_key(|case| case.name == name)
 }
 
 fn check_name(name: &str) -> Result<()> {

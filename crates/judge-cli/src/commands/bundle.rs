@@ -128,10 +128,9 @@ impl Args {
             let path = store.path(request.problem, request.language, out_dir);
             outdated::announce(store.withdraw_if_stale(&path, true)?);
         }
-        // A missing compiler says nothing against an earlier file, nor does a failure with other
-        // settings.
+        // A missing compiler says nothing against an earlier file.
         let failure = file.as_ref().err().and_then(|error| error.downcast_ref::<FailsACase>());
-        if let Some(failure) = failure.filter(|_| self.overrides.are_absent() && !self.stdout) {
+        if let Some(failure) = failure.filter(|_| !self.stdout) {
             let languages =
                 if failure.is_solutions_fault { &LANGUAGES[..] } else { &[request.language] };
             outdated::withdraw_failing(request.problem, languages, out_dir)?;

@@ -117,7 +117,15 @@ pub(super) fn problem_and_input<'a>(
         let is_input =
             word == "-" || at_hand.problem.as_ref().is_ok_and(|it| input_named(it, word).is_ok());
         return Ok(match finder.select_one(Some(word), overrides) {
-            Ok(named) if !is_input => (named, None),
+            Ok(named) if !is_input => {
+                if named.name != at_hand.name {
+                    terminal::note(format_args!(
+                        "{} has no case `{word}`, so this is the problem {}",
+                        at_hand.name, named.name
+                    ));
+                }
+                (named, None)
+            }
             _ => (at_hand, Some(word)),
         });
     }

@@ -64,7 +64,7 @@ pub(super) fn withdraw_failing(
 ) -> Result<()> {
     let store = Submissions::of(problem);
     for &language in languages {
-        announce(store.withdraw(&store.path(problem, language, out_dir), "fails a case")?);
+        announce(store.withdraw_failing(&store.path(problem, language, out_dir), problem)?);
     }
     Ok(())
 }

@@ -1,13 +1,14 @@
 //! `judge run`.
 
 use super::common::{input_named, problem_and_input};
+use super::outdated;
 use crate::contestant::Contestant;
 use crate::find::{Finder, Overrides};
-use crate::store;
 use crate::submission::Choices;
 use crate::terminal::{self, BAD, BOLD};
 use anyhow::Result;
 use judge_build::Profile;
+use judge_problem::Problem;
 use judge_process::{Limit, Limits, MEGABYTE, Program, Run};
 use judge_verdict::{Files, report};
 use std::io::{self, IsTerminal};
@@ -38,17 +39,19 @@ impl Args {
         self.choices.require_bundled(self.bundled)?;
         let words = [self.problem.as_deref(), self.input.as_deref()];
         let (found, input) = problem_and_input(finder, &self.overrides, words)?;
-        let problem = found.problem?;
-        let input = input
-            .filter(|&name| name != "-")
-            .map(|name| input_named(&problem, name))
-            .transpose()?;
-        store::create_folder(&problem.target_dir)?;
-        let request = self.choices.request(&problem);
+        outdated::after_sweep(finder, Ok(vec![found]), |mut found| {
+            self.run_on(&found.remove(0).problem?, input)
+        })
+    }
+
+    fn run_on(&self, problem: &Problem, input: Option<&str>) -> Result<bool> {
+        let input =
+            input.filter(|&name| name != "-").map(|name| input_named(problem, name)).transpose()?;
+        let request = self.choices.request(problem);
         let contestant = match (self.bundled, self.debug) {
             (true, _) => Contestant::bundled(&request)?,
-            (false, true) => Contestant::native(&problem, Profile::Checked)?,
-            (false, false) => Contestant::native(&problem, Profile::Release)?,
+            (false, true) => Contestant::native(problem, Profile::Checked)?,
+            (false, false) => Contestant::native(problem, Profile::Release)?,
         };
 
         // The user may be typing, and can stop it with Ctrl-C. The memory limit guards the machine.

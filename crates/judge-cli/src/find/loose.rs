@@ -60,6 +60,7 @@ pub(super) fn problem(file: &Path, judges: &Judges, overrides: &Overrides) -> Re
         examples,
         example_prefix: root.join(format!("{name}-")),
         other_cases: Cases::named_in(root, name)?,
+        cases_file: None,
         snapshots_dir: cases_dir.join("snapshots"),
         cases_dir,
         root: root.into(),
@@ -70,7 +71,10 @@ pub(super) fn problem(file: &Path, judges: &Judges, overrides: &Overrides) -> Re
 
 /// Whether the file has a `main`, and is no helper of another such as `1000-generator.rs`.
 pub(super) fn is_solution(file: &Path) -> bool {
-    let is_helper = |role: &Role| file.to_string_lossy().ends_with(&format!("{role}.rs"));
+    let is_helper = |role: &Role| {
+        let solution = file.to_str().and_then(|path| path.strip_suffix(&format!("-{role}.rs")));
+        solution.is_some_and(|stem| Path::new(&format!("{stem}.rs")).is_file())
+    };
     !Role::ALL.iter().any(is_helper)
         && fs::read_to_string(file).is_ok_and(|text| scan::has_main(&text))
 }

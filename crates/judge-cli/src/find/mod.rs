@@ -12,7 +12,7 @@ pub(crate) use overrides::{JudgeFlag, Overrides};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
-use judge_problem::{Judges, Problem, UsageError, judge_command};
+use judge_problem::{Judges, Problem, UsageError, judge_command, short_path};
 use judge_workspace::{Entry, Workspace};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -152,7 +152,12 @@ impl Finder {
             (folder.join(path.file_name().unwrap_or_default()), path.canonicalize()?);
         let is_file =
             |entry: &Entry| entry.binary.src_path.canonicalize().is_ok_and(|it| it == real);
-        let around = Workspace::manifest_around(&folder).map(|it| self.load(&it)).transpose()?;
+        let load = |manifest: PathBuf| {
+            self.load(&manifest).with_context(|| {
+                format!("{} may belong to {}", path.display(), short_path(&manifest))
+            })
+        };
+        let around = Workspace::manifest_around(&folder).map(load).transpose()?;
         // A manifest can also name a file outside of its folder.
         for workspace in around.iter().cloned().chain(self.workspace().ok()) {
             if let Some(entry) = workspace.entries().into_iter().find(is_file) {

@@ -1,7 +1,7 @@
 //! The flags that change a problem's settings for one command.
 
 use anyhow::Result;
-use judge_problem::{Comparison, Judges, Problem, Settings};
+use judge_problem::{Comparison, Judges, Problem, Settings, SnapshotStreams};
 use std::num::NonZeroU64;
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -31,6 +31,9 @@ pub(crate) struct Overrides {
     /// What a run may print
     #[arg(long, value_name = "MB")]
     output_limit: Option<NonZeroU64>,
+    /// The streams that snapshots lock
+    #[arg(long, value_name = "STREAMS", value_parser = ["both", "stdout"])]
+    snapshot: Option<String>,
     /// The edition that a loose file is written in [default: 2021, or the judge's if that is later]
     #[arg(long, value_name = "YEAR", value_parser = ["2015", "2018", "2021", "2024"])]
     pub(super) edition: Option<String>,
@@ -49,19 +52,12 @@ impl From<JudgeFlag> for Overrides {
 }
 
 impl Overrides {
-    /// Whether a failure under these flags is also one without them.
-    pub(crate) fn are_absent(&self) -> bool {
-        let limits = [self.time_limit, self.memory_limit, self.stack_limit, self.output_limit];
-        self.judge.name.is_none()
-            && self.compare.is_none()
-            && limits.iter().all(Option::is_none)
-            && self.edition.is_none()
-            && self.features.is_empty()
-            && !self.no_default_features
-    }
-
     pub(crate) fn apply_to_settings(&self, settings: &mut Settings) {
         settings.compare = self.compare.or(settings.compare);
+        if let Some(streams) = &self.snapshot {
+            settings.snapshot =
+                if streams == "stdout" { SnapshotStreams::Stdout } else { SnapshotStreams::Both };
+        }
         settings.time_limit_ms = self.time_limit.or(settings.time_limit_ms);
         settings.memory_limit_mb = self.memory_limit.or(settings.memory_limit_mb);
         settings.stack_limit_mb = self.stack_limit.or(settings.stack_limit_mb);

@@ -21,6 +21,12 @@ pub(super) fn path_roots(file: &Path) -> BTreeSet<String> {
             if !is_inner && (after == "::" || ["use", "crate"].contains(&before)) {
                 roots.insert(name.to_owned());
             }
+            if let Some(path) = after.strip_prefix('"').and_then(|it| it.strip_suffix('"'))
+                && matches!([earlier, before, name], ["[", "path", "="] | ["include", "!", "("])
+            {
+                let named = file.with_file_name(path);
+                files.push((named.clone(), named.with_file_name("")));
+            }
             if before == "mod" && after == ";" {
                 let folder = modules_dir.join(name);
                 files.extend(
@@ -63,21 +69,21 @@ fn is_keyword(word: &str) -> bool {
 
 #[derive(Default)]
 struct Pieces {
-    /// Names, `::`, and single marks, without literals.
+    /// Names, `::`, literals and single marks.
     code: Vec<String>,
     comments: String,
 }
 
 impl Pieces {
     fn of(text: &str) -> Self {
-        use rustc_lexer::TokenKind::{BlockComment, Colon, LineComment, Literal, Whitespace};
+        use rustc_lexer::TokenKind::{BlockComment, Colon, LineComment, Whitespace};
         let (mut pieces, mut rest) = (Self::default(), text);
         for token in rustc_lexer::tokenize(text) {
             let piece;
             (piece, rest) = rest.split_at(token.len);
             match (token.kind, pieces.code.last_mut()) {
                 (LineComment | BlockComment { .. }, _) => pieces.comments.extend([piece, " "]),
-                (Whitespace | Literal { .. }, _) => {}
+                (Whitespace, _) => {}
                 (Colon, Some(last))
                     if last == ":"
                         && !text[..text.len() - rest.len() - 1].ends_with(char::is_whitespace) =>
@@ -99,13 +105,19 @@ mod tests {
     fn finds_the_names_that_start_paths() {
         let folder = tempfile::tempdir().unwrap();
         let main = "#[macro_use] extern crate text_io; use ::either::*; use rand; mod part;
+            #[path = \"far.txt\"] mod far;
             // use regex::Regex;
             fn main() { let x: ::az::Az = std::num::Wrapping(\"tap::Tap\"); proconio :: input! {} }";
         fs::write(folder.path().join("a.rs"), main).unwrap();
         fs::write(folder.path().join("part.rs"), "use itertools::Itertools;").unwrap();
+        fs::write(folder.path().join("far.txt"), "use maplit::*;").unwrap();
         let roots = path_roots(&folder.path().join("a.rs"));
         let has = |name: &str| roots.contains(name);
-        assert!(["text_io", "either", "rand", "az", "proconio", "itertools"].into_iter().all(has));
+        assert!(
+            ["text_io", "either", "rand", "az", "proconio", "itertools", "maplit"]
+                .into_iter()
+                .all(has)
+        );
         assert!(!["regex", "num", "tap"].into_iter().any(has), "{roots:?}");
     }
 }

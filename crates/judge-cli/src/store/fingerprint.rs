@@ -18,6 +18,8 @@ pub(crate) struct Fingerprint {
     cargo_files: Digests,
     meaning: u64,
     scope: Scope,
+    /// Of the judge and the settings, with those that flags gave.
+    settings: u64,
 }
 
 /// What tells the parts of Cargo's files that matter to one problem.
@@ -53,7 +55,16 @@ impl Fingerprint {
             cargo_files: digests(root, scope.manifests.iter().cloned().chain(of_workspace)),
             meaning: scope.meaning(root),
             scope,
+            settings: settings_digest(problem),
         }
+    }
+
+    pub(super) fn has_settings_of(&self, problem: &Problem) -> bool {
+        self.settings == settings_digest(problem)
+    }
+
+    pub(super) fn sources(&self, root: &Path) -> Vec<PathBuf> {
+        self.sources.keys().map(|source| root.join(source)).collect()
     }
 
     pub(crate) fn has_source(&self, root: &Path, path: &Path) -> bool {
@@ -79,6 +90,12 @@ impl Fingerprint {
         let now = digests(root, self.cargo_files.keys().cloned());
         std::mem::replace(&mut self.cargo_files, now) != self.cargo_files
     }
+}
+
+fn settings_digest(Problem { judge, settings, sources, .. }: &Problem) -> u64 {
+    let all =
+        (&judge.name, settings, &sources.edition, &sources.features, sources.no_default_features);
+    digest::of(format!("{all:?}").as_bytes())
 }
 
 fn digests(root: &Path, files: impl Iterator<Item = PathBuf>) -> Digests {

@@ -2,6 +2,7 @@
 
 use super::files;
 use super::fingerprint::Fingerprint;
+use super::version_1::OldRecord;
 use crate::{interrupt, terminal};
 use anyhow::{Context, Result};
 use judge_problem::{Language, Problem, digest, relative_path, short_path};
@@ -78,7 +79,7 @@ impl Submissions {
 
     /// Takes away the file at `path`, for a `reason` such as "fails a case". One that `judge` did
     /// not write is only renamed, and in a folder of the user's it is left alone.
-    pub(crate) fn withdraw(&self, path: &Path, reason: &str) -> Result<Option<Withdrawal>> {
+    fn withdraw(&self, path: &Path, reason: &str) -> Result<Option<Withdrawal>> {
         let note = if self.is_untouched(path) {
             files::remove(path)?;
             format!("{} {reason}, and is removed", short_path(path))
@@ -110,9 +111,35 @@ impl Submissions {
                 }
                 None => Ok(None),
             },
-            None if is_doubtful => self.withdraw(path, "may not match its sources"),
-            None => Ok(None),
+            None => match OldRecord::of_untouched(path, &self.target_dir)
+                .as_ref()
+                .map(OldRecord::first_change)
+            {
+                Some(Some(file)) => {
+                    self.withdraw(path, &format!("no longer matches {}", short_path(file)))
+                }
+                None if is_doubtful => self.withdraw(path, "may not match its sources"),
+                _ => Ok(None),
+            },
         }
+    }
+
+    /// Withdraws the file at `path`, unless it was made with other settings than those under which
+    /// the problem has just failed.
+    pub(crate) fn withdraw_failing(
+        &self,
+        path: &Path,
+        problem: &Problem,
+    ) -> Result<Option<Withdrawal>> {
+        match self.record(path) {
+            Some(record) if !record.fingerprint.has_settings_of(problem) => Ok(None),
+            _ => self.withdraw(path, "fails a case"),
+        }
+    }
+
+    /// The files that the one at `path` was made from, if that is on record.
+    pub(crate) fn sources(&self, path: &Path) -> Vec<PathBuf> {
+        self.record(path).map(|record| record.fingerprint.sources(&self.root)).unwrap_or_default()
     }
 
     /// Leaves nothing of ours in `target/submit` that is known to be out of date.
@@ -146,7 +173,10 @@ impl Submissions {
     /// Whether `judge` wrote the file, and nobody has changed it since.
     fn is_untouched(&self, path: &Path) -> bool {
         !path.is_symlink()
-            && self.record(path).is_some_and(|record| digest::of_file(path) == Some(record.digest))
+            && match self.record(path) {
+                Some(record) => digest::of_file(path) == Some(record.digest),
+                None => OldRecord::of_untouched(path, &self.target_dir).is_some(),
+            }
     }
 
     fn record(&self, path: &Path) -> Option<Record> {

@@ -158,6 +158,7 @@ fn a_cpp_file_is_judged_by_the_same_rules_and_follows_its_own_sources() {
 #[rstest]
 #[case::missing("python3 absent.py", "", "there is no absent.py")]
 #[case::crashing("python3 tool.py", "1 / 0", "ZeroDivisionError")]
+#[case::syntax_error("python3 tool.py", "def f(:", "SyntaxError")]
 #[case::rejects_everything("python3 tool.py", "exit(1)", "rejects the case's own answer")]
 fn a_faulty_checker_is_not_a_wrong_answer(
     #[case] command: &str,

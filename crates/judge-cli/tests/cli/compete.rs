@@ -80,3 +80,10 @@ fn a_moved_suite_is_named() {
     sandbox.write("compete.toml", "test-suite = './cases/{{ bin_alias }}.yml'");
     sandbox.judge("test b --command 'echo 3.3333333'").expect(0, "moves the test suites");
 }
+
+#[test]
+fn a_linked_folder_that_has_moved_fails() {
+    let sandbox = example();
+    std::os::unix::fs::symlink("moved", sandbox.root.join("testcases/b")).unwrap();
+    sandbox.judge("test b --command 'echo 3.3333333'").expect(1, "leads nowhere");
+}

@@ -118,5 +118,8 @@ fn stress_never_saves_the_starters_answer() {
         .judge("stress --command 'echo sorted'")
         .expect(1, "still the example that `judge new` wrote");
     sandbox.judge("stress --command 'echo sorted' --size 5 --runs 2").expect(0, "2 runs end well");
+    sandbox
+        .judge("stress --command false --size 5")
+        .expect(1, "the generator is still the example");
     assert_eq!(sandbox.listing("judge-data/boj-2750"), "");
 }

@@ -224,3 +224,35 @@ fn workspaces_that_share_a_target_folder_keep_their_own_files() {
     judge(&second, "test --command 'echo 3'").expect(0, "no longer matches");
     assert!(first.read(FILE).contains("i64"));
 }
+
+#[test]
+fn a_failure_counts_against_a_file_made_with_the_same_flags() {
+    let sandbox = Sandbox::sum("");
+    sandbox.judge("bundle --no-verify --compare 0.5").expect(0, FILE);
+    sandbox.write("judge-data/boj-1/small.out", "4\n");
+    sandbox.judge("test").expect(1, "WA ");
+    assert!(sandbox.has(FILE));
+    sandbox.write("judge-data/boj-1/small.out", "9\n");
+    sandbox.judge("test --compare 0.5").expect(1, "fails a case, and is removed");
+}
+
+#[test]
+fn a_file_with_a_version_1_record_is_still_known() {
+    use std::hash::{DefaultHasher, Hasher};
+    let digest = |text: &str| {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(text.as_bytes());
+        hasher.finish()
+    };
+    let sandbox = Sandbox::sum("");
+    let [file, library] =
+        [FILE, "library.rs"].map(|path| sandbox.root.join(path).display().to_string());
+    let record = serde_json::json!({"digest": digest("old"), "sources": {library: digest("same")}});
+    sandbox.write(&format!("target/judge/written/{:016x}.json", digest(&file)), record.to_string());
+    sandbox.write(FILE, "old");
+    for (text, left) in [("same", "boj-1.rs"), ("edited", "")] {
+        sandbox.write("library.rs", text);
+        sandbox.judge("test --command 'echo 3'").expect(0, "AC ");
+        assert_eq!(sandbox.listing("target/submit"), left);
+    }
+}

@@ -62,8 +62,14 @@ fn standard_error_can_be_left_out() {
     sandbox.write(MAIN, SUM.replace("let text", "eprintln!(\"{}\", std::process::id()); let text"));
     sandbox.judge("accept").expect(0, "Wrote");
     sandbox.judge("test --snapshots").expect(1, "`snapshot = \"stdout\"`");
+    sandbox.judge("test --snapshots --snapshot stdout").expect(0, "1 passed");
     sandbox.append("crates/boj-1/Cargo.toml", "snapshot = 'stdout'");
     sandbox.judge("test --snapshots").expect(0, "1 passed");
+    sandbox.write(
+        &format!("{SNAPSHOTS}/merged.snap"),
+        sandbox.read(&format!("{SNAPSHOTS}/small.snap")),
+    );
+    sandbox.judge("test --snapshots --changed").expect(1, "merged.snap");
 }
 
 #[test]
@@ -145,6 +151,10 @@ fn problems_built_together_get_only_their_own_features() {
     sandbox.problem("boj-3", kit, "fn main() { 1 }");
     sandbox.write("judge-data/boj-2/small.out", "4");
     sandbox.judge("test").expect(1, "2 passed, 1 failed\nfailed: boj-3");
+
+    sandbox.write("Cargo.toml", "[workspace]\nmembers = ['crates/*']\nresolver = '1'");
+    sandbox.problem("boj-3", &format!("{kit}\n[dev-dependencies]\nvia.path = '../via'"), SUM);
+    sandbox.judge("test boj-1 boj-3").expect(0, "2 passed, 0 failed");
 }
 
 /// The cap is on `judge` itself, whose threads also reserve address space.

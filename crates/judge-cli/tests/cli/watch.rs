@@ -86,6 +86,27 @@ fn each_save_checks_the_problem_that_was_edited() {
 }
 
 #[test]
+fn whatever_a_loose_file_reads_is_watched() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("far/number.txt", "3");
+    sandbox.write("here/other.rs", SUM);
+    let mut command = sandbox.command("watch");
+    command.current_dir(sandbox.root.join("here"));
+    let watch = Background::start(command);
+    watch.until("Watching");
+    sandbox.write(
+        "here/spellchecker.rs",
+        "fn main() { println!(\"{}\", include_str!(\"../far/number.txt\")) }",
+    );
+    watch.until("target/submit/spellchecker.rs");
+    sandbox.write("here/spellchecker.out", "4");
+    sandbox.write("here/spellchecker.in", "");
+    watch.until("0 passed, 1 failed");
+    sandbox.write("far/number.txt", "4");
+    watch.until("1/1");
+}
+
+#[test]
 fn a_new_problems_dependencies_are_built_at_once() {
     let sandbox = Sandbox::sum("");
     let built = sandbox.root.join("built");

@@ -49,8 +49,8 @@ const SOLUTION: &str = include_str!("../../../templates/function/lib.rs.template
 pub(super) const INTERACTOR: &str =
     include_str!("../../../templates/interactive/interactor.rs.template");
 
-/// Whether `text` is one of our example references, even after `cargo fmt`.
-pub(crate) fn is_starter_reference(text: &str) -> bool {
+/// Whether `text` is one of our example references or generators, even after `cargo fmt`.
+pub(crate) fn is_starter_helper(text: &str) -> bool {
     let code = |text: &str| {
         let lines = text
             .trim_start_matches('\u{feff}')
@@ -67,7 +67,7 @@ pub(crate) fn is_starter_reference(text: &str) -> bool {
         sources!("plain/numbered"),
         sources!("plain/single"),
     ];
-    starters.iter().any(|[_, reference, _]| code(reference) == code(text))
+    starters.iter().any(|[_, helpers @ ..]| helpers.iter().any(|helper| code(helper) == code(text)))
 }
 
 impl<'a> Draft<'a> {

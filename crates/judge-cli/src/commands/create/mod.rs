@@ -12,7 +12,7 @@ mod new;
 mod request;
 mod template;
 
-pub(super) use draft::is_starter_reference;
+pub(super) use draft::is_starter_helper;
 
 use crate::find::Finder;
 use anyhow::{Result, ensure};

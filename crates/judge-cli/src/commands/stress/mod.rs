@@ -10,7 +10,7 @@ use crate::find::{Finder, Overrides};
 use crate::store;
 use crate::submission::{Choices, Request};
 use crate::terminal::{self, BAD, GOOD, say, short_path};
-use anyhow::Result;
+use anyhow::{Result, bail};
 use itertools::Itertools;
 use judge_build::Profile;
 use judge_problem::{Language, Problem, Role, judge_command};
@@ -67,6 +67,7 @@ impl Args {
         let rules = rules_of(problem)?;
         let given = [self.generator.clone(), self.reference.clone()];
         let helpers = Helpers::build(problem, given, self.size.is_some())?;
+        let starter_generator = helpers.starter_generator.clone();
         let mut search = Search::new(problem, rules, &solution, helpers, seed)?;
 
         let (runs, largest) = (self.runs.get(), problem.stress_size());
@@ -89,8 +90,15 @@ impl Args {
                 if is_only_the_file {
                     say("Cargo's build passes this input; only the file to submit fails it.");
                 }
+                if let Some(file) = &starter_generator {
+                    bail!(
+                        "the generator is still the example that `judge new` wrote, so this input may not be \
+                         valid, and is not saved; print this problem's input in {}",
+                        short_path(file)
+                    );
+                }
                 save(problem, &found, seed)?;
-                if self.command.is_none() && self.overrides.are_absent() {
+                if self.command.is_none() {
                     let languages =
                         if is_only_the_file { &[request.language][..] } else { &LANGUAGES };
                     outdated::withdraw_failing(problem, languages, None)?;
@@ -140,13 +148,13 @@ fn save(problem: &Problem, found: &Counterexample, seed: u64) -> Result<()> {
     let (input, answer) = (found.case.input()?, found.case.answer().ok());
     let (judge, argument) = (judge_command(), &problem.argument);
     let mut name = format!("stress-{seed}");
-    let mut cases = problem.cases()?.into_all().into_iter();
-    if let Some(case) = cases.find(|case| case.input().is_ok_and(|stored| stored == input)) {
-        name = case.name;
+    let cases = problem.cases()?.into_all();
+    if let Some(case) = cases.iter().find(|case| case.input().is_ok_and(|stored| stored == input)) {
+        name = case.name.clone();
         say(format_args!("This input is already the case {name}."));
     } else {
         for attempt in 2.. {
-            if namesake(problem, &name)?.is_none()
+            if namesake(&cases, &name).is_none()
                 && let Some(files) =
                     store::create_case(&problem.cases_dir, &name, &input, answer.as_deref())?
             {

@@ -3,7 +3,7 @@
 //! Inputs and answers stay in files, because a program's memory can be measured exactly only
 //! while this process is small.
 
-use crate::commands::create::is_starter_reference;
+use crate::commands::create::is_starter_helper;
 use crate::contestant::Contestant;
 use crate::terminal::{self, short_path};
 use anyhow::{Result, bail};
@@ -35,6 +35,8 @@ pub(super) struct Helpers {
     reference: Option<Program>,
     /// The reference's file, if it is still the example that `judge new` wrote.
     starter: Option<PathBuf>,
+    /// The same for the generator.
+    pub(super) starter_generator: Option<PathBuf>,
 }
 
 impl Helpers {
@@ -48,13 +50,15 @@ impl Helpers {
             "building the generator and reference of {}",
             problem.name
         ));
-        let example =
-            problem.examples.get(&Role::Reference).map(|example| example.main_file.clone());
-        let starter = example.filter(|file| {
-            reference.is_none()
-                && problem.settings.reference.is_none()
-                && fs::read_to_string(file).is_ok_and(|text| is_starter_reference(&text))
-        });
+        let untouched = |role, given: &Option<Program>| {
+            let file = problem.examples.get(&role).map(|example| example.main_file.clone());
+            let is_used = given.is_none() && problem.settings.command(role).is_none();
+            file.filter(|file| {
+                is_used && fs::read_to_string(file).is_ok_and(|text| is_starter_helper(&text))
+            })
+        };
+        let (starter, starter_generator) =
+            (untouched(Role::Reference, &reference), untouched(Role::Generator, &generator));
         let is_optional = may_lack_reference || !problem.needs_answers();
         let is_usable =
             problem.has(Role::Reference) && starter.is_none() && !problem.has(Role::Interactor);
@@ -64,7 +68,12 @@ impl Helpers {
             given => given,
         };
         let generator = generator.map_or_else(|| own(Role::Generator), Ok)?;
-        Ok(Self { generator, starter: starter.filter(|_| reference.is_some()), reference })
+        Ok(Self {
+            generator,
+            starter_generator,
+            starter: starter.filter(|_| reference.is_some()),
+            reference,
+        })
     }
 }
 

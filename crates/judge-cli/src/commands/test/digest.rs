@@ -2,7 +2,7 @@
 
 use judge_problem::{Case, Problem, Role, digest};
 use judge_process::Program;
-use judge_verdict::Rules;
+use judge_verdict::{Rules, snapshot};
 use object::read::elf::{ElfFile64, SectionHeader};
 use object::{Endianness, Object, ObjectSection};
 use std::{env, fs};
@@ -22,10 +22,14 @@ pub(super) fn of_run(
     }
     let programs = [Some(program), rules.checker.as_ref(), rules.interactor.as_ref()];
     let programs: Vec<_> = programs.into_iter().flatten().map(of_program).collect::<Option<_>>()?;
+    let orphans = snapshot::orphans(&problem.snapshots_dir, cases);
     let cases: Vec<_> = cases.iter().map(of_case).collect::<Option<_>>()?;
     // Another release may judge differently.
     let tool = env::current_exe().and_then(|path| path.metadata()?.modified()).ok()?;
-    let all = format!("{programs:?} {cases:?} {:?} {:?} {tool:?}", problem.settings, problem.judge);
+    let all = format!(
+        "{programs:?} {cases:?} {orphans:?} {:?} {:?} {tool:?}",
+        problem.settings, problem.judge
+    );
     Some(digest::of(all.as_bytes()))
 }
 

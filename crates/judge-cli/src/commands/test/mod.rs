@@ -158,7 +158,7 @@ impl Args {
         (scoreboard.audit, scoreboard.is_verbose) =
             (Some(Audit::new(problem, &rules, snapshots)), self.verbose);
         scoreboard.run(&contestant, cases, |_, _| Ok(()))?;
-        if scoreboard.has_wrong_run && is_as_submitted && self.overrides.are_absent() {
+        if scoreboard.has_wrong_run && is_as_submitted {
             let languages = if self.bundled { &[request.language][..] } else { &LANGUAGES };
             outdated::withdraw_failing(problem, languages, None)?;
         }

@@ -1,6 +1,6 @@
 //! What `watch` does with one problem.
 
-use super::Args;
+use super::args::Args;
 use crate::audit::{Audit, Snapshots};
 use crate::commands::common::{rules_of, with_notes};
 use crate::commands::scoreboard::Scoreboard;

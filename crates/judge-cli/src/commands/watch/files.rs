@@ -33,6 +33,11 @@ impl Folders {
         self.add(top)
     }
 
+    /// Watches the folder of `file`, and nothing below it.
+    pub(super) fn include_file(&mut self, file: &Path) {
+        let _ = self.watcher.watch(file.parent().unwrap_or(file), RecursiveMode::NonRecursive);
+    }
+
     /// For a folder that has just appeared.
     pub(super) fn add(&mut self, top: &Path) -> Result<()> {
         let entries = WalkDir::new(top).follow_links(true).into_iter();
@@ -101,7 +106,7 @@ fn is_ignored(path: &Path) -> bool {
     let name = name_of(path);
     name.starts_with(['.', '#'])
         || ["~", ".snap", ".snap.new", ".tmp", "___"].iter().any(|ending| name.ends_with(ending))
-        || ["target", "node_modules", "Cargo.lock", "4913"].contains(&&*name)
+        || ["target", "node_modules", "Cargo.lock"].contains(&&*name)
         || path.join("CACHEDIR.TAG").exists()
 }
 

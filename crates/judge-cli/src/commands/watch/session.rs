@@ -1,20 +1,22 @@
 //! Decides which problem a save belongs to, and keeps one job running at a time.
 
-use super::Args;
+use super::args::Args;
 use super::files::{Changes, Folders};
 use super::job::{Job, Task};
 use crate::find::Finder;
+use crate::store::Submissions;
 use crate::terminal::{self, BAD, say};
 use anyhow::Result;
+use judge_build::BuildFolder;
 use judge_problem::{Language, Problem};
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
 /// One save is several events, which come at once.
 const DEBOUNCE: Duration = Duration::from_millis(5);
-/// Of the files beside a problem's cases, only these count. A checker may write others as it runs.
+/// These count even if no build has read them yet. A checker may write other files as it runs.
 const SOURCE_EXTENSIONS: [&str; 8] = ["rs", "toml", "yml", "cpp", "h", "hpp", "py", "sh"];
 
 enum Message {
@@ -30,6 +32,8 @@ struct Session<'a> {
     problems: Vec<Problem>,
     /// The main file of the problem that was edited last.
     current: Option<PathBuf>,
+    /// The files that the checks so far have read, wherever they are.
+    sources: BTreeSet<PathBuf>,
     is_check_due: bool,
     prebuilds: VecDeque<PathBuf>,
     job: Option<Job>,
@@ -47,6 +51,7 @@ pub(super) fn watch(finder: &Finder, args: &Args) -> Result<()> {
         folders,
         problems: Vec::new(),
         current: None,
+        sources: BTreeSet::new(),
         is_check_due: false,
         prebuilds: VecDeque::new(),
         job: None,
@@ -138,11 +143,29 @@ impl Session<'_> {
         Ok(())
     }
 
+    /// Such as a module that `#[path]` names, or the file of an `include_str!`.
+    fn learn_sources(&mut self) {
+        let is_current = |it: &&Problem| Some(&it.sources.main_file) == self.current.as_ref();
+        let Some(problem) = self.problems.iter().find(is_current) else { return };
+        let (store, language) =
+            (Submissions::of(problem), self.args.choices.request(problem).language);
+        let bundled = store.sources(&store.path(problem, language, None));
+        for file in BuildFolder::native(problem)
+            .sources(bundled)
+            .iter()
+            .flat_map(|file| file.canonicalize())
+        {
+            self.folders.include_file(&file);
+            self.sources.insert(file);
+        }
+    }
+
     fn take(&mut self, changes: &Changes) -> Result<()> {
         changes.new_folders.iter().try_for_each(|folder| self.folders.add(folder))?;
         if changes.has_manifest || !changes.new_folders.is_empty() {
             self.reload()?;
         }
+        self.current.take_if(|main_file| !main_file.exists());
         // A solution comes before a library that was saved with it.
         let mut owners = Vec::new();
         for file in &changes.saved_files {
@@ -167,18 +190,19 @@ impl Session<'_> {
         let is_own = |problem: &Problem| {
             problem.sources.main_file == file
                 || file.starts_with(&problem.cases_dir)
+                || problem.cases_file.as_deref() == Some(file)
+                || has_extension(file, &["in", "out", "ans"])
+                    && file.with_extension("rs") == problem.sources.main_file
                 || problem.other_cases.iter().flat_map(|case| case.files()).any(|it| it == file)
                 || problem.examples.values().any(|example| example.main_file == file)
         };
         if let Some(owner) = only(&self.problems, &is_own) {
             return Ok(Some(owner));
         }
-        let Some(extension) =
-            SOURCE_EXTENSIONS.into_iter().find(|&it| file.extension() == Some(it.as_ref()))
-        else {
+        if !self.sources.contains(file) && !has_extension(file, &SOURCE_EXTENSIONS) {
             return Ok(None);
-        };
-        if extension == "rs" {
+        }
+        if has_extension(file, &["rs"]) {
             self.finder.forget();
             if let Ok(Some(found)) = self.finder.with_main_file(file, &self.args.overrides) {
                 // A problem that was named is the only one.
@@ -221,6 +245,9 @@ impl Session<'_> {
     fn end_job(&mut self, succeeded: bool) {
         let Some(job) = self.job.take() else { return };
         self.has_copied |= job.task == Task::Check && succeeded;
+        if job.task == Task::Check {
+            self.learn_sources();
+        }
         match job.task {
             _ if job.was_stopped() => {}
             Task::Prebuild => drop(self.prebuilds.pop_front()),
@@ -235,4 +262,8 @@ impl Session<'_> {
             Task::Check => {}
         }
     }
+}
+
+fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    file.extension().is_some_and(|own| extensions.iter().any(|extension| own == *extension))
 }

@@ -38,6 +38,7 @@ pub(super) fn add_to(problem: &mut Problem, entry: &Entry, judges: &Judges) -> R
         suite::add_to(problem, &path)
             .with_context(|| format!("cannot read {}", short_path(&path)))?;
     }
+    problem.cases_file = Some(path);
     Ok(())
 }
 

@@ -9,6 +9,7 @@ use std::fs;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use walkdir::{DirEntry, WalkDir};
 
 // `type` is a plain field, since serde loses the line of an error inside a tagged enum.
 #[derive(Deserialize)]
@@ -127,6 +128,13 @@ impl Reader<'_> {
 
     fn extend(&mut self, extension: &Extension) -> Result<()> {
         let folder = self.path.with_file_name("").join(&extension.path);
+        // The folder may be absent, but behind a link that leads nowhere cases would go missing.
+        let below = WalkDir::new(&folder).min_depth(1).max_depth(1).into_iter().flatten();
+        for link in below.map(DirEntry::into_path).chain([folder.components().collect()]) {
+            if link.is_symlink() && !link.exists() {
+                self.add(Case::new(short_path(&link), Data::File(link), None), None, None);
+            }
+        }
         let inputs = files_by_stem(&folder, extension.r#in.as_deref())?;
         let mut answers = files_by_stem(&folder, extension.out.as_deref())?;
         for (name, inputs) in inputs {
