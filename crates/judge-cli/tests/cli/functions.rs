@@ -161,8 +161,10 @@ fn the_file_passes_linked_and_pasted(
         return assert_eq!(name, "every-json");
     };
     sandbox.write("pasted.cpp", file + &sandbox.read(main).replace("freopen", "// freopen"));
-    let mut builds = vec![("g++", "-O0 -fsanitize=address,undefined -fno-sanitize-recover")];
-    builds.extend(name.starts_with("every-").then_some(("clang++", "-O2")));
+    let sanitized = "-fsanitize=address,undefined -fno-sanitize-recover";
+    let level = if name.ends_with("-scalars") { "-O2" } else { "-O0" };
+    let mut builds = vec![("g++", format!("{level} {sanitized}"))];
+    builds.extend(name.starts_with("every-").then_some(("clang++", "-O2".into())));
     for (compiler, flags) in builds {
         let arguments = format!("{flags} -std=c++11 pasted.cpp -o pasted");
         Reply::of(&mut sandbox.program(compiler, &arguments)).expect(0, "");
@@ -181,6 +183,20 @@ fn sweas_file_follows_its_grader_and_cannot_print() {
     sandbox.judge("test").expect(0, "given.cpp");
     sum_as(&sandbox, "eprintln!(\"here\"); self.0.iter().sum()");
     sandbox.judge("bundle").expect(1, "eprintln!");
+}
+
+#[test]
+#[ignore = "needs `scripts/setup cpp`"]
+fn unused_code_in_a_library_cannot_block_the_file() {
+    let sandbox = fixture("programmers-scalars");
+    sandbox.append("Cargo.toml", "[dependencies]\nkit = { path = \"kit\" }\n");
+    sandbox.write("kit/Cargo.toml", "[package]\nname = \"kit\"\nedition = \"2021\"\n");
+    let unused = "pub fn unused() { let _ = std::os::unix::process::parent_id(); }";
+    sandbox.write("kit/src/lib.rs", format!("pub const WEEK: usize = 7;\n{unused}"));
+    sandbox.write("src/lib.rs", sandbox.read("src/lib.rs").replace("% 7", "% kit::WEEK"));
+    sandbox.judge("bundle").expect(0, "1/1");
+    sandbox.write("kit/src/lib.rs", "pub const WEEK: usize = 8;");
+    sandbox.judge("test").expect(1, "kit/src/lib.rs, and is removed");
 }
 
 #[test]

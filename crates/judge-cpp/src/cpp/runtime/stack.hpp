@@ -2,7 +2,8 @@
 // It grows downwards.
 
 $u64 $stack;
-$u64 $stack_block;
+// Without `volatile`, a library that never uses its stack forgets this, and ASan reports a leak.
+volatile $u64 $stack_block;
 
 // It lies 128 bytes above the usable memory's start: a function that calls no other may use that
 // much without moving `$stack`. It is signed, since a huge frame can take `$stack` below zero.
