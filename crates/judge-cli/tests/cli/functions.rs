@@ -4,6 +4,7 @@ use crate::sandbox::{Reply, Sandbox};
 use rstest::rstest;
 use std::fs;
 use std::path::Path;
+use walkdir::WalkDir;
 
 const DOUBLE: &str =
     "pub fn solution(n: i32, name: &str) -> Vec<String> { vec![name.into(); (n * 2) as usize] }";
@@ -65,9 +66,9 @@ fn sum_as(sandbox: &Sandbox, body: &str) {
 fn fixture(name: &str) -> Sandbox {
     let (sandbox, fixtures) =
         (Sandbox::empty(), Path::new("../judge-function/tests/fixtures").join(name));
-    for file in
-        walkdir::WalkDir::new(&fixtures).into_iter().flatten().filter(|it| it.path().is_file())
-    {
+    // The benchmark builds one of them in place.
+    let entries = WalkDir::new(&fixtures).into_iter().filter_entry(|it| it.file_name() != "target");
+    for file in entries.flatten().filter(|it| it.path().is_file()) {
         let path = file.path().strip_prefix(&fixtures).unwrap().to_str().unwrap();
         sandbox.write(path, fs::read(file.path()).unwrap());
     }
