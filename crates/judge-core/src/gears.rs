@@ -15,7 +15,7 @@
 //! ```
 
 use crate::input::{Scanner, is_blank};
-use crate::{Choices, Input, Result};
+use crate::{Input, Result};
 use itertools::Itertools;
 
 const GEARS: usize = 4;
@@ -74,10 +74,8 @@ impl Move {
 
     #[cold]
     fn read_tokens(input: &mut Input) -> Result<Self> {
-        const GEAR: Choices = Choices::new("a gear (1 to 4)", &["1", "2", "3", "4"]);
-        const DIRECTION: Choices = Choices::new("a direction (1 or -1)", &["1", "-1"]);
-        let gear = input.choice(&GEAR)?;
-        let direction = match input.choice(&DIRECTION)? {
+        let gear = input.slow_choice("a gear (1 to 4)", &["1", "2", "3", "4"])?;
+        let direction = match input.slow_choice("a direction (1 or -1)", &["1", "-1"])? {
             0 => Direction::Clockwise,
             _ => Direction::CounterClockwise,
         };

@@ -103,7 +103,7 @@ fn a_new_case_becomes_a_test(sandbox: &Sandbox, problem: &str, case: &str) {
     };
     cargo_test("no").expect(101, "has no cases");
     sandbox.write(&format!("judge-data/{problem}/lone.in"), "0\n");
-    cargo_test("no").expect(101, "lone.out");
+    cargo_test("no").expect(101, "there is no answer, and its snapshot is new");
     sandbox.write(&format!("judge-data/{problem}/lone.out"), "wrong\n");
     cargo_test("always").expect(101, "wrong answer on line 1");
     assert!(!sandbox.has(&format!("crates/{problem}/tests/snapshots/lone.snap")));

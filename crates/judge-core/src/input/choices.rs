@@ -58,7 +58,7 @@ impl Input<'_> {
         self.scanner.skip_ascii_blanks();
         let (index, len) = match self.fast_choice(choices) {
             Some(found) => found,
-            None => (self.slow_choice(choices).ok_or(Error::bad_token(choices.expected))?, 0),
+            None => (self.slow_choice(choices.expected, choices.tokens)?, 0),
         };
         // Advancing in one place for both paths lets the cursor stay in a register.
         self.scanner.advance(len);
@@ -78,12 +78,13 @@ impl Input<'_> {
     }
 
     #[cold]
-    fn slow_choice(&mut self, choices: &Choices) -> Option<usize> {
+    pub(crate) fn slow_choice(&mut self, expected: &'static str, tokens: &[&str]) -> Result<usize> {
         self.scanner.next_token();
         let found = self.scanner.short_token();
-        choices.tokens.iter().position(|token| match (found, token.as_bytes()) {
+        let index = tokens.iter().position(|token| match (found, token.as_bytes()) {
             ([b'+', unsigned @ ..], token @ [b'0'..=b'9', ..]) => unsigned == token,
             (found, token) => found == token,
-        })
+        });
+        index.ok_or(Error::bad_token(expected))
     }
 }
