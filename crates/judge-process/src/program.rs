@@ -126,6 +126,9 @@ impl Program {
     }
 
     pub(crate) fn cannot_run(&self) -> String {
-        format!("cannot run `{}`; check its name and permissions", self.path.display())
+        format!(
+            "cannot run `{}`; check its name and permissions, and put an interpreter such as `python3` before a script",
+            self.path.display()
+        )
     }
 }

@@ -18,6 +18,8 @@ use std::time::Duration;
 const LEAST_HELPER_TIME: Duration = Duration::from_secs(10);
 const EMPTY_LAST_LINE: &str =
     "the output ends with an extra empty line, which this judge can take for a wrong answer";
+const UNCHECKED_OUTPUT: &str = "the interactor wrote to OUTPUT, and nothing checks that; add an answer \
+    or a checker, or set `compare = \"none\"` if the interactor alone decides";
 
 #[derive(Clone, Debug)]
 pub struct Rules {
@@ -176,33 +178,16 @@ impl Rules {
                 BrokenCase(format!("{failure}\n{}", report::dialogue(&last_messages).trim_end()))
             })?;
         } else if judged.verdict.is_accepted() {
-            judged.verdict = self.judge_interactors_output(case, &arguments.output()?, &answer)?;
+            // testlib's usual interactor only writes down the replies, and leaves the verdict open.
+            let (output, is_blank) =
+                (arguments.output()?, |text: &[u8]| text.trim_ascii().is_empty());
+            if self.checker.is_some() || !is_blank(&output) && !is_blank(&answer) {
+                judged.verdict = self.judge_output(case, &output)?;
+            } else if !is_blank(&output) && !matches!(self.comparison_for(case), Comparison::None) {
+                judged.warning = Some(UNCHECKED_OUTPUT);
+            }
         }
         Ok(Judged { dialogue: Some(last_messages), ..judged })
-    }
-
-    /// testlib's usual interactor only writes down the replies, and leaves the verdict open.
-    fn judge_interactors_output(
-        &self,
-        case: &Case,
-        output: &[u8],
-        answer: &[u8],
-    ) -> Result<Verdict> {
-        let is_blank = |text: &[u8]| text.trim_ascii().is_empty();
-        if self.checker.is_none() {
-            if is_blank(output) || matches!(self.comparison_for(case), Comparison::None) {
-                return Ok(Verdict::Accepted);
-            }
-            ensure!(
-                !is_blank(answer),
-                BrokenCase(
-                    "the interactor wrote to OUTPUT, and nothing checks that; add the case's answer \
-                     or a checker, or set `compare = \"none\"` if the interactor alone decides"
-                        .into()
-                )
-            );
-        }
-        self.judge_output(case, output)
     }
 
     fn comparison_for(&self, case: &Case) -> Comparison {

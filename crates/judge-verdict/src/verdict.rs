@@ -64,7 +64,7 @@ pub struct Judged {
     pub verdict: Verdict,
     pub run: Run,
     pub limits: Limits,
-    /// What the judge may not forgive, though the comparison here does.
+    /// Why the judge may not accept the run, though it is accepted here.
     pub warning: Option<&'static str>,
     /// How the output is compared with the answer, if it is.
     pub(crate) comparison: Option<Comparison>,

@@ -200,7 +200,9 @@ fn what_an_interactor_only_writes_down_is_compared() {
     sandbox.judge("test --command 'echo 3'").expect(0, "AC ");
     sandbox.judge("test --command 'echo 4'").expect(1, "found:    4");
     sandbox.write("judge-data/boj-1/small.out", "");
-    sandbox.judge("test --command 'echo 4'").expect(1, "nothing checks that");
+    sandbox
+        .judge("test --command 'echo 4'")
+        .expect(0, "warning: boj-1: the interactor wrote to OUTPUT");
     sandbox.judge("test --command 'echo 4' --compare none").expect(0, "AC ");
 }
 

@@ -62,7 +62,10 @@ impl Helpers {
         let is_optional = may_lack_reference || !problem.needs_answers();
         let is_usable =
             problem.has(Role::Reference) && starter.is_none() && !problem.has(Role::Interactor);
-        let own = |role| judge_build::helper(problem, role);
+        let own = |role| match judge_build::helper(problem, role) {
+            Err(error) if !problem.has(role) => bail!("{error}, or pass --{role} CMD"),
+            built => built,
+        };
         let reference = match reference {
             None if is_usable || !is_optional => Some(own(Role::Reference)?),
             given => given,
@@ -156,9 +159,12 @@ impl<'a> Search<'a> {
             format!("write a slow but sure solution of this problem in {place}")
         };
         if let Some(file) = &self.helpers.starter {
+            let also = match &self.helpers.starter_generator {
+                Some(file) => format!(", and a generator of its input in {}", short_path(file)),
+                None => ", or look only for crashes with --size N".into(),
+            };
             bail!(
-                "the reference is still the example that `judge new` wrote, so nothing is saved; {}, \
-                 or look only for crashes with --size N",
+                "the reference is still the example that `judge new` wrote, so nothing is saved; {}{also}",
                 advice(Some(file))
             );
         }
@@ -233,6 +239,9 @@ impl<'a> Search<'a> {
 
         let judged = match self.solution.judge(&self.rules, &case(files)) {
             Ok(judged) if judged.verdict.is_accepted() => {
+                if let Some(warning) = judged.warning.filter(|_| !self.has_warned.replace(true)) {
+                    terminal::warning(warning);
+                }
                 self.slowest = self.slowest.max(judged.run.time);
                 return Ok(None);
             }
