@@ -97,8 +97,7 @@ pub fn solutions(problems: &[&Problem], profile: Profile) -> Vec<Result<Program>
 pub fn helper(problem: &Problem, role: Role) -> Result<Program> {
     let program = match (problem.settings.command(role), problem.examples.get(&role)) {
         (Some(line), _) => Program::parse(line).map_err(|reason| {
-            let place = problem.settings_file.as_deref().map(short_path);
-            anyhow!("fix `{role}` in {}: {reason}", place.as_deref().unwrap_or("the command"))
+            anyhow!("fix `{role}` in {}: {reason}", short_path(&problem.settings_file))
         })?,
         (None, Some(example)) => {
             let features =

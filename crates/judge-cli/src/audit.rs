@@ -8,8 +8,6 @@ use judge_verdict::{Judged, Rules, Verdict, report};
 use std::time::Duration;
 
 const SHOWN_CHANGES: usize = 3;
-const STDERR_ADVICE: &str = "only standard error differs; to leave it out, pass `--snapshot stdout`, or \
-    set `snapshot = \"stdout\"` under [package.metadata.judge] in Cargo.toml";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Snapshots {
@@ -119,11 +117,11 @@ impl<'a> Audit<'a> {
         match Snapshot::read(path) {
             Ok(Some(stored)) => {
                 let change = stored.change(&judged.run, self.problem.settings.snapshot, case)?;
-                let can_leave_out = matches!(change, Change::Stream(Stream::Stderr, _));
-                Some(
-                    report::change(&change)
-                        + &report::indented(if can_leave_out { STDERR_ADVICE } else { "" }),
-                )
+                let advice = matches!(change, Change::Stream(Stream::Stderr, _)).then(|| {
+                    let how = report::how_to_set("snapshot", "\"stdout\"");
+                    format!("only standard error differs; to leave it out, {how}")
+                });
+                Some(report::change(&change) + &report::indented(&advice.unwrap_or_default()))
             }
             Ok(None) => {
                 self.lacks_snapshots = true;

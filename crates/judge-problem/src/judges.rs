@@ -102,6 +102,8 @@ pub struct Judge {
     #[serde(skip)]
     pub name: String,
     pub url: Option<String>,
+    /// Another form of its links, which is only read.
+    pub short_url: Option<String>,
     pub language: Language,
     pub system: System,
     pub source_limit: Option<usize>,

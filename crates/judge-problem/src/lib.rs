@@ -14,7 +14,7 @@ mod suggest;
 pub use case::{BrokenCase, Case, Cases, Data};
 pub use compare::{Comparison, Excerpt, Mismatch, NearMiss};
 pub use judges::{Compiler, Judge, Judges, Language, ProvidedCrate, System};
-pub use paths::{relative_path, short_path};
+pub use paths::{path_list, relative_path, short_path};
 pub use problem::Problem;
 pub use settings::{FileName, Lengths, Role, Settings, SnapshotStreams};
 pub use sources::{Example, LocalPackage, Sources};

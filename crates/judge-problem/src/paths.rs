@@ -16,3 +16,11 @@ pub fn relative_path(from: &Path, to: &Path) -> PathBuf {
     let up = iter::repeat_n(Component::ParentDir, from.components().count() - shared);
     up.chain(to.components().skip(shared)).collect()
 }
+
+/// The first few of `files` for a message, if there are any.
+pub fn path_list(files: &[&Path]) -> Option<String> {
+    const SHOWN: usize = 8;
+    let mut names: Vec<_> = files.iter().take(SHOWN).map(|file| short_path(file)).collect();
+    names.extend((files.len() > SHOWN).then(|| format!("and {} more", files.len() - SHOWN)));
+    (!names.is_empty()).then(|| names.join(", "))
+}

@@ -26,8 +26,8 @@ pub struct Problem {
     pub sources: Sources,
     pub judge: Judge,
     pub settings: Settings,
-    /// The manifest in which the user can change the settings, if there is one.
-    pub settings_file: Option<PathBuf>,
+    /// Where the user can change the settings.
+    pub settings_file: PathBuf,
     /// Where a checker and the other helper programs run.
     pub folder: PathBuf,
     pub examples: BTreeMap<Role, Example>,

@@ -36,7 +36,7 @@ impl Workspace {
             sources: self.sources(entry, &settings),
             judge: judge.clone(),
             settings,
-            settings_file: Some(package.manifest_path.clone().into()),
+            settings_file: package.manifest_path.clone().into(),
             folder: folder.into(),
             examples: examples.collect(),
             example_prefix: folder.join("examples").join(example_prefix),

@@ -16,12 +16,15 @@ pub(crate) fn judge_of_site<'a>(link: &str, judges: &'a Judges) -> Option<&'a Ju
 }
 
 /// The same, if the link is that of a problem, and not of a blog entry or the like.
-pub(super) fn judge_of_problem<'a>(link: &str, judges: &'a Judges) -> Option<&'a Judge> {
+pub(crate) fn judge_of_problem<'a>(link: &str, judges: &'a Judges) -> Option<&'a Judge> {
     let link = Link::parse(link);
     let (judge, pattern) = link.judge(judges)?;
-    // Such as `problem`, or AtCoder's `tasks`.
-    let mark = pattern.path.iter().rfind(|part| !part.contains(['{', '.']))?;
-    link.path.iter().any(|part| part == mark || part == "problem").then_some(judge)
+    // Such as `problem`, or AtCoder's `tasks`. A short link has only the number.
+    let is_problem = match pattern.path.iter().rfind(|part| !part.contains(['{', '.'])) {
+        Some(mark) => link.path.iter().any(|part| part == mark || part == "problem"),
+        None => link.path[0].parse::<u64>().is_ok(),
+    };
+    is_problem.then_some(judge)
 }
 
 pub(crate) struct Identity<'a> {
@@ -85,8 +88,13 @@ impl Link {
 
     /// The judge on this site, and the pattern of its links.
     fn judge<'a>(&self, judges: &'a Judges) -> Option<(&'a Judge, Self)> {
-        let known =
-            judges.named().filter_map(|judge| Some((judge, Self::parse(judge.url.as_deref()?))));
+        let known = judges.named().flat_map(|judge| {
+            judge
+                .url
+                .iter()
+                .chain(&judge.short_url)
+                .map(move |pattern| (judge, Self::parse(pattern)))
+        });
         let on_this_site = known.filter(|(_, pattern)| pattern.domain() == self.domain());
         on_this_site.min_by_key(|(_, pattern)| pattern.host != self.host)
     }
@@ -185,6 +193,7 @@ mod tests {
     }
 
     #[rstest]
+    #[case("boj.kr/1000", Some("boj"))]
     #[case("acmicpc.net/problem/1000", Some("boj"))]
     #[case("https://atcoder.jp/contests/abc1/tasks/abc1_a", Some("atcoder"))]
     #[case("https://codeforces.com/contest/1/problem/A", Some("codeforces"))]

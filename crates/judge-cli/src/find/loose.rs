@@ -3,14 +3,14 @@
 use super::overrides::Overrides;
 use super::{link, scan};
 use crate::store;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use judge_problem::{
-    Cases, Example, Judge, Judges, Language, LocalPackage, Problem, ProvidedCrate, Role, Settings,
-    Sources, digest, short_path,
+    Case, Cases, Example, Judge, Judges, Language, LocalPackage, Problem, ProvidedCrate, Role,
+    Settings, Sources, digest, judge_command, path_list, short_path,
 };
 use serde_json::{Map, json};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -23,12 +23,16 @@ pub(super) fn problem(file: &Path, judges: &Judges, overrides: &Overrides) -> Re
     let name = name.with_context(|| format!("Cargo takes only paths in UTF-8; rename {shown}"))?;
     let root = file.parent().unwrap_or(file);
 
-    let mut notes = Vec::new();
+    let (own_case, beside): (Vec<_>, Vec<_>) =
+        Cases::directly_in(root)?.into_iter().partition(|case| case.name == name);
+    let (mut settings, edition) =
+        settings_in(&text).with_context(|| format!("fix the `// judge:` comments in {shown}"))?;
+    let mut notes = Vec::from_iter(unclaimed_cases_note(root, name, &beside)?);
     let linked = scan::comment_words(&text)
         .into_iter()
         .filter_map(|word| Some((link::judge_of_problem(&word, judges)?, word)));
     let linked = linked.unique_by(|(judge, _)| &judge.name).collect_vec();
-    let judge = match (&overrides.judge.name, &linked[..]) {
+    let judge = match (overrides.judge.name.as_ref().or(settings.judge.as_ref()), &linked[..]) {
         (None, [(first, _), others @ ..]) => {
             notes.extend(others.first().map(|(other, _)| {
                 let (first, other) = (&first.name, &other.name);
@@ -36,8 +40,17 @@ pub(super) fn problem(file: &Path, judges: &Judges, overrides: &Overrides) -> Re
             }));
             first
         }
-        (name, _) => judges.get(name.as_deref())?,
+        (name, _) => judges.get(name.map(String::as_str))?,
     };
+    if judge.calls_solution {
+        bail!(
+            "{0} calls your function, and such a problem is a package; run `{1} init` in an empty folder, then \
+             `{1} new {0}-ID`, and move this code to its src/lib.rs",
+            judge.name,
+            judge_command()
+        );
+    }
+    settings.url = settings.url.or(linked.first().map(|(_, link)| link.clone()));
 
     let examples = Role::ALL.into_iter().filter_map(|role| {
         let main_file = root.join(format!("{name}-{role}.rs"));
@@ -49,17 +62,14 @@ pub(super) fn problem(file: &Path, judges: &Judges, overrides: &Overrides) -> Re
     Ok(Problem {
         name: name.into(),
         argument: quoted(&shown),
-        sources: package(file, &examples, judge, overrides.edition.as_deref())?,
+        sources: package(file, &examples, judge, overrides.edition.as_ref().or(edition.as_ref()))?,
         judge: judge.clone(),
-        settings: Settings {
-            url: linked.first().map(|(_, link)| link.clone()),
-            ..Settings::default()
-        },
-        settings_file: None,
+        settings,
+        settings_file: file.into(),
         folder: root.into(),
         examples,
         example_prefix: root.join(format!("{name}-")),
-        other_cases: Cases::named_in(root, name)?,
+        other_cases: own_case,
         cases_file: None,
         snapshots_dir: cases_dir.join("snapshots"),
         cases_dir,
@@ -67,6 +77,38 @@ pub(super) fn problem(file: &Path, judges: &Judges, overrides: &Overrides) -> Re
         target_dir: root.join("target"),
         notes,
     })
+}
+
+/// The settings that the file's comments give, and its edition.
+fn settings_in(text: &str) -> Result<(Settings, Option<String>)> {
+    let mut table: Map<_, _> = toml::from_str(&scan::setting_lines(text).join("\n"))?;
+    let edition = table.remove("edition").map(|year| year.to_string().replace('"', ""));
+    let settings = Settings::parse(&table.into())?;
+    ensure!(
+        settings.grader.is_none() && settings.features.is_empty(),
+        "a grader and features need a package, which `{} new` makes",
+        judge_command()
+    );
+    Ok((settings, edition))
+}
+
+/// Names those of the `cases` in `folder` that no solution there runs, since they may be meant for `name`.
+fn unclaimed_cases_note(folder: &Path, name: &str, cases: &[Case]) -> Result<Option<String>> {
+    let files =
+        folder.read_dir()?.flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    let solutions: BTreeSet<_> =
+        files.filter_map(|file| Some(file.strip_suffix(".rs")?.to_owned())).collect();
+    let is_unclaimed = |case: &&Case| {
+        let mut starts =
+            case.name.char_indices().map(|(end, _)| &case.name[..end]).chain([&*case.name]);
+        case.has_answer()
+            && starts.rfind(|&start| solutions.contains(start)).is_none_or(|owner| owner == name)
+    };
+    let inputs = cases.iter().filter(is_unclaimed).filter_map(Case::input_path).collect_vec();
+    let place = short_path(&folder.join("judge-data").join(name));
+    Ok(path_list(&inputs).map(|inputs| {
+        format!("not run: {inputs}; move such cases into {place}/ if they are this problem's")
+    }))
 }
 
 /// Whether the file has a `main`, and is no helper of another such as `1000-generator.rs`.
@@ -89,10 +131,10 @@ fn package(
     file: &Path,
     examples: &BTreeMap<Role, Example>,
     judge: &Judge,
-    edition: Option<&str>,
+    edition: Option<&String>,
 ) -> Result<Sources> {
     let (root, rust) = (file.parent().unwrap_or(file), judge.compiler(Language::Rust));
-    let edition = edition.map_or_else(|| judge.edition_to_write_in().to_string(), String::from);
+    let edition = edition.map_or_else(|| judge.edition_to_write_in().to_string(), String::clone);
     let named_in = |file: &Path| {
         let roots = scan::path_roots(file);
         rust.crates.iter().filter(move |provided| roots.contains(&provided.library_name()))
@@ -146,8 +188,10 @@ fn package(
         manifest_path,
         batch_key: String::new(),
         build_advice: Some(format!(
-            "It was built in edition {edition}, with the crates of the judge `{}`; --edition and --judge choose others",
-            judge.name
+            "It was built in edition {edition}, with the crates of the judge `{}`; --edition and --judge choose others. \
+             Any other crate needs a package, which `{} new` makes",
+            judge.name,
+            judge_command()
         )),
         edition,
     })

@@ -23,11 +23,12 @@ pub(super) fn matching<'a>(
     if let Some(entries) = certain {
         return Ok(entries);
     }
-    let ending = word.to_lowercase();
-    let before_ending =
-        |entry: &Entry| Some(entry.name.to_lowercase().strip_suffix(&ending)?.to_owned());
+    // AtCoder writes `abc300_a`.
+    let normal = |name: &str| name.to_lowercase().replace('_', "-");
+    let ending = normal(word);
+    let before_ending = |entry: &Entry| Some(normal(&entry.name).strip_suffix(&ending)?.to_owned());
     let is_alias = |entry: &Entry| {
-        compete::alias(entry).is_some_and(|alias| alias.to_lowercase() == ending)
+        compete::alias(entry).is_some_and(|alias| normal(alias) == ending)
             || entry.binary.name == word
             || entry.folder().ends_with(word)
     };

@@ -51,6 +51,20 @@ pub(super) fn comment_words(text: &str) -> Vec<String> {
     words.map(|word| word.trim_matches(['/', '!', '.', ','])).map(String::from).collect()
 }
 
+/// The `KEY = VALUE` of each comment that reads `// judge: KEY = VALUE`.
+pub(super) fn setting_lines(text: &str) -> Vec<String> {
+    let is_key =
+        |key: &str| key.trim().chars().all(|it| it.is_ascii_lowercase() || "-_".contains(it));
+    let comments = Pieces::of(text).comments;
+    let lines = comments
+        .lines()
+        .filter_map(|line| line.trim_start_matches(['/', '!', ' ']).strip_prefix("judge:"));
+    lines
+        .filter(|line| line.split_once('=').is_some_and(|(key, _)| is_key(key)))
+        .map(String::from)
+        .collect()
+}
+
 fn windows(code: &[String]) -> impl Iterator<Item = [&str; 4]> {
     let at =
         |place: Option<usize>| place.and_then(|place| code.get(place)).map_or("", String::as_str);
@@ -82,7 +96,7 @@ impl Pieces {
             let piece;
             (piece, rest) = rest.split_at(token.len);
             match (token.kind, pieces.code.last_mut()) {
-                (LineComment | BlockComment { .. }, _) => pieces.comments.extend([piece, " "]),
+                (LineComment | BlockComment { .. }, _) => pieces.comments.extend([piece, "\n"]),
                 (Whitespace, _) => {}
                 (Colon, Some(last))
                     if last == ":"

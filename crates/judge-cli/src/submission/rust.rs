@@ -1,6 +1,7 @@
 //! Hands a request to the bundler.
 
 use super::request::{ExternalCrate, Part, Request, Submission};
+use crate::{store, terminal};
 use anyhow::{Context, Result, bail};
 use judge_bundle::{Options, ProvidedCrate, Size};
 use judge_problem::System;
@@ -17,6 +18,7 @@ pub(super) fn generate(request: &Request, build_dir: &Path, shake: bool) -> Resu
         }
         other => other?,
     };
+    note_inlined_crates(request, &bundle);
     let external = |(name, ProvidedCrate { package, version, features, .. })| ExternalCrate {
         name,
         package,
@@ -38,6 +40,26 @@ pub(super) fn generate(request: &Request, build_dir: &Path, shake: bool) -> Resu
         fingerprint: Default::default(),
         read_files: bundle.files.iter().map(|file| sources.workspace_root.join(file)).collect(),
     })
+}
+
+/// The judge's own version of a crate would take no room in the file.
+fn note_inlined_crates(request: &Request, bundle: &judge_bundle::Bundle) {
+    // A registry's package has the ID `SOURCE#NAME@VERSION`.
+    let is_inlined = |name: &String| {
+        let mut inlined = bundle.packages.iter().filter(|package| package.external_name.is_none());
+        request.problem.sources.dependencies.contains(name)
+            && inlined
+                .any(|it| it.id.starts_with("registry+") && it.id.contains(&format!("#{name}@")))
+    };
+    for provided in request.compiler().crates.iter().filter(|it| is_inlined(&it.name)) {
+        let (judge, name, version) = (&request.judge().name, &provided.name, &provided.version);
+        let note = format!(
+            "{name} is inlined, since {judge} has {version} and perhaps other features; `cargo add {name}@={version}` takes that one"
+        );
+        if store::is_new_note(request.problem, &note) {
+            terminal::note(note);
+        }
+    }
 }
 
 fn options(request: &Request) -> Result<Options> {

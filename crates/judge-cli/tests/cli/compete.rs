@@ -1,6 +1,6 @@
 //! Contests as cargo-compete leaves them.
 
-use crate::sandbox::{SUM, Sandbox};
+use crate::sandbox::Sandbox;
 use rstest::rstest;
 use std::path::Path;
 
@@ -32,9 +32,11 @@ fn a_contest_is_read_in_place() {
     sandbox
         .judge_with_input("add a sample1 --force", "1\n---\n1\n")
         .expect(1, "choose another name");
-    // The listed crates are not built, or this would take much longer.
-    sandbox.write("src/bin/a.rs", SUM.replace(".map(", ".skip(1).map("));
-    sandbox.judge("bundle a").expect(0, "3/3");
+    sandbox
+        .judge("bundle")
+        .expect(0, "3/3")
+        .expect(0, "1/1")
+        .expect(0, "`cargo add proconio@=0.5.0`");
 }
 
 #[test]

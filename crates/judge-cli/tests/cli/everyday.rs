@@ -31,6 +31,7 @@ fn run_passes_both_streams_through() {
 #[case("2050B", 0, "codeforces-2050b\n")]
 #[case("crates/boj-11", 0, "boj-11\n")]
 #[case("judge-data/boj-11/", 0, "boj-11\n")]
+#[case("abc300_b", 0, "abc300-b\n")]
 #[case("b", 0, "abc300-b\n")]
 #[case("a", 2, "could be any of abc300-a, abc301-a")]
 #[case("z", 2, "choose from")]

@@ -90,3 +90,26 @@ fn stress_takes_helpers_beside_the_file() {
     sandbox.write("1002 - 터렛-generator.rs", "fn main() { println!(\"1 2\") }");
     sandbox.judge(&stress).expect(0, "2 runs agree");
 }
+
+#[test]
+fn comments_hold_a_files_settings() {
+    let test = |top: &str| {
+        folder_with(&format!("{top}\n{SUM}")).judge(&format!("test {FILE} --command 'echo 3.001'"))
+    };
+    test("// judge: BOJ, where a = 1").expect(1, "WA ");
+    test("// judge: compare = 1e-2\r\n//! judge: edition = 2018").expect(0, "AC ");
+    test("// judge: compar = 1e-2").expect(1, "unknown field `compar`");
+    test("// judge: judge = 'programmers'").expect(1, "`judge new programmers-ID`");
+}
+
+#[test]
+fn cases_beside_a_file_that_nobody_runs_are_named() {
+    let sandbox = folder_with(SUM);
+    for file in
+        ["b.rs", "b.in", "b.out", "b2.in", "b2.out", "input.txt", "output.txt", "scratch.in"]
+    {
+        sandbox.write(file, "");
+    }
+    sandbox.judge(&format!("test {FILE} --command 'echo 3'")).expect(0, "not run: input.txt; move");
+    sandbox.judge("test b.rs --command true").expect(0, "not run: b2.in, input.txt; move");
+}

@@ -20,6 +20,7 @@ fn new_takes_several_ids_and_links() {
     sandbox
         .judge("new https://codeforces.com/contest/1/problems")
         .expect(2, "not the link of one problem");
+    sandbox.judge("new https://atcoder.jp/contests/abc1").expect(2, "not the link of one problem");
     let made = sandbox.judge("new boj-1 cses-1068 https://judge.yosupo.jp/problem/unionfind");
     assert_eq!(
         made.expect(0, "cses-1068/src/main.rs, for the default judge").stdout.lines().count(),

@@ -33,18 +33,17 @@ pub(super) fn search(folder: &Path) -> io::Result<Found> {
     Ok(found)
 }
 
-/// The case `name` in the form `NAME.in`, if `folder` has its input.
-pub(super) fn pair(folder: &Path, name: &str) -> io::Result<Vec<Case>> {
+/// The cases among the files of `folder` itself.
+pub(super) fn search_top(folder: &Path) -> io::Result<Vec<Case>> {
     let mut search = Search::default();
-    for entry in folder.read_dir()? {
-        let entry = entry?;
-        if entry.file_name().as_encoded_bytes().starts_with(name.as_bytes()) {
-            search.add_file(entry.path(), &[entry.file_name()]);
-        }
+    for entry in folder.read_dir()?.flatten().filter(|entry| entry.path().is_file()) {
+        search.add_file(entry.path(), &[entry.file_name()]);
     }
-    // Alone, a `NAME.out` may be a compiled program.
-    let case = search.groups.remove(&(Form::Extension, name.into())).map(|(case, _)| case);
-    Ok(case.into_iter().filter(|case| !case.inputs.is_empty()).collect())
+    // Alone, a `NAME.out` or a `1000` may be a compiled program.
+    let is_case = |(case, is_unmistakable): &(Case, bool)| {
+        !case.inputs.is_empty() && (*is_unmistakable || case.has_answer())
+    };
+    Ok(search.groups.into_values().filter(is_case).map(|(case, _)| case).collect())
 }
 
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use super::data::Case;
 use super::folder;
-use crate::paths::short_path;
+use crate::paths::path_list;
 use crate::suggest::judge_command;
 use anyhow::{Context, Result};
 use std::collections::{BTreeMap, BTreeSet};
@@ -37,9 +37,9 @@ impl Cases {
         Ok(all)
     }
 
-    /// The case made of `NAME.in` and `NAME.out` in `folder`, among other files.
-    pub fn named_in(folder: &Path, name: &str) -> Result<Vec<Case>> {
-        folder::pair(folder, name).with_context(|| format!("cannot list {}", folder.display()))
+    /// The cases in a `folder` that is mostly other things, without those of its subfolders.
+    pub fn directly_in(folder: &Path) -> Result<Vec<Case>> {
+        folder::search_top(folder).with_context(|| format!("cannot list {}", folder.display()))
     }
 
     /// Makes cases of the lone inputs that `is_case` accepts.
@@ -63,8 +63,9 @@ impl Cases {
             _ => format!("; `{} accept {argument}` locks their output", judge_command()),
         };
         let notes = [
-            listed(&lone).map(|files| format!("not run, for lack of an answer: {files}{advice}")),
-            listed(&others).map(|files| format!("not part of any case: {files}")),
+            path_list(&lone)
+                .map(|files| format!("not run, for lack of an answer: {files}{advice}")),
+            path_list(&others).map(|files| format!("not part of any case: {files}")),
         ];
         notes.into_iter().flatten().collect()
     }
@@ -99,13 +100,6 @@ impl Cases {
     fn sort(&mut self) {
         self.cases.sort_by(|a, b| natord::compare(&a.name, &b.name));
     }
-}
-
-fn listed(files: &[&Path]) -> Option<String> {
-    const SHOWN: usize = 8;
-    let mut names: Vec<_> = files.iter().take(SHOWN).map(|file| short_path(file)).collect();
-    names.extend((files.len() > SHOWN).then(|| format!("and {} more", files.len() - SHOWN)));
-    (!names.is_empty()).then(|| names.join(", "))
 }
 
 fn make_unique(case: &mut Case, names: &mut BTreeSet<String>) {

@@ -13,11 +13,20 @@ use std::fs::File;
 use std::io::Read;
 use text::{SHOWN_BYTES, difference, is_small, lines, marked_block};
 
-pub const TOLERANCE_ADVICE: &str = "if the statement allows an error, pass `--compare 1e-6`, or \
-    set `compare = 1e-6` under [package.metadata.judge] in Cargo.toml";
-const ANY_CASE_ADVICE: &str = "only the letter case differs; if the statement allows that, pass \
-    `--compare any-case`, or set `compare = \"any-case\"` under [package.metadata.judge] in Cargo.toml";
 const SHOWN_MESSAGES: usize = 20;
+
+pub fn tolerance_advice() -> String {
+    format!("if the statement allows an error, {}", how_to_set("compare", "1e-6"))
+}
+
+/// For a setting whose flag has the same name. `value` is in TOML.
+pub fn how_to_set(key: &str, value: &str) -> String {
+    format!(
+        "pass `--{key} {}`, or set `{key} = {value}` under [package.metadata.judge] in Cargo.toml \
+         (in a loose file, after `// judge:`)",
+        value.trim_matches('"')
+    )
+}
 
 /// A case's verdict, time and memory on one line, and below that why it failed.
 pub fn case(case: &Case, judged: &Judged, name_width: usize) -> String {
@@ -75,10 +84,13 @@ fn cause(Judged { verdict, run, limits, dialogue, .. }: &Judged) -> String {
         Verdict::Accepted | Verdict::Unchanged => String::new(),
         Verdict::WrongAnswer(mismatch) => {
             let advice = mismatch.near_miss.map(|near_miss| match near_miss {
-                NearMiss::Rounding => TOLERANCE_ADVICE,
-                NearMiss::LetterCase => ANY_CASE_ADVICE,
+                NearMiss::Rounding => tolerance_advice(),
+                NearMiss::LetterCase => format!(
+                    "only the letter case differs; if the statement allows that, {}",
+                    how_to_set("compare", "\"any-case\"")
+                ),
             });
-            difference(mismatch) + &indented(advice.unwrap_or_default())
+            difference(mismatch) + &indented(&advice.unwrap_or_default())
         }
         Verdict::Rejected { role, message } => block(&format!("the {role} says"), message),
         Verdict::Points { role, message } => {

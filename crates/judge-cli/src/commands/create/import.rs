@@ -10,7 +10,7 @@ use crate::store;
 use crate::terminal::{self, say, short_path};
 use anyhow::{Context, Result, ensure};
 use judge_problem::Problem;
-use judge_verdict::report::TOLERANCE_ADVICE;
+use judge_verdict::report::tolerance_advice;
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, Read};
@@ -114,7 +114,7 @@ fn name_for(finder: &Finder, document: &Document, identity: &Identity) -> Result
 fn advise(name: &str, document: &Document) {
     let is_fraction = |word: &str| word.contains('.') && word.parse::<f64>().is_ok();
     if document.tests.iter().any(|sample| sample.output.split_whitespace().any(is_fraction)) {
-        terminal::note(format_args!("{name} has decimals in its answers; {TOLERANCE_ADVICE}"));
+        terminal::note(format_args!("{name} has decimals in its answers; {}", tolerance_advice()));
     }
     for (verb, file) in ["read", "write"].into_iter().zip(document.files()) {
         file.iter().for_each(|file| {

@@ -55,7 +55,9 @@ impl Args {
             return Ok(Draft::new(name.whole.into(), name.judge, name.link(), self.style));
         }
         let identity = link::identify(word, "", judges);
-        if !identity.has_id {
+        if !identity.has_id
+            || identity.judge.is_some() && link::judge_of_problem(word, judges).is_none()
+        {
             return Err(usage(format!(
                 "{word} is not the link of one problem; give that, or an id such as boj-1000"
             )));
