@@ -22,12 +22,12 @@ impl Toolchain {
 
     /// Any patch release of `version`, which is `1.63` or `1.63.0`.
     pub fn of_version(version: &str) -> Option<Self> {
-        Self::installed().find(|toolchain| minor(&toolchain.version) == minor(version))
+        Self::installed(version).find(|toolchain| minor(&toolchain.version) == minor(version))
     }
 
     /// Exactly `version`, with the source of its standard library.
     pub fn with_source(version: &str) -> Option<Self> {
-        Self::installed().find(|toolchain| {
+        Self::installed(version).find(|toolchain| {
             toolchain.version == version && toolchain.bin.with_file_name("lib/rustlib/src").is_dir()
         })
     }
@@ -35,7 +35,7 @@ impl Toolchain {
     /// A stable toolchain, as new as the tools need, that builds for `wasm32-unknown-unknown`.
     pub fn for_wasm() -> Option<Self> {
         let question = ["--print", "target-libdir", "--target", "wasm32-unknown-unknown"];
-        Self::installed().find(|toolchain| {
+        Self::installed(env!("CARGO_PKG_RUST_VERSION")).find(|toolchain| {
             !toolchain.version.contains("nightly")
                 && minor(&toolchain.version) >= minor(env!("CARGO_PKG_RUST_VERSION"))
                 && ask(&toolchain.rustc(), &question).is_some_and(|dir| Path::new(&dir).is_dir())
@@ -57,8 +57,9 @@ impl Toolchain {
         &self.version
     }
 
-    /// The local toolchain, then those from `scripts/setup`, then rustup's.
-    fn installed() -> impl Iterator<Item = Self> {
+    /// The local toolchain, then those from `scripts/setup`, then rustup's. Asking one takes a
+    /// process, so those whose folder is named for the `likely` version come first.
+    fn installed(likely: &str) -> impl Iterator<Item = Self> + use<> {
         let folders = [
             cache_folder("toolchains").ok(),
             home_folder("RUSTUP_HOME", ".rustup").map(|rustup| rustup.join("toolchains")),
@@ -69,7 +70,12 @@ impl Toolchain {
             roots.sort();
             roots
         });
-        Self::local().into_iter().chain(others.filter_map(|root| Self::at(&root)))
+        let is_likely = |root: &PathBuf| {
+            root.file_name().is_some_and(|name| name.to_string_lossy().contains(likely))
+        };
+        let (first, last): (Vec<_>, Vec<_>) = others.partition(is_likely);
+        let ask_each = |roots: Vec<PathBuf>| roots.into_iter().filter_map(|root| Self::at(&root));
+        ask_each(first).chain(std::iter::once_with(Self::local).flatten()).chain(ask_each(last))
     }
 
     fn at(root: &Path) -> Option<Self> {

@@ -3,6 +3,8 @@
 use crate::bench::{Bench, judge};
 use crate::timing::{fastest_of_each, milliseconds, run, run_silently};
 use anyhow::{Context, Result};
+use judge_problem::Language;
+use judge_toolchain::Toolchain;
 use std::cell::{Cell, RefCell};
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
@@ -41,7 +43,7 @@ pub(crate) fn loose_file(bench: &Bench) -> Result<()> {
     write_cases(&folder.join("judge-data/1000"))?;
     let tested = || editor.save().and_then(|()| run(judge().arg("test").arg(&source)).map(drop));
     let by_hand = || {
-        rustc(&source, bench)?;
+        rustc("rustc".as_ref(), &source, bench)?;
         (0..CASES).try_for_each(|case| {
             let input = File::open(folder.join(format!("judge-data/1000/{case}.in")))?;
             run_silently(Command::new(bench.scratch().join("by-hand")).stdin(input))
@@ -59,11 +61,22 @@ pub(crate) fn watch(bench: &Bench) -> Result<()> {
     let root = bench.scratch().join("watched");
     run(judge().arg("init").arg(&root))?;
     run(judge().args(["new", "boj-1", "codeforces-1a"]).current_dir(&root))?;
-    for (title, file, cases) in [
-        ("a loose file", "1000.rs", "1000"),
-        ("a BOJ problem", "crates/boj-1/src/main.rs", "boj-1"),
-        ("a Codeforces problem", "crates/codeforces-1a/src/main.rs", "codeforces-1a"),
+    for (title, file, cases, judge_name) in [
+        ("a loose file", "1000.rs", "1000", None),
+        ("a BOJ problem", "crates/boj-1/src/main.rs", "boj-1", Some("boj")),
+        (
+            "a Codeforces problem",
+            "crates/codeforces-1a/src/main.rs",
+            "codeforces-1a",
+            Some("codeforces"),
+        ),
     ] {
+        // The compiler that checks the file, since an older one has a slower linker.
+        let version = &bench.workspace.judges.get(judge_name)?.compiler(Language::Rust).version;
+        let compiler = version
+            .as_deref()
+            .and_then(Toolchain::of_version)
+            .map_or("rustc".into(), |it| it.rustc());
         let source = root.join(file);
         let editor = Editor::new(&source, SOLUTION)?;
         write_cases(&root.join("judge-data").join(cases))?;
@@ -79,8 +92,8 @@ pub(crate) fn watch(bench: &Bench) -> Result<()> {
             last.filter(|line| line.contains("submit")).map(drop).context("`watch` wrote no file")
         };
         let saved = || editor.save().and_then(|()| until_written());
-        let times =
-            until_written().and_then(|()| fastest_of_each(&[&saved, &|| rustc(&source, bench)]));
+        let times = until_written()
+            .and_then(|()| fastest_of_each(&[&saved, &|| rustc(&compiler, &source, bench)]));
         run(Command::new("kill").arg(watch.id().to_string()))?;
         watch.wait()?;
         report(&format!("From a save of {title} to its checked file"), "`rustc -O`", &times?);
@@ -134,8 +147,8 @@ fn write_cases(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn rustc(source: &Path, bench: &Bench) -> Result<()> {
-    let mut rustc = Command::new("rustc");
+fn rustc(compiler: &Path, source: &Path, bench: &Bench) -> Result<()> {
+    let mut rustc = Command::new(compiler);
     run(rustc.args(["--edition=2021", "-O", "-o"]).arg(bench.scratch().join("by-hand")).arg(source))
         .map(drop)
 }
