@@ -120,11 +120,12 @@ impl Rules {
                 let answer = if case.has_answer() { self.answer(case)? } else { Vec::new() };
                 testlib::check((checker, self.helper_limits()), case, output, &answer)
             }
-            (None, Comparison::None) => Ok(Verdict::Accepted),
+            // The marks are the grader's own verdict, which no way of comparing overrules.
             (None, _) if self.is_marked && !case.has_answer() => {
                 let mismatch = functions::marks_mismatch(&case.input()?, output)?;
                 Ok(mismatch.map_or(Verdict::Accepted, Verdict::WrongAnswer))
             }
+            (None, Comparison::None) => Ok(Verdict::Accepted),
             (None, comparison)
                 if self.has_json_answers && !matches!(comparison, Comparison::Exact) =>
             {
