@@ -230,12 +230,18 @@ fn items<T>(address: Address, count: usize, place: Place) -> *mut [T] {
     ptr::slice_from_raw_parts_mut(first, count)
 }
 
-unsafe fn up_to_zero<'a>(address: Address, place: Place) -> &'a [u8] {
-    std::ffi::CStr::from_ptr(not_null(address, place)).to_bytes()
+/// Text that fills its `room` has no zero byte.
+unsafe fn up_to_zero<'a>(address: Address, room: usize, place: Place) -> &'a [u8] {
+    let first = items::<u8>(address, room.min(1), place).cast::<u8>();
+    slice::from_raw_parts(first, (0..room).take_while(|&at| *first.add(at) != 0).count())
+}
+
+fn fit(count: usize, room: usize, place: Place) {
+    assert!(count <= room, "{place} needs room for {count} items, and has {room}");
 }
 
 unsafe fn copy_out<W: Write<T>, T>(items: &[T], mut to: Address, room: usize, place: Place) {
-    assert!(items.len() <= room, "{place} needs room for {} items, and has {room}", items.len());
+    fit(items.len(), room, place);
     items.iter().for_each(|item| W::write(item, &mut to, place));
 }
 
@@ -251,12 +257,58 @@ fn room(bytes: usize) -> Vec<u64> {
     vec![0; bytes.div_ceil(8)]
 }
 
-/// For a grader that may write to what Rust only lends it.
-unsafe fn copy_of<T: ?Sized>(value: &T) -> Vec<u64> {
-    let bytes = std::mem::size_of_val(value);
-    let mut copy = room(bytes);
-    copy.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(ptr::from_ref(value).cast(), bytes);
-    copy
+/// Follows a loan, so that a write just past its end shows too.
+const SENTINEL: u64 = 0xA5A5_A5A5_A5A5_A5A5;
+const SENTINEL_WORDS: usize = 8;
+/// Follows a text of unknown room, so that the grader's write harms nothing before it is noticed.
+const SPARE_BYTES: usize = 1 << 20;
+
+/// A copy for a grader that C++ allows to write what Rust only lets it read.
+struct Loan {
+    lent: Vec<u64>,
+    original: Vec<u64>,
+}
+
+impl Loan {
+    unsafe fn new<T: ?Sized>(value: &T, spare_bytes: usize) -> Self {
+        let bytes = std::mem::size_of_val(value);
+        let mut original = vec![SENTINEL; bytes.div_ceil(8) + SENTINEL_WORDS];
+        original.as_mut_ptr().cast::<u8>().append(ptr::from_ref(value).cast(), bytes);
+        // This settles a struct's padding, which the optimiser could copy in two ways.
+        std::hint::black_box(&mut original);
+        let mut lent = Vec::with_capacity(original.len() + spare_bytes / 8);
+        lent.extend_from_slice(&original);
+        Self { lent, original }
+    }
+
+    fn as_mut_ptr(&mut self) -> *mut u64 {
+        self.lent.as_mut_ptr()
+    }
+
+    fn is_unchanged(&self) -> bool {
+        self.lent == self.original
+    }
+}
+
+#[cold]
+fn lost_write(place: Place, advice: &str) -> ! {
+    panic!("the grader wrote to {place}, which Rust only lets it read; in the trait, take {advice}")
+}
+
+#[cold]
+fn reentered(function: &str) -> ! {
+    panic!(
+        "the grader calls `{function}` from a callback, while another method is using the state; \
+         give both `&self`, and keep what they change in a `Cell` or `RefCell`"
+    )
+}
+
+#[cold]
+fn restarted() -> ! {
+    panic!(
+        "the grader calls `init` from a callback, while a method is using the state; write plain \
+         `pub fn`s, and keep the state in a `thread_local!`"
+    )
 }
 
 fn at_least<T>(items: &[T], count: usize, place: Place) {

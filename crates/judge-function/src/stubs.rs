@@ -17,6 +17,11 @@ const ARRAY_NOTE: &str = "\
 // `&str`, `&mut Vec<T>` in place of `&[T]`, or `&mut [T; N]`.
 ";
 
+const CALLBACK_ARRAY_NOTE: &str = "\
+// C++ does not tell which arrays the grader writes. For those, take `&mut String` in place of
+// `&str`, `&mut [T]` or `&mut [T; N]`. A write to any other panics.
+";
+
 pub struct Stubs {
     /// The text of `lib.rs`.
     pub library: String,
@@ -47,6 +52,7 @@ impl Stubs {
         parts.extend(structs.iter().map(|(name, found)| structure(name, found, &structs)));
         if !callbacks.is_empty() {
             let methods = callbacks.iter().map(|method| format!("    {method};\n")).join("");
+            parts.extend(has_writable_arrays(&offered).then(|| CALLBACK_ARRAY_NOTE.into()));
             parts.push(format!(
                 "/// The functions of {}.\npub trait Grader {{\n{methods}}}\n",
                 grader.name
@@ -57,9 +63,7 @@ impl Stubs {
                 function.params.push(RustParam { name: "grader".into(), ty: ty.clone() });
             }
         }
-        let has_arrays =
-            missing.iter().flat_map(CppFunction::parts).any(|ty| matches!(ty, CppType::Pointer(_)));
-        parts.extend(has_arrays.then(|| ARRAY_NOTE.into()));
+        parts.extend(has_writable_arrays(&missing).then(|| ARRAY_NOTE.into()));
         let bodies = functions
             .iter()
             .map(|function| format!("pub {function} {{\n    todo!()\n}}\n"))
@@ -76,6 +80,11 @@ impl Stubs {
         let (library, files) = (parts.join("\n"), grader.files().clone());
         Ok(Self { library, open_lengths: open_lengths.collect(), files })
     }
+}
+
+fn has_writable_arrays(functions: &[CppFunction]) -> bool {
+    let mut params = functions.iter().flat_map(|function| &function.params);
+    params.any(|param| matches!(&param.ty, CppType::Pointer(item) if !item.is_const()))
 }
 
 fn state(methods: &str) -> String {

@@ -2,12 +2,15 @@
 
 use crate::model::{
     CppFunction, CppParam, CppStructs, CppType, Kind, Receiver, RustFunction, RustParam, RustType,
-    match_key,
+    match_key, without_prefix,
 };
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
 /// Names that a struct would hide or collide with.
-const TAKEN_TYPE_NAMES: [&str; 6] = ["Grader", "Option", "Self", "Solution", "String", "Vec"];
+const TAKEN_TYPE_NAMES: [&str; 12] = [
+    "Box", "Clone", "Default", "From", "Grader", "Iterator", "Option", "Result", "Self",
+    "Solution", "String", "Vec",
+];
 
 pub(crate) fn function(cpp: &CppFunction, structs: &CppStructs, is_method: bool) -> RustFunction {
     let names = distinct_names(cpp.params.iter().map(|param| param.name.as_deref()), "arg");
@@ -80,18 +83,23 @@ pub(crate) fn distinct_names<'a>(
 ) -> Vec<String> {
     let mut names = Vec::new();
     for name in cpp {
-        // SWEA starts most names with `m`, as in `mId`.
-        let bare = name.and_then(|name| {
-            name.strip_prefix('m').filter(|rest| rest.starts_with(char::is_uppercase))
-        });
-        let name = bare.or(name).map(identifier).filter(|name| !names.contains(name));
+        let name = name.map(without_prefix).map(identifier).filter(|name| !names.contains(name));
         names.push(name.unwrap_or_else(|| format!("{fallback}{}", names.len() + 1)));
     }
     names
 }
 
+/// `IDs` becomes `IDS`, or its `Ds` would be taken for a word.
+fn with_whole_plurals(name: &str) -> String {
+    let is_plural = |at: usize| {
+        matches!(name.as_bytes()[..=at], [.., b'A'..=b'Z', b'A'..=b'Z', b's'])
+            && !name[at + 1..].starts_with(char::is_lowercase)
+    };
+    name.char_indices().map(|(at, letter)| if is_plural(at) { 'S' } else { letter }).collect()
+}
+
 fn identifier(cpp: &str) -> String {
-    let name = cpp.to_snake_case();
+    let name = with_whole_plurals(cpp).to_snake_case();
     // syn takes `gen`, which edition 2024 reserves.
     let spellings = [name.clone(), format!("r#{name}"), format!("_{name}_")];
     let is_valid =

@@ -61,23 +61,26 @@ fn export(number: usize, call: &Call, pairing: &Pairing, route: Route) -> String
     let grader = grader.iter().map(|ty| format!("{}Grader", borrow_as(ty)));
     let (name, arguments) = (&pair.rust.name, arguments.chain(grader).join(", "));
     let state = pairing.state.as_ref().map(RustType::qualified).unwrap_or_default();
-    let unready = format!("\"the grader calls `{}` before `init`\"", pair.rust.plain_name());
+    let unready =
+        format!("\"the grader calls `{}` before `init` has returned\"", pair.rust.plain_name());
+    let or_panic = format!("unwrap_or_else(|_| reentered({:?}))", pair.rust.plain_name());
     // The old state goes first, so that two never take memory at once.
+    let clear = "*STATE.try_borrow_mut().unwrap_or_else(|_| restarted()) = None;";
     let call = match (role, pair.rust.receiver) {
         (Role::Free, _) => format!("let result = solution::{name}({arguments});"),
         (Role::Init, _) => {
-            format!("STATE.take(); STATE.replace(Some({state}::{name}({arguments})));")
+            format!("{clear} STATE.replace(Some({state}::{name}({arguments})));")
         }
         (Role::InitWithResult, _) => format!(
-            "STATE.take(); let (state, result) = {state}::{name}({arguments}); STATE.replace(Some(state));"
+            "{clear} let (state, result) = {state}::{name}({arguments}); STATE.replace(Some(state));"
         ),
         (Role::Method, Receiver::None) => format!("let result = {state}::{name}({arguments});"),
         (Role::Method, Receiver::Shared) => format!(
-            "let state = STATE.borrow();\n\
+            "let state = STATE.try_borrow().{or_panic};\n\
              let result = {state}::{name}(state.as_ref().expect({unready}), {arguments});"
         ),
         (Role::Method, _) => format!(
-            "let mut state = STATE.borrow_mut();\n\
+            "let mut state = STATE.try_borrow_mut().{or_panic};\n\
              let result = {state}::{name}(state.as_mut().expect({unready}), {arguments});"
         ),
     };
@@ -122,12 +125,10 @@ fn received(param: &Param, pair: &Pair) -> Steps {
             format!("copy_out::<{}, _>(&a{at}, {slot}, {room}, {place});", item_wire(cpp, rust)),
         ),
         Crossing::InPlace | Crossing::Slice | Crossing::Text => {
-            let items = format!("{borrow}*items({slot}, {room}, {place})");
-            let value = match (param.crossing, param.length) {
-                (Crossing::InPlace, _) => format!("{borrow}*not_null({slot}, {place})"),
-                (Crossing::Slice, _) => items,
-                (_, Some(_)) => text_as(rust, &format!("&*items({slot}, {room}, {place})"), &place),
-                (_, None) => text_as(rust, &format!("up_to_zero({slot}, {place})"), &place),
+            let value = match param.crossing {
+                Crossing::InPlace => format!("{borrow}*not_null({slot}, {place})"),
+                Crossing::Slice => format!("{borrow}*items({slot}, {room}, {place})"),
+                _ => text_as(rust, &format!("up_to_zero({slot}, {room}, {place})"), &place),
             };
             return Steps {
                 before: format!("let a{at}: {declared} = {value};"),
@@ -194,9 +195,16 @@ fn callback(number: usize, pair: &Pair, pairing: &Pairing) -> String {
 fn sent(param: &Param, pair: &Pair, pairing: &Pairing) -> Steps {
     let (at, rust, place) = (param.at, &param.rust.ty, param_place(param, &pair.rust));
     let (argument, slot, cpp) = (format!("a{at}"), format!("slots[{at}]"), param.cpp.ty.value());
-    let room = room(param, &place).unwrap_or_else(|| "0".into());
+    let known_room = room(param, &place);
+    let room = known_room.as_deref().unwrap_or("0");
     let in_buffer =
         |buffer: String| format!("let mut b{at} = {buffer}; {slot} = b{at}.as_mut_ptr().cast();");
+    let unless = |is_unchanged: String| {
+        format!("if !{is_unchanged} {{ lost_write({place}, {:?}); }}", writable_type(param))
+    };
+    let lend = |value: &str, spare: &str| {
+        (in_buffer(format!("Loan::new({value}, {spare})")), unless(format!("b{at}.is_unchanged()")))
+    };
     let (before, after) = match param.crossing {
         Crossing::Value | Crossing::ValueAndBack => {
             let (types, value) = (write_types(cpp, rust), borrowed(&argument, rust));
@@ -213,7 +221,15 @@ fn sent(param: &Param, pair: &Pair, pairing: &Pairing) -> Steps {
                 wire(cpp, rust),
                 rust.owned().qualified()
             );
+            let is_lent = param.is_writable() && matches!(param.cpp.ty, CppType::Reference(_));
             let after = match (param.crossing, rust.referent().0) {
+                (Crossing::Value, _) if is_lent && cpp.is_container() => {
+                    unless(format!("{slot}.is_null()"))
+                }
+                (Crossing::Value, _) if is_lent => {
+                    let (lent, after) = lend(&format!("&b{at}"), "0");
+                    return Steps { before: before + &lent, after };
+                }
                 (Crossing::Value, _) => String::new(),
                 (_, RustType::Slice(_)) => format!("{argument}.swap_with_slice(&mut {new});"),
                 _ => format!("*{argument} = {new};"),
@@ -221,23 +237,31 @@ fn sent(param: &Param, pair: &Pair, pairing: &Pairing) -> Steps {
             (before, after)
         }
         Crossing::InPlace | Crossing::Slice => {
-            let is_read_only = param.cpp.ty.points_to_const();
-            let pass = match rust.referent().1 {
-                true => format!("{slot} = ptr::from_mut({argument}).cast();"),
-                false if is_read_only => {
-                    format!("{slot} = ptr::from_ref({argument}).cast_mut().cast();")
-                }
-                false => in_buffer(format!("copy_of({argument})")),
+            let (pass, after) = match rust.referent().1 {
+                true => (format!("{slot} = ptr::from_mut({argument}).cast();"), String::new()),
+                false if param.is_writable() => lend(&argument, "0"),
+                false => (
+                    format!("{slot} = ptr::from_ref({argument}).cast_mut().cast();"),
+                    String::new(),
+                ),
             };
             let check = param.length.map(|_| format!("at_least({argument}, {room}, {place}); "));
-            (check.unwrap_or_default() + &pass, String::new())
+            (check.unwrap_or_default() + &pass, after)
         }
         Crossing::Text => {
-            (in_buffer(format!("terminated({argument}.as_ref(), {room})")), String::new())
+            let text = format!("terminated({argument}.as_ref(), {room})");
+            let spare = if known_room.is_some() { "0" } else { "SPARE_BYTES" };
+            let (pass, after) = match param.is_writable() {
+                true => lend(&format!("&*{text}"), spare),
+                false => (in_buffer(text), String::new()),
+            };
+            let check =
+                param.cpp.bound.map(|bound| format!("fit({argument}.len(), {bound}, {place}); "));
+            (check.unwrap_or_default() + &pass, after)
         }
         Crossing::TextOut => (
             in_buffer(format!("room({room} + 1)")),
-            format!("*{argument} = utf8(up_to_zero({slot}, {place}), {place}).into();"),
+            format!("*{argument} = utf8(up_to_zero({slot}, {room} + 1, {place}), {place}).into();"),
         ),
         Crossing::ItemsOut => (
             in_buffer(format!("room({room} * {})", bytes(pointee(cpp), pairing))),
@@ -248,6 +272,21 @@ fn sent(param: &Param, pair: &Pair, pairing: &Pairing) -> Steps {
         ),
     };
     Steps { before, after }
+}
+
+/// What the trait must take to get the grader's writes.
+fn writable_type(param: &Param) -> String {
+    match (param.crossing, param.cpp.bound) {
+        (Crossing::Text, Some(bound)) => {
+            format!("`&mut String`, or `&mut [u8; {bound}]` if the grader reads it too")
+        }
+        (Crossing::Text, None) => {
+            "`&mut String`, or `&mut [u8]` if the grader reads it too, with a `lengths` entry"
+                .into()
+        }
+        (Crossing::Value, _) => format!("`&mut {}`", param.rust.ty.owned()),
+        _ => format!("`&mut {}`", param.rust.ty.referent().0),
+    }
 }
 
 /// An expression for the number of items in an array, if anything tells it.

@@ -202,6 +202,10 @@ impl Glue<'_> {
                 ));
                 if param.crossing == Crossing::ValueAndBack {
                     after.push(format!("static writer w{at}; s[{at}] = w{at}.send(a{at});"));
+                } else if param.is_writable() {
+                    // The slot tells the shim whether the grader changed its copy.
+                    before.push(format!("writer v{at}, w{at}; v{at}.put(a{at});"));
+                    after.push(format!("w{at}.put(a{at}); s[{at}] = v{at}.bytes != w{at}.bytes;"));
                 }
                 if matches!(declared, CppType::Reference(_)) {
                     format!("a{at}")

@@ -11,7 +11,7 @@ pub(crate) use json::without_grader;
 pub(crate) use lengths::Length;
 pub(crate) use types::Crossing;
 
-use crate::model::{CppFunction, CppParam, CppStructs, RustFunction, RustParam, RustType};
+use crate::model::{CppFunction, CppParam, CppStructs, CppType, RustFunction, RustParam, RustType};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
@@ -58,6 +58,13 @@ pub(crate) struct Param<'a> {
     pub(crate) rust: &'a RustParam,
     pub(crate) crossing: Crossing,
     pub(crate) length: Option<&'a Length>,
+}
+
+impl Param<'_> {
+    /// Whether C++ lets the called function change what the caller passed.
+    pub(crate) fn is_writable(&self) -> bool {
+        matches!(&self.cpp.ty, CppType::Pointer(to) | CppType::Reference(to) if !to.is_const())
+    }
 }
 
 impl Pairing {

@@ -1,6 +1,9 @@
 //! Decides how one value crosses between a C++ type and a Rust type, or why it cannot.
 
-use crate::model::{CppParam, CppStructs, CppType, Kind, Layout, RustStruct, RustType, Scalar};
+use crate::model::{
+    CppParam, CppStructs, CppType, Kind, Layout, RustStruct, RustType, Scalar, match_key,
+    without_prefix,
+};
 use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -78,7 +81,16 @@ impl Checker<'_> {
             CppType::Reference(target) if is_mut && !target.is_const() => {
                 self.returned(target, referent, caller).map(|()| Crossing::ValueAndBack)
             }
-            ty => self.value(ty.value(), referent).map(|()| Crossing::Value),
+            ty => {
+                self.value(ty.value(), referent)?;
+                if is_mut && !matches!(ty, CppType::Reference(_)) {
+                    return because(format!(
+                        "C++ passes it by value, so no change would reach the caller; write `{}`",
+                        rust.owned()
+                    ));
+                }
+                Ok(Crossing::Value)
+            }
         }
     }
 
@@ -177,11 +189,22 @@ impl Checker<'_> {
                 if converts(*cpp, *rust) && cpp.bytes != rust.bytes =>
             {
                 because(format!(
-                    "it is not converted, so widths must be equal, and `{}` has {} bits where `{}` has {}",
+                    "it is not converted, so widths must be equal, and `{}` has {} bits where `{}` has {}; use `{}`",
                     cpp.name,
                     cpp.bytes * 8,
                     rust.name,
-                    rust.bytes * 8
+                    rust.bytes * 8,
+                    cpp.rust_twin().name
+                ))
+            }
+            (CppType::Scalar(cpp), RustType::Scalar(rust))
+                if cpp.is_integer() && rust.is_integer() && cpp.kind != rust.kind =>
+            {
+                because(format!(
+                    "it is not converted, and only one of `{}` and `{}` has a sign; use `{}`",
+                    cpp.name,
+                    rust.name,
+                    cpp.rust_twin().name
                 ))
             }
             (CppType::Scalar(cpp), RustType::Scalar(rust)) => fits(converts(*cpp, *rust)),
@@ -245,6 +268,16 @@ impl Checker<'_> {
                 });
             }
         }
+        for (cpp_field, rust_field) in cpp.fields.iter().zip(&rust.fields) {
+            if !is_namesake(&cpp_field.name, &rust_field.name)
+                && cpp.fields.iter().any(|other| is_namesake(&other.name, &rust_field.name))
+            {
+                return differ(format!(
+                    "the field `{}` is where C++ has `{}`; put the fields in the grader's order",
+                    rust_field.name, cpp_field.name
+                ));
+            }
+        }
         let fields = cpp.fields.iter().map(|field| field.ty.layout(self.cpp_structs));
         let offsets = cpp.fields.iter().map(|field| field.offset).collect();
         if Layout::of_fields(fields)
@@ -256,6 +289,10 @@ impl Checker<'_> {
         }
         Ok(())
     }
+}
+
+fn is_namesake(cpp: &str, rust: &str) -> bool {
+    [cpp, without_prefix(cpp)].map(match_key).contains(&match_key(rust))
 }
 
 fn converts(cpp: Scalar, rust: Scalar) -> bool {

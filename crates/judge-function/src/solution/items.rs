@@ -77,20 +77,59 @@ impl Items {
         namesakes().exactly_one().ok().or_else(|| namesakes().filter(is_near).exactly_one().ok())
     }
 
-    /// Whether another crate finds the item `name` of `module` in this crate's root.
-    pub(super) fn is_in_root(&self, module: &[String], name: &Ident) -> bool {
-        let Some(owner) = module.last() else { return true };
-        self.iter().any(|located| match &located.item {
+    /// The names by which another crate finds the item `name` of `module` in this crate's root.
+    pub(super) fn root_names(&self, module: &[String], name: &Ident) -> Vec<String> {
+        let exported = self.iter().flat_map(|located| match &located.item {
             Item::Use(import) if located.module.is_empty() && is_public(&import.vis) => {
-                imports(&import.tree, None, owner, name)
+                self.imported_names(&import.tree, None, module.last(), name)
             }
-            _ => false,
-        })
+            _ => Vec::new(),
+        });
+        module.is_empty().then(|| name.to_string()).into_iter().chain(exported).unique().collect()
     }
 
     pub(super) fn public_path(&self, module: &[String], name: &Ident) -> String {
-        let module = if self.is_in_root(module, name) { &[] } else { module };
-        module.iter().cloned().chain([name.to_string()]).join("::")
+        let in_root = self.root_names(module, name).into_iter().next();
+        in_root.unwrap_or_else(|| module.iter().cloned().chain([name.to_string()]).join("::"))
+    }
+
+    /// What `tree`, which follows `from::`, calls the item `name` of the module `owner`.
+    fn imported_names(
+        &self,
+        tree: &UseTree,
+        from: Option<String>,
+        owner: Option<&String>,
+        name: &Ident,
+    ) -> Vec<String> {
+        let is_from_owner = from.as_ref() == owner;
+        // A module with no such item of its own passes on another's.
+        let is_meant = |imported: &Ident| {
+            let is_own = |it: &Located| {
+                it.module.last() == from.as_ref()
+                    && match &it.item {
+                        Item::Fn(function) => function.sig.ident == *name,
+                        item => defined_name(item) == Some(name),
+                    }
+            };
+            imported == name && (is_from_owner || !self.iter().any(is_own))
+        };
+        match tree {
+            UseTree::Path(path) => {
+                let from = Some(path.ident.to_string()).filter(|it| it != "crate" && it != "self");
+                self.imported_names(&path.tree, from, owner, name)
+            }
+            UseTree::Group(group) => group
+                .items
+                .iter()
+                .flat_map(|tree| self.imported_names(tree, from.clone(), owner, name))
+                .collect(),
+            UseTree::Name(it) if is_meant(&it.ident) => vec![name.to_string()],
+            UseTree::Rename(it) if is_meant(&it.ident) && it.rename != "_" => {
+                vec![it.rename.to_string()]
+            }
+            UseTree::Glob(_) if is_from_owner => vec![name.to_string()],
+            _ => Vec::new(),
+        }
     }
 }
 
@@ -109,16 +148,6 @@ fn parse(file: &Path) -> Result<Vec<Item>> {
     let failed = || format!("cannot read {}", file.display());
     let text = fs::read_to_string(file).with_context(failed)?;
     Ok(syn::parse_file(&text).with_context(failed)?.items)
-}
-
-fn imports(tree: &UseTree, from: Option<&Ident>, owner: &str, name: &Ident) -> bool {
-    match tree {
-        UseTree::Path(path) => imports(&path.tree, Some(&path.ident), owner, name),
-        UseTree::Group(group) => group.items.iter().any(|tree| imports(tree, from, owner, name)),
-        UseTree::Name(imported) => imported.ident == *name,
-        UseTree::Glob(_) => from.is_some_and(|from| from == owner),
-        UseTree::Rename(_) => false,
-    }
 }
 
 fn defined_name(item: &Item) -> Option<&Ident> {

@@ -47,13 +47,13 @@ impl Solution {
         for Located { module, item } in items.iter() {
             let scope = Scope::new(&items, module);
             match item {
-                Item::Fn(item) if items.is_in_root(module, &item.sig.ident) => {
-                    let function = scope.function(&item.sig);
-                    functions.push(Offered {
-                        function,
+                Item::Fn(item) => {
+                    let names = items.root_names(module, &item.sig.ident);
+                    functions.extend(names.into_iter().map(|name| Offered {
+                        function: RustFunction { name, ..scope.function(&item.sig) },
                         is_method: false,
                         is_public: is_public(&item.vis),
-                    });
+                    }));
                 }
                 Item::Impl(block) if block.trait_.is_none() => {
                     methods.extend(methods_of(block, scope))

@@ -74,6 +74,18 @@ fn refusal(declarations: &str, rust: &str, lengths: &str) -> String {
     "#[repr(C)] pub struct R { b: f32, a: i32 } pub fn f() -> R { todo!() }",
     "the field `b` does not match `a`"
 )]
+#[case::swapped_fields(
+    "struct R { int mRow, mCol; }; R f()",
+    "#[repr(C)] pub struct R { col: i32, y: i32 } pub fn f() -> R { todo!() }",
+    "the field `col` is where C++ has `mRow`"
+)]
+#[case::sign_in_place("void f(int a[3])", "pub fn f(a: &[u32; 3]) {}", "has a sign; use `i32`")]
+#[case::sign_of_field(
+    "struct R { unsigned a; }; R f()",
+    "#[repr(C)] pub struct R { a: i32 } pub fn f() -> R { todo!() }",
+    "has a sign; use `u32`"
+)]
+#[case::writes_to_value("void f(int x)", "pub fn f(x: &mut i32) {}", "the caller; write `i32`")]
 #[case::no_repr(
     "struct R { int a; }; R f()",
     "pub struct R { a: i32 } pub fn f() -> R { todo!() }",

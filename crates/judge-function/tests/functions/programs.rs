@@ -2,6 +2,15 @@ use crate::library::{Library, fixture};
 use rstest::rstest;
 use std::fs;
 
+/// The input is the number of a message.
+fn assert_each_choice_panics(library: &Library, messages: &[&str]) {
+    for (choice, message) in messages.iter().enumerate() {
+        let output = library.run(&choice.to_string());
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(101) && said.contains(message), "{choice}: {said}");
+    }
+}
+
 #[rstest]
 fn a_fixture_prints_its_answer(
     #[values("every-call", "every-callback", "every-json", "pro-arrays", "pro-strings")] name: &str,
@@ -59,11 +68,81 @@ fn what_does_not_fit_panics_by_name() {
         "`_t` of `text` is not UTF-8",
         "`_p` of `one` is a null pointer",
     ];
-    for (choice, message) in messages.iter().enumerate() {
-        let output = library.run(&choice.to_string());
-        let said = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(101) && said.contains(message), "{choice}: {said}");
-    }
+    assert_each_choice_panics(&library, &messages);
+}
+
+#[test]
+fn a_callback_loses_no_write_and_shares_no_state() {
+    let grader = r#"
+        #include <string.h>
+        #include <stdio.h>
+        #include <vector>
+        void init(); void play(int choice); void poke();
+        void name(char out[]) { memset(out, 'x', 5000); }
+        void tail(char out[]) { out[1] = 0; }
+        void word(char w[3]) { w[2] = 'x'; }
+        void four(int out[4]) { out[3] = 1; }
+        void bump(int &x) { x++; }
+        void pop(std::vector<int> &v) { v.pop_back(); }
+        void back(bool anew) { anew ? init() : poke(); }
+        int main() { init(); play(getchar() - '0'); }"#;
+    let rust = r#"
+        pub trait G {
+            fn name(&mut self, out: &str);
+            fn tail(&mut self, out: &str);
+            fn word(&mut self, w: &[u8]);
+            fn four(&mut self, out: &[i32; 4]);
+            fn bump(&mut self, x: usize);
+            fn pop(&mut self, v: &[i32]);
+            fn back(&mut self, anew: bool);
+        }
+        pub struct S;
+        impl S {
+            pub fn init() -> Self { S }
+            pub fn poke(&self) {}
+            pub fn play(&mut self, choice: i32, g: &mut impl G) {
+                match choice {
+                    0 => g.name(""),
+                    1 => g.tail(""),
+                    2 => g.word(b"a"),
+                    3 => g.word(b"abcd"),
+                    4 => g.four(&[0; 4]),
+                    5 => g.bump(1),
+                    6 => g.pop(&[1]),
+                    _ => g.back(choice == 8),
+                }
+            }
+        }"#;
+    let library = Library::new(grader, rust, "");
+    library.build();
+    let messages = [
+        "wrote to `out` of `name`, which Rust only lets it read; in the trait, take `&mut String`",
+        "wrote to `out` of `tail`",
+        "or `&mut [u8; 3]`",
+        "`w` of `word` needs room for 4 items, and has 3",
+        "take `&mut [i32; 4]`",
+        "take `&mut usize`",
+        "take `&mut Vec<i32>`",
+        "the grader calls `poke` from a callback",
+        "the grader calls `init` from a callback",
+    ];
+    assert_each_choice_panics(&library, &messages);
+}
+
+#[test]
+fn text_ends_at_its_zero_byte_or_its_room() {
+    let grader = r#"
+        void show(char a[2], char b[2], char c[], char d[]);
+        int main() { char full[] = "abcdef", early[] = "x\0yz"; show(full, full, full, early); }"#;
+    let rust = r#"
+        mod other { pub fn print() {} }
+        mod text {
+            pub fn print(a: String, b: &[u8], c: &str, d: &str) { print!("{a} {b:?} {c} {d}") }
+        }
+        pub use text::print as show;"#;
+    let library = Library::new(grader, rust, "lengths.show = { c = '3', d = '3' }");
+    library.build();
+    assert_eq!(library.run("").stdout, b"ab [97, 98] abc x");
 }
 
 #[test]

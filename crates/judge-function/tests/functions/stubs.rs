@@ -17,17 +17,24 @@ fn stubs_match_their_grader(#[values("every-call", "every-callback")] name: &str
 }
 
 #[test]
+fn a_trait_is_told_about_the_arrays_that_the_grader_writes() {
+    let library = stubs("void name(char out[]) {} void f(); int main() { f(); }").library;
+    assert!(library.contains("which arrays the grader writes"), "{library}");
+    assert!(!library.contains("which arrays the solution writes"), "{library}");
+}
+
+#[test]
 fn stubs_have_the_graders_names_and_bounds() {
     let grader = "struct RESULT { int mCount; char mName[3]; };\n\
-                  void init(int N, int mIds[], int mGrid[2][3]); RESULT move(int type, int);\n\
+                  void init(int N, int mIDs[], int mGrid[2][3]); RESULT move(int type, int);\n\
                   int ask(int x) { return x; } int helper() { return 0; }\n\
                   int main() { init(helper(), 0, 0); move(0, 0); }";
     let Stubs { library, open_lengths, .. } = stubs(grader);
     for line in [
-        "pub struct Result {\n    pub count: i32,\n    pub name: [u8; 3],\n}",
+        "pub struct ResultData {\n    pub count: i32,\n    pub name: [u8; 3],\n}",
         "pub trait Grader {\n    fn ask(&mut self, x: i32) -> i32;\n}",
         "pub fn init(n: i32, ids: &[i32], grid: &[[i32; 3]; 2], grader: &mut impl Grader) -> Self {",
-        "pub fn r#move(&mut self, r#type: i32, arg2: i32, grader: &mut impl Grader) -> Result {",
+        "pub fn r#move(&mut self, r#type: i32, arg2: i32, grader: &mut impl Grader) -> ResultData {",
     ] {
         assert!(library.contains(line), "{library}");
     }
