@@ -10,6 +10,9 @@ use judge_toolchain::Toolchain;
 use judge_workspace::FUNCTION_STYLE_ADVICE;
 use std::path::Path;
 
+const CLOCK_NEEDS_HEADER: &str = "`Instant` or `SystemTime` makes the file include <chrono>, and \
+    some of this judge's problems allow no header; if this one does not, count steps instead";
+
 /// Points a binary that only exports functions to this feature.
 pub(super) fn with_advice(error: Error) -> Error {
     match error.downcast_ref().is_some_and(judge_cpp::Error::is_function_style) {
@@ -42,6 +45,9 @@ pub(super) fn generate(request: &Request, build_dir: &Path, shake: bool) -> Resu
     };
     let problem = &Problem { sources, ..problem.clone() };
     let mut submission = cpp::generate(&Request { problem, ..*request }, build_dir, shake)?;
+    if request.compiler().refuses_printing_functions && submission.source.contains("<chrono>") {
+        submission.warnings.push(CLOCK_NEEDS_HEADER.into());
+    }
     submission.source += &interface.wrappers(Route::File);
     submission.read_files.extend(interface.grader_files().iter().cloned());
     Ok(Submission { interface: Some(interface), ..submission })

@@ -106,6 +106,8 @@ fn a_case_with_no_answer_must_score_the_mark() {
     let sandbox = swea("self.0[1]");
     sandbox.judge("test").expect(1, "#1·0");
     sandbox.judge("accept").expect(1, "#1·100");
+    sandbox.judge("accept --compare none").expect(1, "#1·100");
+    sandbox.judge("new swea-1 --grader given.cpp").expect(1, "set `grader`");
     assert!(!sandbox.has("crates/swea-1/tests"));
     let generator = "--generator 'sh -c \"echo 1 100; echo 1 1 2\"'";
     sandbox.judge(&format!("stress --command 'echo \"#1 0\"' {generator}")).expect(1, "Saved");
@@ -184,6 +186,8 @@ fn sweas_file_follows_its_grader_and_cannot_print() {
     sandbox.judge("test").expect(0, "given.cpp");
     sum_as(&sandbox, "eprintln!(\"here\"); self.0.iter().sum()");
     sandbox.judge("bundle").expect(1, "eprintln!");
+    sum_as(&sandbox, "std::time::Instant::now().elapsed().as_secs() as i32");
+    sandbox.judge("bundle --no-verify").expect(0, "`Instant` or `SystemTime` makes");
 }
 
 #[test]

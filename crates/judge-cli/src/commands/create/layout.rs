@@ -31,9 +31,16 @@ pub(super) fn create(finder: &Finder, draft: &Draft) -> Result<PathBuf> {
     let member = format!("{}/{name}", open_folder.as_deref().unwrap_or(USUAL_FOLDER));
     let folder = root.join(member.trim_start_matches('/'));
     let is_taken = workspace.has_package(name) || workspace.has_problem(name);
+    let or_else = match draft.grader {
+        Some(_) => {
+            ". To give it a grader, copy that into its folder, and set `grader` to the file's \
+                    name under [package.metadata.judge] in its Cargo.toml"
+        }
+        None => "",
+    };
     ensure!(
         !is_taken && folder.symlink_metadata().is_err(),
-        "{name} already exists; choose another name, or delete it first"
+        "{name} already exists; choose another name, or delete it first{or_else}"
     );
     let files = match draft.template(root) {
         Some(path) => template::files(&path, &folder, draft)?,
