@@ -10,9 +10,13 @@ impl Condvar {
         Self
     }
 
-    pub fn notify_one(&self) {}
+    pub fn notify_one(&self) {
+        crate::host::note_wait();
+    }
 
-    pub fn notify_all(&self) {}
+    pub fn notify_all(&self) {
+        crate::host::note_wait();
+    }
 
     pub unsafe fn wait(&self, _: &Mutex) {
         crate::host::wait_forever()

@@ -55,22 +55,40 @@ pub mod notes {
     }
 }
 
-/// Set when a thread is spawned, and cleared when one is joined.
+/// How many threads have been spawned and not joined.
 ///
-/// Only whether it can be set matters. If every thread is joined at once, as one that is there for
-/// its stack is, the optimiser finds that it never is, and removes the notes that depend on it.
-static mut HAS_UNJOINED_THREAD: bool = false;
+/// Only whether it can change matters. If every thread is joined at once, as one that is there for
+/// its stack is, the optimiser finds that it never does, and removes the notes that depend on it.
+static mut UNJOINED_THREADS: usize = 0;
 
 #[inline(always)]
-pub fn set_has_unjoined_thread(value: bool) {
+pub fn set_unjoined_threads(count: usize) {
     // SAFETY: only one thread runs at a time.
-    unsafe { HAS_UNJOINED_THREAD = value }
+    unsafe { UNJOINED_THREADS = count }
 }
 
 #[inline(always)]
-pub fn has_unjoined_thread() -> bool {
+pub fn unjoined_threads() -> usize {
     // SAFETY: only one thread runs at a time.
-    unsafe { HAS_UNJOINED_THREAD }
+    unsafe { UNJOINED_THREADS }
+}
+
+/// Runs the body of `thread::scope`, whose end joins its threads.
+#[inline(always)]
+pub fn run_scope<R>(body: impl FnOnce() -> R) -> crate::thread::Result<R> {
+    let before = unjoined_threads();
+    let result = body();
+    set_unjoined_threads(before);
+    Ok(result)
+}
+
+/// For every wait, and for everything that would end another thread's wait, such as an unlock.
+/// A thread waits before it is counted, so only its parent's part shows that it is unjoined.
+#[inline(always)]
+pub fn note_wait() {
+    if unjoined_threads() != 0 {
+        notes::wait_beside_thread();
+    }
 }
 
 pub const STDOUT: i32 = 1;
@@ -79,9 +97,7 @@ pub const STDERR: i32 = 2;
 /// No other thread can run meanwhile, so nothing would end the wait.
 #[cold]
 pub fn wait_forever() -> ! {
-    if has_unjoined_thread() {
-        notes::wait_beside_thread();
-    }
+    note_wait();
     stop_deadlocked()
 }
 

@@ -23,6 +23,7 @@ impl Mutex {
 
     #[inline]
     pub unsafe fn unlock(&self) {
+        crate::host::note_wait();
         self.0.store(false, Relaxed);
     }
 }

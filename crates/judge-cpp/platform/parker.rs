@@ -12,6 +12,7 @@ impl Parker {
     }
 
     pub fn unpark(self: Pin<&Self>) {
+        crate::host::note_wait();
         self.0.store(true, Relaxed);
     }
 

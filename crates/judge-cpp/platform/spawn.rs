@@ -3,6 +3,7 @@
 use super::scoped::ScopeData;
 use super::{Thread, ThreadId};
 use crate::marker::PhantomData;
+use crate::mem::ManuallyDrop;
 use crate::sync::Arc;
 use crate::sys::{AsInner, IntoInner, thread as imp, thread_local};
 use crate::{host, io};
@@ -19,7 +20,8 @@ pub(crate) struct ThreadInit;
 
 pub(super) struct JoinInner<'scope, T> {
     result: Box<T>,
-    thread: Thread,
+    /// Only `join` frees it, so that dropping a handle at the end of a scope makes no call.
+    thread: ManuallyDrop<Thread>,
     scope: PhantomData<&'scope ()>,
 }
 
@@ -30,9 +32,11 @@ pub(super) unsafe fn spawn_unchecked<'scope, F: FnOnce() -> T, T>(
     name: Option<String>,
     stack_bytes: Option<usize>,
     _skips_hooks: bool,
-    _scope: Option<Arc<ScopeData>>,
+    scope: Option<Arc<ScopeData>>,
     work: F,
 ) -> io::Result<JoinInner<'scope, T>> {
+    // A call between counting the thread and joining it would hide that it is joined at once.
+    drop(scope);
     let thread = Thread::new(ThreadId::new(), name);
     let bytes = stack_bytes.unwrap_or(0).clamp(DEFAULT_STACK_BYTES, MAX_STACK_BYTES);
     let (own, mut parent) = (thread.clone(), [0; 3]);
@@ -41,8 +45,8 @@ pub(super) unsafe fn spawn_unchecked<'scope, F: FnOnce() -> T, T>(
     let result = run(own, work);
     host::free_stack();
     host::swap_stack(&mut parent);
-    host::set_has_unjoined_thread(true);
-    Ok(JoinInner { result, thread, scope: PhantomData })
+    host::set_unjoined_threads(host::unjoined_threads().wrapping_add(1));
+    Ok(JoinInner { result, thread: ManuallyDrop::new(thread), scope: PhantomData })
 }
 
 /// Inlined, its frame would be on the parent's stack.
@@ -68,7 +72,8 @@ impl<T> JoinInner<'_, T> {
 
     #[inline(always)]
     pub(super) fn join(self) -> super::Result<T> {
-        host::set_has_unjoined_thread(false);
+        host::set_unjoined_threads(host::unjoined_threads().wrapping_sub(1));
+        drop(ManuallyDrop::into_inner(self.thread));
         Ok(*self.result)
     }
 }

@@ -21,7 +21,7 @@ pub fn set_name(_: &crate::ffi::CStr) {}
 pub fn yield_now() {}
 
 pub fn sleep(duration: Duration) {
-    if host::has_unjoined_thread() {
+    if host::unjoined_threads() != 0 {
         host::notes::sleep_beside_thread();
     }
     host::sleep(nanos(duration));

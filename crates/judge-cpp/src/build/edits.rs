@@ -66,6 +66,14 @@ pub(super) const EDITS: &[(&str, Edit)] = &[
         Replace(0x4549_d937, platform!("parker.rs")),
     ),
     ("std/src/sys/sync/rwlock/no_threads.rs", Swap("rtabort!(", "crate::host::wait_forever(); (")),
+    (
+        "std/src/sys/sync/rwlock/no_threads.rs",
+        Swap("_unlock(&self) {", "_unlock(&self) { crate::host::note_wait();"),
+    ),
+    (
+        "std/src/sys/sync/rwlock/no_threads.rs",
+        Swap("downgrade(&self) {", "downgrade(&self) { crate::host::note_wait();"),
+    ),
     // A scope's threads have all ended, and a wait for them would get a warning.
     ("std/src/thread/scoped.rs", Swap("unsafe { scope.data.main_thread.park() };", "break;")),
     // The clocks.
@@ -166,7 +174,7 @@ pub(super) const EDITS: &[(&str, Edit)] = &[
     ),
     ("std/src/panic.rs", Swap("panicking::catch_unwind(f)", "crate::host::lacks::unwinding()")),
     ("std/src/rt.rs", Swap("panic::catch_unwind(", "crate::host::catch_nothing(")),
-    ("std/src/thread/scoped.rs", Swap("= catch_unwind(", "= crate::host::catch_nothing(")),
+    ("std/src/thread/scoped.rs", Swap("= catch_unwind(", "= crate::host::run_scope(")),
 ];
 
 pub(super) fn apply(library: &Path) -> Result<()> {
