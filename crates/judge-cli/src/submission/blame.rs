@@ -77,16 +77,17 @@ pub(super) fn for_case(
             "it ran out of memory, of which the C++ file needs a little more than Cargo's build"
                 .into()
         }
-        // A signal means that real calls have overflowed the judge's own stack.
-        (Verdict::RuntimeError, Language::Cpp, _)
-            if exhausted == Some(Exhaustion::Stack) || judged.run.status.code().is_none() =>
-        {
+        (Verdict::RuntimeError, Language::Cpp, _) if exhausted == Some(Exhaustion::Stack) => {
             format!(
-                "it {} out of stack, as calls can take more room in C++. The file has {} MB; run \
+                "it ran out of stack, as calls can take more room in C++. The file has {} MB; run \
                  the recursion on a thread with a larger `stack_size`",
-                if exhausted.is_some() { "ran" } else { "may have run" },
                 request.problem.cpp_stack_mb()
             )
+        }
+        (Verdict::RuntimeError, Language::Cpp, _) if judged.run.status.code().is_none() => {
+            "a signal ended it. Look for `unsafe` code that goes out of bounds, which Cargo's build \
+             may survive. Or a recursion has overflowed the judge's own stack, so write it as a loop"
+                .into()
         }
         (_, language, _) => format!(
             "see any warning above, and look for unspecified behaviour, such as the order of a HashMap. \

@@ -59,11 +59,15 @@ fn has_small_frames(program: &Program, calls: &CallGraph, cycle: &BTreeSet<Funct
 /// Whether a function is part of std's sorts, or formats or writes only std's own types. These
 /// recurse a few calls deep whatever the input. Other parts of std may not, such as dropping a list.
 fn recurses_shallowly(name: &str) -> bool {
+    /// These hide the type of what they hold, so a program can nest them to any depth.
+    const ERASED_TYPES: [&str; 3] = ["dyn ", "core::fmt::Arguments", "std::io::error::Error as "];
+
     let paths = name.split(|it: char| !it.is_alphanumeric() && !matches!(it, '_' | ':'));
     let mut crates = paths.filter_map(|path| Some(path.split_once("::")?.0));
     name.starts_with("core::slice::sort::")
         || (name.contains("core::fmt::") || name.contains("std::io::"))
             && crates.all(|name| matches!(name, "" | "core" | "alloc" | "std"))
+            && !ERASED_TYPES.iter().any(|erased| name.contains(erased))
 }
 
 type CallGraph = BTreeMap<FunctionId, BTreeSet<FunctionId>>;
@@ -105,6 +109,10 @@ fn cycles(calls: &CallGraph) -> BTreeSet<BTreeSet<FunctionId>> {
 #[case("<alloc::string::String as core::fmt::Write>::write_fmt", true)]
 #[case("<alloc::boxed::Box<app::Tree> as core::fmt::Display>::fmt", false)]
 #[case("core::ptr::drop_in_place::<alloc::boxed::Box<dyn core::any::Any>>", false)]
+#[case("<(u64, alloc::boxed::Box<dyn core::fmt::Debug>) as core::fmt::Debug>::fmt", false)]
+#[case("<alloc::boxed::Box<dyn std::io::Read> as std::io::Read>::read", false)]
+#[case("<core::fmt::Arguments as core::fmt::Display>::fmt", false)]
+#[case("<std::io::error::Error as core::fmt::Display>::fmt", false)]
 #[case("app::walk::<std::io::stdio::Stdout>", false)]
 fn only_stds_own_recursion_counts_as_shallow(#[case] name: &str, #[case] is_shallow: bool) {
     assert_eq!(recurses_shallowly(name), is_shallow);
