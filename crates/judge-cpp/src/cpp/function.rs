@@ -2,7 +2,6 @@
 
 use super::compact::short_names;
 use super::expression::{Scope, local_type_name, type_name};
-use super::library::NAMESPACE;
 use super::words::RefusedWords;
 use crate::ir::{
     Callee, Dispatch, Expr, Function, FunctionId, Signature, Stmt, Target, label_positions,
@@ -11,6 +10,9 @@ use crate::liveness::Liveness;
 use itertools::Itertools;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
+
+/// Holds a library's exports and callbacks, and is the only name that it adds to the global scope.
+pub(super) const NAMESPACE: &str = "judge_rust";
 
 /// Well within what C++ compilers must take.
 const MAX_NESTING: usize = 60;

@@ -1,14 +1,11 @@
 //! Writes a library: functions for other C++ to call, in one namespace and with no `main`.
 
-use super::function::function_name;
+use super::function::{NAMESPACE, function_name};
 use super::runtime;
 use crate::ir::{FunctionId, Signature, Type};
 use crate::options::Options;
 use crate::program::Program;
 use itertools::Itertools;
-
-/// The only name that a library adds to the global scope.
-pub(super) const NAMESPACE: &str = "judge_rust";
 
 /// Puts `code` in the namespace, where only the callbacks and `exported` can be seen.
 pub(super) fn around(

@@ -27,6 +27,14 @@ use words::RefusedWords;
 const MAX_TITLE_LEN: usize = 100;
 const OPTIMIZE: &str = "#pragma GCC optimize(\"O3\")\n";
 
+/// What `-Wall` says of the compact style and of addresses held as numbers. Avoiding it would take
+/// far more bytes than these lines.
+const IGNORE_WARNINGS: &str = "#pragma GCC diagnostic ignored \"-Wparentheses\"
+#pragma GCC diagnostic ignored \"-Wsign-compare\"
+#pragma GCC diagnostic ignored \"-Wmisleading-indentation\"
+#pragma GCC diagnostic ignored \"-Warray-bounds\"
+";
+
 /// A file whose `main` runs the module's, with no arguments.
 pub(crate) fn program_file(
     program: &Program,
@@ -42,8 +50,9 @@ pub(crate) fn program_file(
         function_name(main)
     );
     let code = runtime::for_program(&definitions(program, &refused), &main, program, options);
-    let pragma = if options.optimize_pragma { OPTIMIZE } else { "" };
-    finish(&format!("{pragma}{code}"), options, &refused)
+    // Without that setting, the judge may refuse any pragma.
+    let pragmas = if options.optimize_pragma { [IGNORE_WARNINGS, OPTIMIZE] } else { ["", ""] };
+    finish(&(pragmas.concat() + &code), options, &refused)
 }
 
 /// A file with no `main`, which offers `exports` under their names.

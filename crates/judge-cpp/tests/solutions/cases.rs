@@ -74,7 +74,7 @@ fn prints_its_answer_with_the_pragma_on_a_large_stack(
     let mut options = options(name, &[]);
     (options.judge_stack_bytes, options.optimize_pragma) = (Some(256 << 20), true);
     let file = translation(name, options);
-    for flags in ["-O0", "-O2 -march=native"] {
+    for flags in ["-O0", "-O2 -march=native -Wall -Werror"] {
         assert_prints_its_answer(name, &Executable::compile(&file, flags), 256 << 10, flags);
     }
 }
