@@ -45,7 +45,7 @@ pub use build::{Build, Built, Library, Settings, build};
 pub use error::Error;
 pub use exhaustion::Exhaustion;
 pub use options::Options;
-pub use sizes::{Size, sizes};
+pub use sizes::sizes;
 
 use error::Reason;
 use itertools::Itertools;
@@ -72,7 +72,7 @@ pub fn translate(wasm: &[u8], options: &Options) -> Result<String, Error> {
     Ok(cpp::program_file(&program, main, options)?)
 }
 
-/// Translates a module from [`build()`] with [`Settings::cdylib`] to C++ that has no `main`, for
+/// Translates a `#![no_main]` binary's module from [`build()`] to C++ that has no `main`, for
 /// other C++ to call. Append that C++ to the file.
 ///
 /// - An export whose name starts with `judge_` becomes a function of that name in the namespace

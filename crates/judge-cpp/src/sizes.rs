@@ -5,29 +5,19 @@ use crate::program::{Data, Program};
 use crate::wasm::{Module, Symbols};
 use crate::{Built, Error, cpp};
 use itertools::Itertools;
-use judge_bundle::Bundle;
+use judge_bundle::{Bundle, Size};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 /// The crates that users know as std.
 const STD: [&str; 4] = ["std", "core", "alloc", "compiler_builtins"];
 
-/// How much of a C++ file one crate, function or table takes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Size {
-    /// `crate`, `function`, `table`, or `constants in` for those of a function, which have no name.
-    /// A `source table` is one in the bundler's Rust file, and may be what those constants are.
-    pub kind: &'static str,
-    /// A crate's name or an item's path. All instances of a generic function count as one.
-    pub name: String,
-    /// About the length of its text, in Rust for a source table. A function
-    /// includes those that were inlined into it.
-    pub bytes: usize,
-}
-
 /// The crates of a module's C++ file, then its functions and tables, then the source tables,
 /// each largest first.
+///
+/// The kinds are `crate`, `function`, `table`, and `constants in` for those of a function, which
+/// have no name. A `source table` is one in the bundler's Rust file, and may be what those constants
+/// are. A function includes all its instances, and those that were inlined into it.
 ///
 /// # Errors
 ///
@@ -40,17 +30,12 @@ pub fn sizes(built: &Built) -> Result<Vec<Size>, Error> {
     let mut items = module.symbols.as_ref().map(|it| items(&program, it)).unwrap_or_default();
     let inlined = built.bundle.iter().flat_map(Bundle::crate_sizes).map(|it| it.name).collect_vec();
     items.iter_mut().for_each(|item| item.name = as_written(&item.name, &inlined).into());
-    let crates = items.iter().map(|Size { name, bytes, .. }| Size {
-        kind: "crate",
-        name: crate_of(name).into(),
-        bytes: *bytes,
-    });
+    let crates = items
+        .iter()
+        .map(|Size { name, bytes, .. }| Size::new("crate", crate_of(name).into(), *bytes));
     let in_source = built.bundle.iter().flat_map(Bundle::item_sizes);
-    let source_tables = (in_source.filter(|item| item.kind == "table")).map(|table| Size {
-        kind: "source table",
-        name: table.name,
-        bytes: table.bytes,
-    });
+    let source_tables = (in_source.filter(|item| item.kind == "table"))
+        .map(|table| Size::new("source table", table.name, table.bytes));
     Ok([crates.collect(), items, source_tables.collect()].map(largest_first).concat())
 }
 
@@ -65,7 +50,7 @@ fn items(program: &Program, symbols: &Symbols) -> Vec<Size> {
                 pointees.push((pointee, "constants in", name.clone()));
             }
         }
-        items.push(Size { kind: "function", name, bytes: cpp::function_len(id, function) });
+        items.push(Size::new("function", name, cpp::function_len(id, function)));
     }
     // Data with no name counts for the first function or table that points at it.
     let mut seen = HashSet::new();
@@ -79,7 +64,7 @@ fn items(program: &Program, symbols: &Symbols) -> Vec<Size> {
             let Data { start, bytes } = &program.data;
             let offset = |address: u64| bytes.len().min(address.saturating_sub(*start) as usize);
             let bytes = cpp::data_len(&bytes[offset(addresses.start)..offset(addresses.end)]);
-            items.push(Size { kind, name, bytes });
+            items.push(Size::new(kind, name, bytes));
         }
     }
     items
@@ -87,10 +72,10 @@ fn items(program: &Program, symbols: &Symbols) -> Vec<Size> {
 
 fn largest_first(parts: Vec<Size>) -> Vec<Size> {
     let mut totals = BTreeMap::new();
-    for Size { kind, name, bytes } in parts {
+    for Size { kind, name, bytes, .. } in parts {
         *totals.entry((name, kind)).or_default() += bytes;
     }
-    let sizes = totals.into_iter().map(|((name, kind), bytes)| Size { kind, name, bytes });
+    let sizes = totals.into_iter().map(|((name, kind), bytes)| Size::new(kind, name, bytes));
     sizes.filter(|size| size.bytes > 0).sorted_by_key(|size| Reverse(size.bytes)).collect()
 }
 

@@ -110,14 +110,21 @@ pub struct Package {
     pub external_name: Option<String>,
 }
 
-/// How much of a bundle one crate or one item takes.
+/// How much of a file one crate or one item takes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Size {
-    /// `crate`, `function`, `table`, `macro` or `type`.
+    /// In a bundle, `crate`, `function`, `table`, `macro` or `type`.
     pub kind: &'static str,
     /// A crate's name, or an item's path in the bundle, such as `kit::Graph::new`.
     pub name: String,
     /// The length of its text.
     pub bytes: usize,
+}
+
+impl Size {
+    /// For a tool that measures a file made from a bundle.
+    pub fn new(kind: &'static str, name: String, bytes: usize) -> Self {
+        Self { kind, name, bytes }
+    }
 }

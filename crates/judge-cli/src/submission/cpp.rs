@@ -1,9 +1,9 @@
 //! Hands a request to the translator.
 
-use super::request::{Part, Request, Submission};
+use super::request::{Request, Submission};
 use crate::terminal;
 use anyhow::{Context, Result, anyhow};
-use judge_cpp::{Build, Library, Options, Settings, Size};
+use judge_cpp::{Build, Library, Options, Settings};
 use judge_problem::Language;
 use judge_process::MEGABYTE;
 use judge_toolchain::{Toolchain, cache_folder};
@@ -76,15 +76,14 @@ fn translate(
         true => judge_cpp::translate_library(&built.wasm, &options)?,
         false => judge_cpp::translate(&built.wasm, &options)?,
     };
-    let sizes = match request.exceeded_limit(&source) {
+    let parts = match request.exceeded_limit(&source) {
         Some(_) => judge_cpp::sizes(&built)?,
         None => Vec::new(),
     };
-    let part = |Size { kind, name, bytes, .. }| Part { kind, name, bytes };
     Ok(Submission {
         source,
         warnings: built.warnings,
-        parts: sizes.into_iter().map(part).collect(),
+        parts,
         read_files: built.bundled_files,
         ..Submission::default()
     })

@@ -1,6 +1,7 @@
 //! What is asked of a generator, and what it gives back.
 
 use crate::store::Fingerprint;
+use judge_bundle::Size;
 use judge_function::Interface;
 use judge_problem::{Compiler, Judge, Language, Problem};
 use std::path::PathBuf;
@@ -37,7 +38,7 @@ pub(crate) struct Submission {
     pub(crate) warnings: Vec<String>,
     pub(crate) external_crates: Vec<ExternalCrate>,
     /// Its crates and then its items, each largest first. Measured only if it is over the limit.
-    pub(crate) parts: Vec<Part>,
+    pub(crate) parts: Vec<Size>,
     /// The files that were read other than by a Cargo build in the build folder, such as a module
     /// that `#[path]` names. A change to one makes the submission out of date.
     pub(crate) read_files: Vec<PathBuf>,
@@ -45,13 +46,6 @@ pub(crate) struct Submission {
     pub(crate) fingerprint: Fingerprint,
     /// For a file with no `main`, what it is linked to.
     pub(crate) interface: Option<Interface>,
-}
-
-/// How much of a file one crate, function or table takes.
-pub(crate) struct Part {
-    pub(crate) kind: &'static str,
-    pub(crate) name: String,
-    pub(crate) bytes: usize,
 }
 
 /// A crate that the file uses without holding it, because the judge has it.

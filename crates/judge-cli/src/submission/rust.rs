@@ -1,9 +1,9 @@
 //! Hands a request to the bundler.
 
-use super::request::{ExternalCrate, Part, Request, Submission};
+use super::request::{ExternalCrate, Request, Submission};
 use crate::{store, terminal};
 use anyhow::{Context, Result, bail};
-use judge_bundle::{Options, ProvidedCrate, Size};
+use judge_bundle::{Options, ProvidedCrate};
 use judge_problem::System;
 use std::path::Path;
 
@@ -25,13 +25,12 @@ pub(super) fn generate(request: &Request, build_dir: &Path, shake: bool) -> Resu
         version,
         features,
     };
-    let sizes = match request.exceeded_limit(&bundle.source) {
+    let parts = match request.exceeded_limit(&bundle.source) {
         Some(_) => [bundle.crate_sizes(), bundle.item_sizes()].concat(),
         None => Vec::new(),
     };
-    let part = |Size { kind, name, bytes, .. }| Part { kind, name, bytes };
     Ok(Submission {
-        parts: sizes.into_iter().map(part).collect(),
+        parts,
         interface: None,
         source: bundle.source,
         edition: bundle.edition.to_string(),

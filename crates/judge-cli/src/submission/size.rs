@@ -1,10 +1,12 @@
 //! Refuses a file that is over its judge's size limit, and names what takes the bytes.
 
-use super::request::{Part, Request, Submission};
+use super::request::{Request, Submission};
 use crate::terminal::grouped;
 use anyhow::{Result, bail};
 use itertools::Itertools;
+use judge_bundle::Size;
 use judge_problem::Language;
+use std::cmp::Reverse;
 
 /// How many parts each list names.
 const MOST_NAMED: usize = 5;
@@ -32,10 +34,12 @@ pub(super) fn check(
         Language::Rust if !request.minify => "try --minify",
         _ => "use less code",
     };
-    let mut lists = list("crates", &largest(|kind| kind == "crate")) + &list("items", &items);
+    let own_crate = request.problem.sources.binary.replace('-', "_");
+    let mut lists = list("crates", &largest(|kind| kind == "crate"), &own_crate)
+        + &list("items", &items, &own_crate);
     if items.iter().any(|item| item.kind == "constants in") {
         let tables = largest(|kind| kind == "source table");
-        let names = tables.iter().map(|table| format!("`{}`", table.name)).join(", ");
+        let names = tables.iter().map(|table| quoted(table, &own_crate)).join(", ");
         lists
             .extend((!names.is_empty()).then(|| format!("\nThe source's largest tables: {names}")));
     }
@@ -43,10 +47,26 @@ pub(super) fn check(
     bail!("the file has {size} bytes and {judge} takes {limit}; {advice}{lists}")
 }
 
-fn list(title: &str, parts: &[&Part]) -> String {
+fn list(title: &str, parts: &[&Size], own_crate: &str) -> String {
     if parts.is_empty() {
         return String::new();
     }
-    let line = |part: &&Part| format!("{:>11}  {} `{}`", grouped(part.bytes), part.kind, part.name);
-    format!("\nThe largest {title}, in bytes:\n{}", parts.iter().map(line).format("\n"))
+    // A package's binary and its library may share a label.
+    let totals = parts.iter().map(|it| (label(it, own_crate), it.bytes)).into_grouping_map().sum();
+    let lines = (totals.into_iter().map(|(label, bytes)| (Reverse(bytes), label)).sorted())
+        .map(|(Reverse(bytes), label)| format!("{:>11}  {label}", grouped(bytes)));
+    format!("\nThe largest {title}, in bytes:\n{}", lines.format("\n"))
+}
+
+/// The solution's crate is not named, since a loose file's is generated.
+fn label(part: &Size, own_crate: &str) -> String {
+    match part.kind {
+        "crate" if part.name.replace('-', "_") == own_crate => "the solution".into(),
+        kind => format!("{kind} {}", quoted(part, own_crate)),
+    }
+}
+
+fn quoted(Size { name, .. }: &Size, own_crate: &str) -> String {
+    let inner = name.strip_prefix(own_crate).and_then(|rest| rest.strip_prefix("::"));
+    format!("`{}`", inner.unwrap_or(name))
 }

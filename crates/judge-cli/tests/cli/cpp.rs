@@ -64,6 +64,7 @@ fn a_file_that_runs_out_of_stack_or_memory_is_reported_as_such() {
     };
     bundle("descend(1 << 40)").expect(1, "it ran out of stack");
     bundle("vec![0u8; 1 << 30]").expect(1, "it ran out of memory");
+    bundle(r#"print!("{}", unsafe { *black_box(8 as *const u8) })"#).expect(1, "a signal ended it");
 }
 
 #[test]
@@ -116,9 +117,9 @@ fn a_file_that_fails_only_when_shaken_is_made_from_the_whole_package() {
 }
 
 #[rstest]
-#[case("rust", "static", "table `boj_1::NOISE`")]
-#[case("cpp", "static", "table `boj_1::NOISE`")]
-#[case("cpp", "const", "largest tables: `boj_1::NOISE`")]
+#[case("rust", "static", "table `NOISE`")]
+#[case("cpp", "static", "table `NOISE`")]
+#[case("cpp", "const", "largest tables: `NOISE`")]
 #[ignore = "needs the toolchain for C++ builds"]
 fn a_file_over_the_limit_is_refused_with_what_takes_the_bytes(
     #[case] language: &str,
@@ -132,5 +133,5 @@ fn a_file_over_the_limit_is_refused_with_what_takes_the_bytes(
     let main = r#"fn main() { print!("{}", boj_1::NOISE[std::io::stdin().lines().count()]) }"#;
     sandbox.write("crates/boj-1/src/main.rs", main);
     let reply = sandbox.judge(&format!("bundle --lang {language}")).expect(1, "compute the table");
-    reply.expect(1, largest).expect(1, "crate `boj_1`");
+    reply.expect(1, largest).expect(1, "  the solution");
 }

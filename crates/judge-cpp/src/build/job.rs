@@ -193,10 +193,7 @@ impl<'a> Job<'a> {
         // The shaken file's package needs the user's Cargo configuration too.
         let manifest = cargo::absolute(self.build.manifest_path)?;
         command.current_dir(manifest.parent().unwrap_or(&manifest));
-        match self.settings.cdylib {
-            true => command.arg("--lib"),
-            false => command.args(["--bin", self.build.binary]),
-        };
+        command.args(["--bin", self.build.binary]);
         Ok(command)
     }
 
@@ -206,7 +203,6 @@ impl<'a> Job<'a> {
     ) -> Result<std::result::Result<Module, Compilation>> {
         let mut command = self.command("rustc")?;
         command.args(["--target", target(self.settings)]).args(cargo_flags);
-        command.args(self.settings.cdylib.then_some("--crate-type=cdylib"));
         if self.settings.library.is_some() {
             command.env("RUSTC_BOOTSTRAP", "1").env("CARGO_PROFILE_RELEASE_LTO", "fat");
             command.args(["-Zprofile-rustflags", GETRANDOM_FEATURE]);

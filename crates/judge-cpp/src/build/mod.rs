@@ -1,6 +1,7 @@
 //! Compiles a package to WebAssembly, the way the translator needs it.
 
 mod cargo;
+mod differences;
 mod edits;
 mod job;
 mod library;
@@ -28,13 +29,38 @@ pub fn build(build: &Build, settings: &Settings) -> std::result::Result<Built, E
     let metadata = job::metadata(build, settings)?;
     let job = Job::new(build, settings, &metadata)?;
     let whole = || job.compile()?.map_err(|failure| job.explain(&failure));
-    if !settings.shake || settings.cdylib || settings.library.is_none() {
+    if !settings.shake || settings.library.is_none() {
         return Ok(whole()?.built);
     }
-    Ok(match shaken::compile(&job) {
+    let shaken = shaken::compile(&job);
+    let bundle = shaken.as_ref().ok().and_then(|module| module.built.bundle.as_ref());
+    let [describes_itself, loses_a_statement] =
+        [differences::describes_itself, differences::loses_a_statement]
+            .map(|test| bundle.is_some_and(|bundle| test(&bundle.source)));
+    let mut built = match shaken {
+        Ok(shaken) if shaken.is_translatable && describes_itself => {
+            with_native_names(shaken.built, job.compile()?.ok())
+        }
         Ok(shaken) if shaken.is_translatable => shaken.built,
         shaken => better_of(shaken, whole())?.built,
-    })
+    };
+    built.warnings.extend(loses_a_statement.then(|| warnings::LOST_STATEMENT.into()));
+    Ok(built)
+}
+
+/// Only the whole package has the native paths of types and places in the source. It is taken
+/// unless it differs in some way that the shaken file does not.
+fn with_native_names(mut shaken: Built, whole: Option<Module>) -> Built {
+    let is_as_good = |whole: &Module| {
+        whole.is_translatable && whole.built.warnings.iter().all(|it| shaken.warnings.contains(it))
+    };
+    match whole.filter(is_as_good) {
+        Some(whole) => Built { warnings: shaken.warnings, ..whole.built },
+        None => {
+            shaken.warnings.push(warnings::BUNDLED_NAMES.into());
+            shaken
+        }
+    }
 }
 
 /// Compiles a binary for wasm32, as [`build()`] does without a [`Library`].

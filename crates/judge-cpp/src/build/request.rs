@@ -32,10 +32,6 @@ pub struct Settings {
     pub no_default_features: bool,
     /// Names to pass to rustc with `--cfg`.
     pub cfg: Vec<String>,
-    /// Whether to build the package's library as a `cdylib`, instead of [`Build::binary`]. Its
-    /// `#[no_mangle]` functions are the module's exports, and those that it declares under
-    /// `#[link(wasm_import_module = "...")]` stay imports.
-    pub cdylib: bool,
     /// Whether the package was generated around the user's. Its path dependencies then count as the
     /// user's own: they see this machine's `cfg(unix)` and the like, and get no licence notice.
     pub is_wrapper: bool,

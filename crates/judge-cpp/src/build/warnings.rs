@@ -25,6 +25,14 @@ const NOTES: [(&str, &str); 3] = [
     ),
 ];
 
+pub(super) const BUNDLED_NAMES: &str = "the solution uses `type_name`, `Location` or a macro such as \
+    `line!`, and only the part that `main` reaches can become C++. They describe that part as one \
+    file, so keep them out of the answer";
+
+pub(super) const LOST_STATEMENT: &str = "a statement under `cfg(target_arch = \"x86_64\")` or \
+    `cfg(target_feature)` has no alternative, and the C++ file is built without it; if the answer \
+    needs it, remove the `cfg`, or add the same work under `cfg(not(...))`";
+
 pub(super) fn other_system() -> String {
     format!(
         "the code under `cfg({FAMILY})` or `cfg(target_os = \"{OS}\")` cannot become C++, so the file \

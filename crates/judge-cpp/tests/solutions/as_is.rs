@@ -3,7 +3,7 @@
 
 use crate::compiler::{Executable, STRICT, run};
 use crate::fixtures::Route::Wasm64;
-use crate::fixtures::{REFUSED_WORDS, TARGET_DIR, assert_fit_for_a_judge, options};
+use crate::fixtures::{REFUSED_WORDS, TARGET_DIR, assert_fit_for_a_judge, options, run_limited};
 use judge_cpp::{Built, Error, translate};
 use rstest::rstest;
 use std::fs;
@@ -108,6 +108,10 @@ fn prints_its_answer_and_credits_only_what_it_uses(
     }"#,
     ""
 )]
+#[case::statement_for_x86_only(
+    r#"fn main() { print!("echo"); #[cfg(target_arch = "x86_64")] print!("native"); }"#,
+    "no alternative"
+)]
 #[case::refused_by_the_bundler(
     &format!(r#"fn main() {{ print!("{{}}", {}"echo"{}) }}"#, "(".repeat(300), ")".repeat(300)),
     ""
@@ -166,6 +170,36 @@ fn what_main_reaches_is_refused_by_name(#[case] code: &str, #[case] name: &str) 
     scope(|scope| { scope.spawn(count); drop(held) });",
     true
 )]
+#[case::unlock_before_the_join(
+    "let held = LOCK.lock(); let it = spawn(count); drop(held); it.join().unwrap()",
+    true
+)]
+#[case::unlock_after_another_join(
+    "let held = LOCK.lock().unwrap();
+    let it = spawn(count);
+    spawn(|| ()).join().unwrap();
+    drop(held);
+    it.join().unwrap()",
+    true
+)]
+#[case::write_lock(
+    "static TABLE: RwLock<u8> = RwLock::new(0);
+    let held = TABLE.write().unwrap();
+    let it = spawn(|| for _ in std::io::stdin().lines() { drop(TABLE.read()) });
+    drop(held);
+    it.join().unwrap()",
+    true
+)]
+#[case::unpark(
+    "let it = spawn(|| for _ in std::io::stdin().lines() { park() });
+    it.thread().unpark();
+    it.join().unwrap()",
+    true
+)]
+#[case::scoped_for_its_stack(
+    "scope(|it| { Builder::new().stack_size(1 << 28).spawn_scoped(it, count).unwrap(); })",
+    false
+)]
 #[case::only_joins(
     "for it in [1, 2].map(|n| spawn(move || print!(\"{n}\"))) { it.join().unwrap() }",
     false
@@ -187,6 +221,42 @@ fn a_wait_beside_a_thread_gets_a_warning(#[case] code: &str, #[case] is_warned: 
     .unwrap();
     assert_eq!(warnings.contains("starts a thread and can wait"), is_warned, "{warnings}");
     assert_eq!(warnings.is_empty(), !is_warned, "{warnings}");
+}
+
+#[rstest]
+#[case::trait_objects(
+    r#"let mut nest: Box<dyn std::fmt::Debug> = Box::new(0);
+    for _ in 0..50_000 { nest = Box::new((1, nest)) }
+    print!("{}", format!("{nest:?}").len())"#,
+    "250001"
+)]
+#[case::arguments(
+    r#"fn nest(depth: u32, inner: std::fmt::Arguments) -> usize {
+        if depth == 0 { inner.to_string().len() } else { nest(depth - 1, format_args!("({inner})")) }
+    }
+    print!("{}", nest(50_000, format_args!("0")))"#,
+    "100001"
+)]
+#[ignore = "needs g++ and the toolchain for C++ builds"]
+fn recursion_through_stds_formatting_fits_a_small_stack(#[case] code: &str, #[case] answer: &str) {
+    let (file, _) = made_from(&format!("fn main() {{ {code} }}")).unwrap();
+    let output = run_limited(&Executable::compile(&file, "-O0").path(), "", "ulimit -s 1024");
+    assert_eq!(output.stdout, answer.as_bytes());
+}
+
+#[rstest]
+#[case::whole_package("", "3", "")]
+#[case::only_the_shaken_file("unsafe fn unused() { std::arch::asm!(\"nop\") }", "", "`Location`")]
+#[ignore = "needs g++ and the toolchain for C++ builds"]
+fn a_place_in_the_source_is_the_native_one_or_gets_a_warning(
+    #[case] unreached: &str,
+    #[case] line: &str,
+    #[case] warning: &str,
+) {
+    let main = r#"fn main() { print!("{}", std::panic::Location::caller()) }"#;
+    let (file, warnings) = made_from(&format!("{unreached}\n\n{main}")).unwrap();
+    assert_eq!(output_of(&file, "").contains(&format!("main.rs:{line}")), warning.is_empty());
+    assert!(warnings.contains(warning) && warnings.is_empty() == warning.is_empty(), "{warnings}");
 }
 
 #[test]

@@ -147,11 +147,12 @@ fn a_missing_cargo_is_named() {
 
 #[test]
 #[ignore = "needs the toolchain for C++ builds"]
-fn a_cdylib_keeps_its_exports_and_imports() {
-    let root = checkout("compile_error!(\"the binary is not built\");");
-    let library = r#"#[link(wasm_import_module = "grader")] extern "C" { fn ask(n: u8) -> u8; }
-        #[no_mangle] extern "C" fn solve(n: u8) -> u8 { unsafe { ask(kit::sixth(n).0) } }"#;
-    fs::write(root.path().join("app/src/lib.rs"), library).unwrap();
+fn a_wrapper_without_main_keeps_its_exports_and_imports() {
+    let root = checkout(
+        r#"#![no_main]
+        #[link(wasm_import_module = "grader")] extern "C" { fn ask(n: u8) -> u8; }
+        #[no_mangle] extern "C" fn solve(n: u8) -> u8 { unsafe { ask(kit::sixth(n).0) } }"#,
+    );
     // Outside the wrapper's workspace, the user's crate is still the user's own.
     let workspace = "[workspace]\nmembers = ['app']\nexclude = ['kit']\nresolver = '2'";
     fs::write(root.path().join("Cargo.toml"), workspace).unwrap();
@@ -161,9 +162,9 @@ fn a_cdylib_keeps_its_exports_and_imports() {
     fs::write(root.path().join("kit/src/lib.rs"), kit).unwrap();
     let built = Wasm64.build_with(
         &root.path().join("app/Cargo.toml"),
-        "",
+        "app",
         &root.path().join("out"),
-        |settings| (settings.cdylib, settings.is_wrapper) = (true, true),
+        |settings| settings.is_wrapper = true,
     );
     let built = built.unwrap();
     assert!(!built.notices.contains("kit"), "{}", built.notices);

@@ -15,8 +15,7 @@ const CALLER: &str = include_str!("../fixtures/library/caller.cpp");
 fn translation(feature: &str, options: &Options) -> Result<String, String> {
     let manifest = Path::new("tests/fixtures/library/Cargo.toml");
     let target_dir = Path::new(TARGET_DIR).join(format!("library-{feature}"));
-    let built = Wasm64.build_with(manifest, "", &target_dir, |settings| {
-        settings.cdylib = true;
+    let built = Wasm64.build_with(manifest, "library", &target_dir, |settings| {
         settings.features.extend((!feature.is_empty()).then(|| feature.into()));
     });
     translate_library(&built.unwrap().wasm, options).map_err(|error| error.to_string())
