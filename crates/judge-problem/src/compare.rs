@@ -2,7 +2,6 @@
 
 use serde::de::{self, Deserialize, Deserializer};
 use serde_json::Value;
-use std::borrow::Cow;
 use std::str::{FromStr, Utf8Error};
 
 /// How much of a line a [`Mismatch`] keeps.
@@ -127,24 +126,29 @@ impl Comparison {
 
     /// Without what an editor or a web page adds to an answer file, which a judge's own never has.
     /// Fails if the answer is not text.
-    pub fn clean(self, answer: &[u8]) -> Result<Cow<'_, [u8]>, Utf8Error> {
+    pub fn clean(self, mut answer: Vec<u8>) -> Result<Vec<u8>, Utf8Error> {
         if let Self::Exact = self {
-            return Ok(answer.into());
+            return Ok(answer);
         }
-        let text = str::from_utf8(answer)?.trim_start_matches('\u{feff}');
-        if !text.contains('\r') && !text.contains('\u{a0}') {
-            return Ok(text.as_bytes().into());
+        let text = str::from_utf8(&answer)?;
+        if !text.contains('\r') && !text.contains('\u{a0}') && !text.starts_with('\u{feff}') {
+            return Ok(answer);
         }
-        let (mut cleaned, mut letters) =
-            (String::with_capacity(text.len()), text.chars().peekable());
-        while let Some(letter) = letters.next() {
-            cleaned.push(match letter {
-                '\r' => letters.next_if_eq(&'\n').unwrap_or('\n'),
-                '\u{a0}' => ' ',
-                other => other,
-            });
+        // In place, since an answer can be large.
+        let (mut read, mut written) = (text.len() - text.trim_start_matches('\u{feff}').len(), 0);
+        while read < answer.len() {
+            let (byte, len) = match answer[read..] {
+                [b'\r', b'\n', ..] => (b'\n', 2),
+                [b'\r', ..] => (b'\n', 1),
+                // A no-break space.
+                [0xc2, 0xa0, ..] => (b' ', 2),
+                _ => (answer[read], 1),
+            };
+            answer[written] = byte;
+            (read, written) = (read + len, written + 1);
         }
-        Ok(cleaned.into_bytes().into())
+        answer.truncate(written);
+        Ok(answer)
     }
 
     /// The output's line number, and the pieces of the answer and the output that differ there.
@@ -265,7 +269,7 @@ mod tests {
         #[case] output: &str,
         #[case] line: Option<usize>,
     ) {
-        let answer = comparison.clean(answer.as_bytes()).unwrap();
+        let answer = comparison.clean(answer.into()).unwrap();
         let mismatch = comparison.mismatch(&answer, output.as_bytes());
         assert_eq!(mismatch.map(|mismatch| mismatch.line), line);
     }
@@ -315,6 +319,6 @@ mod tests {
 
     #[test]
     fn an_answer_in_another_encoding_is_an_error() {
-        assert!(Lines.clean(b"\xff\xfe1\x00").is_err());
+        assert!(Lines.clean(b"\xff\xfe1\x00".into()).is_err());
     }
 }

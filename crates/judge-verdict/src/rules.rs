@@ -11,7 +11,6 @@ use judge_problem::{
     short_path,
 };
 use judge_process::{Dialogue, Limits, Program, Speaker};
-use std::borrow::Cow;
 use std::time::Duration;
 
 /// A generator, reference or checker may be slow, but it too must end.
@@ -199,15 +198,9 @@ impl Rules {
         self.clean(case, case.answer()?)
     }
 
-    fn clean(&self, case: &Case, mut answer: Vec<u8>) -> Result<Vec<u8>, BrokenCase> {
-        match self.comparison_for(case).clean(&answer) {
-            Ok(Cow::Owned(cleaned)) => Ok(cleaned),
-            Ok(Cow::Borrowed(rest)) => {
-                answer.drain(..answer.len() - rest.len());
-                Ok(answer)
-            }
-            Err(_) => Err(BrokenCase("the answer is not UTF-8; save it as UTF-8".into())),
-        }
+    fn clean(&self, case: &Case, answer: Vec<u8>) -> Result<Vec<u8>, BrokenCase> {
+        let cleaned = self.comparison_for(case).clean(answer);
+        cleaned.map_err(|_| BrokenCase("the answer is not UTF-8; save it as UTF-8".into()))
     }
 }
 

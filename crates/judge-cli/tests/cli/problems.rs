@@ -126,9 +126,7 @@ fn every_submission_is_small_and_behaves_as_the_native_binary() {
         let rust = judge(&format!("bundle {problem} --lang rust --stdout")).expect(0, compiler);
         assert!(!rust.stderr.contains("DEAD CODE"), "{}", rust.stderr);
         assert!(problem != "boj-14891" || rust.stdout.contains("trait Itertools"));
-        // SWEA's Rust file is never submitted.
-        let limit = if problem.starts_with("swea") { 29_000 } else { 28_000 };
-        assert!(rust.stdout.len() <= limit, "{problem}: {}", rust.stdout.len());
+        assert!(rust.stdout.len() <= 28_000, "{problem}: {}", rust.stdout.len());
         let cpp = judge(&format!("bundle {problem} --lang cpp --stdout")).expect(0, "g++").stdout;
         assert!(cpp.len() <= 20 << 10 && cpp.is_ascii(), "{problem}: {}", cpp.len());
         let sanitized = compile(&sandbox, &cpp, "-O1 -fsanitize=address,undefined");

@@ -184,7 +184,7 @@ fn outputs(case: &Case, judged: &Judged) -> String {
     match (comparison.zip(answer), &judged.verdict) {
         _ if judged.dialogue.is_some() => String::new(),
         (Some((comparison, answer)), _) if is_small(output) => {
-            let answer = comparison.clean(&answer).unwrap_or_default();
+            let answer = comparison.clean(answer).unwrap_or_default();
             let marked = |title, own, other, style| marked(title, [own, other], comparison, style);
             marked("expected output", &answer, output, GOOD)
                 + &marked("output", output, &answer, BAD)

@@ -102,12 +102,9 @@ impl Snapshot {
     pub fn change(&self, run: &Run, streams: SnapshotStreams, case: &Case) -> Option<Change> {
         let Some(old) = self.status.clone() else { return Some(Change::Malformed) };
         let answer = || {
-            let answer = case.answer().ok()?;
-            let mut cleaned = Comparison::Lines.clean(&answer).ok()?;
-            if !cleaned.ends_with(b"\n") {
-                cleaned.to_mut().push(b'\n');
-            }
-            Some(if *cleaned == *answer { answer } else { cleaned.into_owned() })
+            let mut answer = Comparison::Lines.clean(case.answer().ok()?).ok()?;
+            answer.extend((!answer.ends_with(b"\n")).then_some(b'\n'));
+            Some(answer)
         };
         if let Some(change) = self.stdout.change(&run.stdout, answer) {
             return Some(Change::Stream(Stream::Stdout, change));
