@@ -109,9 +109,12 @@ fn only_reached_code_must_build_and_a_change_to_it_outdates_the_file() {
 #[ignore = "needs g++ and the toolchain for C++ builds"]
 fn a_file_that_fails_only_when_shaken_is_made_from_the_whole_package() {
     let sandbox = Sandbox::sum("");
-    // The bundler makes a library a module, which shows in its types' names.
+    // The bundler makes a library a module, which shows in its types' names. A call of `type_name`
+    // would be noticed before the cases run, but not the one inside std.
     sandbox.write("crates/boj-1/src/lib.rs", "pub struct Sum;");
-    let check = r#"fn main() { assert_eq!(std::any::type_name::<boj_1::Sum>(), "boj_1::Sum");"#;
+    let check = r#"fn main() {
+        let name = format!("{:?}", std::marker::PhantomData::<boj_1::Sum>);
+        assert_eq!(name, "PhantomData<boj_1::Sum>");"#;
     sandbox.write("crates/boj-1/src/main.rs", SUM.replace("fn main() {", check));
     sandbox.judge("bundle --lang cpp").expect(0, "PASSES WITHOUT").expect(0, "1/1");
 }
