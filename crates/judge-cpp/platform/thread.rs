@@ -21,7 +21,8 @@ pub fn set_name(_: &crate::ffi::CStr) {}
 pub fn yield_now() {}
 
 pub fn sleep(duration: Duration) {
-    if host::unjoined_threads() != 0 {
+    // A parent that only watches an atomic before it joins leaves no trace in the count.
+    if crate::sys::thread_local::is_spawned() || host::unjoined_threads() != 0 {
         host::notes::sleep_beside_thread();
     }
     host::sleep(nanos(duration));
