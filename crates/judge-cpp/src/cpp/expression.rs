@@ -12,7 +12,7 @@ enum Precedence {
     Xor,
     And,
     Equality,
-    Order,
+    Relational,
     Shift,
     Sum,
     Product,
@@ -265,10 +265,10 @@ impl Scope {
         let (symbol, precedence) = match relation {
             Relation::Eq => ("==", Precedence::Equality),
             Relation::Ne => ("!=", Precedence::Equality),
-            Relation::Lt => ("<", Precedence::Order),
-            Relation::Le => ("<=", Precedence::Order),
-            Relation::Gt => (">", Precedence::Order),
-            Relation::Ge => (">=", Precedence::Order),
+            Relation::Lt => ("<", Precedence::Relational),
+            Relation::Le => ("<=", Precedence::Relational),
+            Relation::Gt => (">", Precedence::Relational),
+            Relation::Ge => (">=", Precedence::Relational),
         };
         left.infix(symbol, right, precedence, CppType::NonNegative)
     }
