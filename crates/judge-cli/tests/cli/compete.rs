@@ -66,6 +66,9 @@ fn the_judge_table_wins() {
 #[case::bad_match("type: Batch\n\nmatch: Line", "line 3")]
 #[case::bad_limit("type: Batch\ntimelimit: soon", "line 2")]
 #[case::bad_key("type: Batch\ncases:\n  - in: ''\n    output: ''", "line 4")]
+#[case::bad_top_key("type: Batch\nextends: []", "line 2")]
+#[case::bad_extension_key("type: Batch\nextend:\n  - type: Text\n    paht: a", "line 4")]
+#[case::repeated_key("type: Batch\ntype: Batch", "`type` is not allowed here")]
 #[case::bad_yaml("type: Batch\ncases: [\n  }", "line 2")]
 fn a_suite_is_honoured_or_says_why_not(#[case] suite: &str, #[case] text: &str) {
     with_suite(suite).judge("test a --command 'sleep 30'").expect(1, text);

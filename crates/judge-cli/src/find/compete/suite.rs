@@ -1,9 +1,10 @@
 //! A test suite, `testcases/ALIAS.yml`.
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use judge_problem::{Case, Comparison, Data, Problem, Role, short_path};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_saphyr::UserMessageFormatter;
 use std::collections::BTreeMap;
 use std::fs;
 use std::num::NonZeroU64;
@@ -13,6 +14,7 @@ use walkdir::{DirEntry, WalkDir};
 
 // `type` is a plain field, since serde loses the line of an error inside a tagged enum.
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Suite {
     r#type: SuiteType,
     timelimit: Option<TimeLimit>,
@@ -42,6 +44,7 @@ impl TryFrom<String> for TimeLimit {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 enum Match {
     Lines,
     Exact,
@@ -61,8 +64,12 @@ struct InlineCase {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Extension {
     r#type: ExtensionType,
+    /// The link that system tests may have.
+    #[serde(rename = "problem")]
+    _problem: Option<IgnoredAny>,
     #[serde(default)]
     path: String,
     r#in: Option<String>,
@@ -83,7 +90,8 @@ struct Reader<'a> {
 }
 
 pub(super) fn add_to(problem: &mut Problem, path: &Path) -> Result<()> {
-    let suite: Suite = serde_saphyr::from_str(&fs::read_to_string(path)?)?;
+    let suite: Suite = serde_saphyr::from_str(&fs::read_to_string(path)?)
+        .map_err(|error| anyhow!(error.render_with_formatter(&UserMessageFormatter)))?;
     let mut reader = Reader { problem, path };
     match suite.r#type {
         SuiteType::Batch => {}
