@@ -113,12 +113,21 @@ fn unclaimed_cases_note(folder: &Path, name: &str, cases: &[Case]) -> Result<Opt
 
 /// Whether the file has a `main`, and is no helper of another such as `1000-generator.rs`.
 pub(super) fn is_solution(file: &Path) -> bool {
-    let is_helper = |role: &Role| {
-        let solution = file.to_str().and_then(|path| path.strip_suffix(&format!("-{role}.rs")));
-        solution.is_some_and(|stem| Path::new(&format!("{stem}.rs")).is_file())
-    };
-    !Role::ALL.iter().any(is_helper)
+    solution_served_by(file).is_none()
         && fs::read_to_string(file).is_ok_and(|text| scan::has_main(&text))
+}
+
+/// `1000.rs` for `1000-generator.rs`, `1000.in` or `judge-data/1000/a.in`, if it is there.
+pub(crate) fn solution_served_by(file: &Path) -> Option<PathBuf> {
+    let helpers = Role::ALL.into_iter().map(|role| format!("-{role}.rs"));
+    let endings = helpers.chain([".in", ".out", ".ans"].map(String::from));
+    let beside = endings
+        .filter_map(|ending| Some(format!("{}.rs", file.to_str()?.strip_suffix(&ending)?).into()));
+    let above = file.ancestors().filter_map(|folder| {
+        let data = folder.parent().filter(|it| it.ends_with("judge-data"))?;
+        Some(data.with_file_name(format!("{}.rs", folder.file_name()?.to_str()?)))
+    });
+    beside.chain(above).find(|solution: &PathBuf| solution.is_file())
 }
 
 /// As a shell needs it.

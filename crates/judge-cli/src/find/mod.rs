@@ -8,6 +8,7 @@ mod names;
 mod overrides;
 mod scan;
 
+pub(crate) use loose::solution_served_by;
 pub(crate) use overrides::{JudgeFlag, Overrides};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};

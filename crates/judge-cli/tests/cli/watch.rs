@@ -107,6 +107,25 @@ fn whatever_a_loose_file_reads_is_watched() {
 }
 
 #[test]
+fn a_loose_file_is_found_by_its_folder_its_helper_or_its_case() {
+    let sandbox = Sandbox::empty();
+    for file in ["here/a.rs", "here/b.rs", "away/c.rs"] {
+        sandbox.write(file, SUM);
+    }
+    sandbox.write("here/judge-data/b/one.in", "1");
+    let mut command = sandbox.command("watch");
+    command.current_dir(sandbox.root.join("here"));
+    let watch = Background::start(command);
+    watch.until("Watching");
+    fs::rename(sandbox.root.join("away"), sandbox.root.join("here/new")).unwrap();
+    watch.until("new/target/submit/c.rs");
+    sandbox.write("here/a-reference.rs", SUM);
+    watch.until("target/submit/a.rs");
+    sandbox.write("here/judge-data/b/one.out", "1");
+    watch.until("target/submit/b.rs");
+}
+
+#[test]
 fn a_new_problems_dependencies_are_built_at_once() {
     let sandbox = Sandbox::sum("");
     let built = sandbox.root.join("built");

@@ -1,14 +1,15 @@
 //! Decides which problem a save belongs to, and keeps one job running at a time.
 
 use super::args::Args;
-use super::files::{Changes, Folders};
+use super::files::{Changes, Folders, newest_loose_file};
 use super::job::{Job, Task};
-use crate::find::Finder;
+use crate::find::{Finder, solution_served_by};
 use crate::store::Submissions;
 use crate::terminal::{self, BAD, say};
 use anyhow::Result;
+use itertools::Itertools;
 use judge_build::BuildFolder;
-use judge_problem::{Language, Problem};
+use judge_problem::{Language, Problem, path_list};
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Sender};
@@ -168,13 +169,20 @@ impl Session<'_> {
         self.current.take_if(|main_file| !main_file.exists());
         // A solution comes before a library that was saved with it.
         let mut owners = Vec::new();
-        for file in &changes.saved_files {
+        // What came with a folder was written before that was watched.
+        let arrived = changes.new_folders.iter().filter_map(|folder| newest_loose_file(folder));
+        for file in &arrived.chain(changes.saved_files.clone()).collect_vec() {
             owners.extend(self.owner(file)?.map(|owner| (owner == *file, owner)));
         }
-        if let Some((_, owner)) = owners.into_iter().max_by_key(|&(is_main_file, _)| is_main_file) {
-            (self.current, self.is_check_due) = (Some(owner), true);
-            self.job.iter_mut().for_each(Job::stop);
+        let Some((_, chosen)) = owners.iter().max_by_key(|(is_main_file, _)| is_main_file) else {
+            return Ok(());
+        };
+        let others = owners.iter().filter(|(is_main_file, file)| *is_main_file && file != chosen);
+        if let Some(files) = path_list(&others.map(|(_, file)| &**file).unique().collect_vec()) {
+            terminal::note(format_args!("saved at the same time, and not checked: {files}"));
         }
+        (self.current, self.is_check_due) = (Some(chosen.clone()), true);
+        self.job.iter_mut().for_each(Job::stop);
         Ok(())
     }
 
@@ -187,24 +195,24 @@ impl Session<'_> {
                 .filter(|_| fitting.next().is_none())
                 .map(|it| it.sources.main_file.clone())
         };
+        let served = solution_served_by(file);
+        let source = served.as_deref().unwrap_or(file);
         let is_own = |problem: &Problem| {
-            problem.sources.main_file == file
+            problem.sources.main_file == source
                 || file.starts_with(&problem.cases_dir)
                 || problem.cases_file.as_deref() == Some(file)
-                || has_extension(file, &["in", "out", "ans"])
-                    && file.with_extension("rs") == problem.sources.main_file
                 || problem.other_cases.iter().flat_map(|case| case.files()).any(|it| it == file)
                 || problem.examples.values().any(|example| example.main_file == file)
         };
         if let Some(owner) = only(&self.problems, &is_own) {
             return Ok(Some(owner));
         }
-        if !self.sources.contains(file) && !has_extension(file, &SOURCE_EXTENSIONS) {
+        if !self.sources.contains(file) && !has_extension(source, &SOURCE_EXTENSIONS) {
             return Ok(None);
         }
-        if has_extension(file, &["rs"]) {
+        if has_extension(source, &["rs"]) {
             self.finder.forget();
-            if let Ok(Some(found)) = self.finder.with_main_file(file, &self.args.overrides) {
+            if let Ok(Some(found)) = self.finder.with_main_file(source, &self.args.overrides) {
                 // A problem that was named is the only one.
                 let problem = self.args.problem.is_none().then_some(found.problem).transpose()?;
                 let main_file = problem.as_ref().map(|it| it.sources.main_file.clone());
