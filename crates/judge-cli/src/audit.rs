@@ -1,10 +1,14 @@
 //! What is checked beside each case's verdict: the snapshots, and the time of all cases together.
 
+use crate::native;
 use crate::terminal::{self, counted, short_path};
 use itertools::Itertools;
+use judge_build::Profile;
 use judge_problem::{Case, Problem, judge_command};
+use judge_process::{Program, Run};
 use judge_verdict::snapshot::{self, Change, Snapshot, Stream};
 use judge_verdict::{Judged, Rules, Verdict, report};
+use std::cell::OnceCell;
 use std::time::Duration;
 
 const SHOWN_CHANGES: usize = 3;
@@ -28,6 +32,9 @@ pub(crate) struct Audit<'a> {
     problem: &'a Problem,
     rules: &'a Rules,
     snapshots: Snapshots,
+    /// Whether the runs are those of the file to submit.
+    is_bundled: bool,
+    native: OnceCell<Option<Program>>,
     total_time: Duration,
     failing_changes: Vec<String>,
     other_changes: Vec<String>,
@@ -52,12 +59,18 @@ impl<'a> Audit<'a> {
             problem,
             rules,
             snapshots,
+            is_bundled: false,
+            native: OnceCell::new(),
             total_time: Duration::ZERO,
             failing_changes: Vec::new(),
             other_changes: Vec::new(),
             warnings: Vec::new(),
             lacks_snapshots: false,
         }
+    }
+
+    pub(crate) fn bundled(self, is_bundled: bool) -> Self {
+        Self { is_bundled, ..self }
     }
 
     /// Takes a run that was accepted, and says whether it still passes.
@@ -116,7 +129,13 @@ impl<'a> Audit<'a> {
         let path = case.snapshot.as_deref().filter(|_| self.snapshots != Snapshots::Ignored)?;
         match Snapshot::read(path) {
             Ok(Some(stored)) => {
-                let change = stored.change(&judged.run, self.problem.settings.snapshot, case)?;
+                let change_in = |run| stored.change(run, self.problem.settings.snapshot, case);
+                let change = change_in(&judged.run)?;
+                // The file's `dbg!` names other lines than the snapshot has, so Cargo's build decides.
+                let is_in_doubt =
+                    self.is_bundled && matches!(change, Change::Stream(Stream::Stderr, _));
+                let native = is_in_doubt.then(|| self.native_run(case)).flatten();
+                let change = native.as_ref().map_or(Some(change), change_in)?;
                 let advice = matches!(change, Change::Stream(Stream::Stderr, _)).then(|| {
                     let how = report::how_to_set("snapshot", "\"stdout\"");
                     format!("only standard error differs; to leave it out, {how}")
@@ -129,6 +148,12 @@ impl<'a> Audit<'a> {
             }
             Err(error) => Some(format!("cannot read {}: {error}", short_path(path))),
         }
+    }
+
+    fn native_run(&self, case: &Case) -> Option<Run> {
+        let build = || native::build(&[self.problem], Profile::Release).remove(0).ok();
+        let program = self.native.get_or_init(build).as_ref()?;
+        self.rules.judge(program, case).ok().map(|judged| judged.run)
     }
 
     fn summary(&self, changes: &[String]) -> Option<String> {

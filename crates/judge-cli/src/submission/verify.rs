@@ -41,7 +41,7 @@ impl Request<'_> {
                 refused => return Ok(refused),
             };
             let _step = terminal::step(format_args!("running the cases of {}", self.problem.name));
-            let mut audit = Audit::new(self.problem, rules, snapshots);
+            let mut audit = Audit::new(self.problem, rules, snapshots).bundled(true);
             for case in cases {
                 let judged =
                     compiled.judge(rules, case).with_context(|| format!("case {}", case.name))?;

@@ -173,3 +173,16 @@ fn a_wrong_long_line_needs_no_copies() {
     ]);
     Reply::of(capped.env("MALLOC_ARENA_MAX", "1")).expect(1, "found:    2·2·");
 }
+
+#[test]
+fn the_files_own_line_numbers_are_no_change() {
+    let sandbox = Sandbox::sum("");
+    sandbox.write(MAIN, SUM.replace("let text", "dbg!(1); let text"));
+    sandbox.judge("accept").expect(0, "small.snap");
+    sandbox.judge("bundle --snapshots").expect(0, "1/1");
+    sandbox.write(MAIN, SUM.replace("let text", "dbg!(2); let text"));
+    sandbox
+        .judge("bundle --snapshots")
+        .expect(1, "standard error has changed")
+        .expect(1, "main.rs");
+}

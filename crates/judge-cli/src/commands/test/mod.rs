@@ -156,7 +156,7 @@ impl Args {
         };
         let mut scoreboard = Scoreboard::new(&rules);
         (scoreboard.audit, scoreboard.is_verbose) =
-            (Some(Audit::new(problem, &rules, snapshots)), self.verbose);
+            (Some(Audit::new(problem, &rules, snapshots).bundled(self.bundled)), self.verbose);
         scoreboard.run(&contestant, cases, |_, _| Ok(()))?;
         if scoreboard.has_wrong_run && is_as_submitted {
             let languages = if self.bundled { &[request.language][..] } else { &LANGUAGES };

@@ -48,7 +48,7 @@ fn check_the_file_alone(problem: &Problem, bundle: &bundle::Args) -> Result<Opti
     };
     let (rules, found) = (rules_of(problem)?, problem.cases()?);
     let mut scoreboard = Scoreboard::new(&rules);
-    scoreboard.audit = Some(Audit::new(problem, &rules, Snapshots::Checked));
+    scoreboard.audit = Some(Audit::new(problem, &rules, Snapshots::Checked).bundled(true));
     scoreboard.held_lines = Some(Vec::new());
     scoreboard.run(&contestant, &found.cases, |_, _| Ok(()))?;
     let (false, Contestant::Submission(compiled)) = (scoreboard.has_failure(), contestant) else {
