@@ -3,11 +3,11 @@
 use crate::compiler::Compiler;
 use crate::grader::Grader;
 use crate::model::{
-    CppFunction, CppStruct, CppStructs, CppType, Receiver, RustFunction, RustParam, RustType,
-    match_key,
+    CppFunction, CppStruct, CppStructs, CppType, ONLY_PLAIN_STRUCTS, Receiver, RustFunction,
+    RustParam, RustType, match_key,
 };
 use crate::suggest;
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -37,8 +37,10 @@ impl Stubs {
         let missing = grader.describe(&grader.missing()?)?;
         // A function that the grader never uses is there for the solution.
         let unused = grader.offered().filter(|function| !grader.uses(function.name));
-        let offered = grader.describe(&unused.collect_vec())?;
+        let mut offered = grader.describe(&unused.collect_vec())?;
         let structs = grader.structs(missing.iter().chain(&offered))?;
+        check_expressible(&missing, &structs)?;
+        offered.retain(|function| unknown_type(function, &structs).is_none());
         let has_state = missing.iter().any(|function| match_key(&function.name) == "init");
 
         let as_callback = |cpp| RustFunction {
@@ -80,6 +82,36 @@ impl Stubs {
         let (library, files) = (parts.join("\n"), grader.files().clone());
         Ok(Self { library, open_lengths: open_lengths.collect(), files })
     }
+}
+
+fn check_expressible(functions: &[CppFunction], structs: &CppStructs) -> Result<()> {
+    for function in functions {
+        if let Some(ty) = unknown_type(function, structs) {
+            bail!(
+                "`{}` uses `{ty}`, so this problem cannot be solved in Rust: {ONLY_PLAIN_STRUCTS}",
+                function.name
+            );
+        }
+    }
+    for [first, second] in functions.iter().array_combinations() {
+        ensure!(
+            match_key(&first.name) != match_key(&second.name),
+            "`{}` and `{}` would be one function in Rust, so this problem cannot be solved in it",
+            first.name,
+            second.name
+        );
+    }
+    Ok(())
+}
+
+/// A type in the signature that has no Rust twin. Behind a pointer, any will do.
+fn unknown_type<'a>(function: &'a CppFunction, structs: &CppStructs) -> Option<&'a str> {
+    let types = function.params.iter().map(|param| &param.ty).chain([&function.result]);
+    let values = types.filter(|ty| !matches!(ty.value(), CppType::Pointer(_)));
+    values.flat_map(CppType::parts).find_map(|part| match part {
+        CppType::Named(name) if !structs.contains_key(name) => Some(&**name),
+        _ => None,
+    })
 }
 
 fn has_writable_arrays(functions: &[CppFunction]) -> bool {

@@ -1,7 +1,7 @@
 //! Turns a statement's table of samples into cases: a column for each parameter, then the result.
 
 use crate::model::{CppFunction, CppType, Kind, RustFunction, RustType, Scalar, match_key};
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use itertools::Itertools;
 use serde_json::Value;
 
@@ -47,6 +47,9 @@ impl Columns {
         let mut rows = rows.skip_while(|row| is_title(row)).peekable();
         if let Some(heading) = rows.next_if(|row| self.is_heading(row)) {
             self.check_order(&heading)?;
+        } else if let Some(first) = rows.peek().filter(|row| row.iter().all(|cell| is_name(cell))) {
+            self.sample(first, "row 1")
+                .map_err(|error| anyhow!("{error}. If that row is the heading, leave it out"))?;
         }
         let samples =
             rows.enumerate().map(|(index, row)| self.sample(&row, &format!("row {}", index + 1)));
@@ -95,15 +98,11 @@ impl Columns {
 
     /// A row of strings that lack their quotes must not pass for one.
     fn is_heading(&self, row: &[String]) -> bool {
-        let is_name = |cell: &String| {
-            cell.starts_with(char::is_alphabetic)
-                && !["true", "false"].contains(&&*cell.to_lowercase())
-        };
         let has_title =
             row.last().is_some_and(|last| RESULT_TITLES.contains(&&*last.to_lowercase()));
         let has_other_types = self.0.iter().any(|column| column.cpp != CppType::String);
         let has_param = self.0.iter().zip(row).any(|(column, cell)| column.is_named(cell));
-        row.iter().all(is_name) && (has_title || has_other_types || has_param)
+        row.iter().all(|cell| is_name(cell)) && (has_title || has_other_types || has_param)
     }
 
     fn check_order(&self, heading: &[String]) -> Result<()> {
@@ -145,6 +144,10 @@ impl Column {
             None => Ok(()),
         }
     }
+}
+
+fn is_name(cell: &str) -> bool {
+    cell.starts_with(char::is_alphabetic) && !["true", "false"].contains(&&*cell.to_lowercase())
 }
 
 /// The first part of `value` that is not a value of both types.

@@ -66,12 +66,14 @@ impl Args {
         let existing = problem.cases()?.into_all();
         // A table's cases have other names.
         if !problem.has_json_cases() {
-            self.case_to_replace(&problem, &existing, name)?;
+            self.case_to_replace(&problem, &existing, name, "")?;
         }
         let cases = self.cases(&problem, name)?;
         let old: Vec<_> = cases
             .iter()
-            .map(|new| self.case_to_replace(&problem, &existing, &new.name))
+            .map(|new| {
+                self.case_to_replace(&problem, &existing, &new.name, &new.name[name.len()..])
+            })
             .try_collect()?;
         for (NewCase { name, input, answer }, old) in cases.iter().zip(old) {
             let (folder, answer) = (&problem.cases_dir, answer.as_deref().map(str::as_bytes));
@@ -86,18 +88,24 @@ impl Args {
             })?;
             say(format_args!("Saved {}.", saved.iter().map(|path| short_path(path)).join(" and ")));
         }
+        let next_row = namesake(&existing, &format!("{name}-{}", cases.len() + 1));
+        if let Some(case) = next_row.filter(|_| cases[0].name != *name) {
+            terminal::note(format_args!("the cases from {} on stay as they were", case.name));
+        }
         let (judge, problem) = (judge_command(), &problem.argument);
         say(format_args!("Run it:              {judge} test {problem}"));
         say(format_args!("Record its snapshot: {judge} accept {problem}"));
         Ok(())
     }
 
-    /// Fails if the name is taken, unless `--force` may replace that case.
+    /// Fails if the name is taken, unless `--force` may replace that case. `row_suffix` is the end
+    /// of the name that the user did not type.
     fn case_to_replace<'a>(
         &self,
         problem: &Problem,
         existing: &'a [Case],
         name: &str,
+        row_suffix: &str,
     ) -> Result<Option<&'a Case>> {
         let Some(case) = namesake(existing, name) else { return Ok(None) };
         let taken =
@@ -107,7 +115,8 @@ impl Args {
             taken
         );
         if !self.force || case.name != name {
-            bail!("{taken}, or replace it as `{} --force`", case.name);
+            let typed = case.name.strip_suffix(row_suffix).unwrap_or(&case.name);
+            bail!("{taken}, or replace it as `{typed} --force`");
         }
         Ok(Some(case))
     }

@@ -18,6 +18,10 @@ pub(crate) enum CppType {
     Named(String),
 }
 
+/// Why a type that [`CppStructs`] lacks is refused.
+pub(crate) const ONLY_PLAIN_STRUCTS: &str = "only a struct of plain public fields can cross, and no enum, \
+    union, or struct with a base class, bit-field or copy constructor";
+
 /// The grader's plain structs, by name.
 pub(crate) type CppStructs = BTreeMap<String, CppStruct>;
 

@@ -5,7 +5,9 @@ mod layout;
 mod rust;
 mod scalar;
 
-pub(crate) use cpp::{CppFunction, CppParam, CppStruct, CppStructs, CppType, Field};
+pub(crate) use cpp::{
+    CppFunction, CppParam, CppStruct, CppStructs, CppType, Field, ONLY_PLAIN_STRUCTS,
+};
 pub(crate) use layout::Layout;
 pub(crate) use rust::{Receiver, RustFunction, RustParam, RustStruct, RustType};
 pub(crate) use scalar::{Kind, Scalar};

@@ -200,7 +200,7 @@ impl<'a> Matcher<'a> {
             let key = format!("lengths.{name}.{}", rust_param.plain_name());
             let checked = self.checker.param(cpp_param, &rust_param.ty, length.is_some(), caller);
             let crossing = checked.map_err(|misfit| match misfit {
-                Misfit::NoLength => no_length(&param, &key, &rust, caller),
+                Misfit::NoLength => no_length(&param, &key, (&rust, &rust_param.ty), caller),
                 Misfit::Types(why) => mismatch(
                     param.clone(),
                     why,
@@ -230,15 +230,29 @@ impl<'a> Matcher<'a> {
 }
 
 /// It suggests no value, since a wrong guess would read past the array.
-fn no_length(param: &str, key: &str, function: &RustFunction, caller: Caller) -> String {
+fn no_length(
+    param: &str,
+    key: &str,
+    (function, ty): (&RustFunction, &RustType),
+    caller: Caller,
+) -> String {
     let counts = function.params.iter().filter(|param| lengths::is_integer(&param.ty));
-    let terms = counts.map(RustParam::plain_name).chain(["numbers"]).join(", ");
-    let or_else = match caller {
-        Caller::Judge => "\nIf the solution only writes that array, take a `&mut Vec` instead.",
-        Caller::Solution => "",
+    let form = match &*counts.map(RustParam::plain_name).join(", ") {
+        "" => "a number".into(),
+        counts => format!("a number, or arithmetic on {counts}"),
+    };
+    let or_else = match (caller, ty.referent().0) {
+        (Caller::Judge, _) => {
+            "\nIf the solution only writes that array, take a `&mut Vec` instead."
+        }
+        (Caller::Solution, RustType::Slice(_)) => {
+            "\nThe whole slice is passed, and a shorter one than that panics. If the length \
+             depends on something else, give the least that it can be."
+        }
+        (Caller::Solution, _) => "",
     };
     format!(
         "{param} needs its length from the statement; add this to [package.metadata.judge] in \
-         Cargo.toml, and fill it in:\n  {key} = \"?\"    # in terms of {terms}{or_else}"
+         Cargo.toml, and fill it in:\n  {key} = \"?\"    # {form}{or_else}"
     )
 }

@@ -1,8 +1,8 @@
 //! Decides how one value crosses between a C++ type and a Rust type, or why it cannot.
 
 use crate::model::{
-    CppParam, CppStructs, CppType, Kind, Layout, RustStruct, RustType, Scalar, match_key,
-    without_prefix,
+    CppParam, CppStructs, CppType, Kind, Layout, ONLY_PLAIN_STRUCTS, RustStruct, RustType, Scalar,
+    match_key, without_prefix,
 };
 use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet};
@@ -220,10 +220,9 @@ impl Checker<'_> {
                 let is_untyped = *cpp.without_const() == CppType::Void || **to == RustType::Void;
                 if is_untyped { Ok(()) } else { self.same_layout(cpp, to) }
             }
-            (CppType::Named(name), _) if !self.cpp_structs.contains_key(name) => because(format!(
-                "`{name}` cannot be checked: only a struct of plain public fields can cross, with \
-                 no base class, bit-field or copy constructor"
-            )),
+            (CppType::Named(name), _) if !self.cpp_structs.contains_key(name) => {
+                because(format!("`{name}` cannot be checked: {ONLY_PLAIN_STRUCTS}"))
+            }
             (CppType::Named(cpp), RustType::Struct { path, .. }) => {
                 let pair = (cpp.clone(), path.clone());
                 // A struct may point to another of its kind.

@@ -55,7 +55,7 @@ fn refusal(declarations: &str, rust: &str, lengths: &str) -> String {
 #[case::no_length(
     "void f(int n, int k, int ids[])",
     "pub fn f(n: i32, _k: i32, ids: &[i32]) {}",
-    "\n  lengths.f.ids = \"?\"    # in terms of n, k, numbers"
+    "\n  lengths.f.ids = \"?\"    # a number, or arithmetic on n, k"
 )]
 #[case::writes_to_const("void f(const char *s)", "pub fn f(s: &mut String) {}", "as `const`")]
 #[case::kept_text("void f(char s[])", "pub fn f(s: &'static str) {}", "would outlive")]
@@ -130,6 +130,11 @@ fn refusal(declarations: &str, rust: &str, lengths: &str) -> String {
     "void g(char out[]) {} void f()",
     "pub trait G { fn g(&mut self, out: &mut String); } pub fn f(g: &mut impl G) {}",
     "lengths.g.out = "
+)]
+#[case::callback_slice(
+    "void g(int items[]) {} void f()",
+    "pub trait G { fn g(&mut self, items: &[i32]); } pub fn f(g: &mut impl G) {}",
+    "give the least that it can be"
 )]
 #[case::broken_grader("void f(itn a)", "", "main.cpp:1:")]
 #[case::only_a_global("extern int f", "", "no shared globals")]

@@ -40,3 +40,13 @@ fn stubs_have_the_graders_names_and_bounds() {
     }
     assert_eq!(open_lengths, ["lengths.init.ids"]);
 }
+
+#[rstest]
+#[case("enum Dir { UP }; void f(Dir); int main() { f(UP); }", "`f` uses `Dir`")]
+#[case("void get_id(); void getId(); int main() { get_id(); getId(); }", "one function in Rust")]
+fn a_grader_that_rust_cannot_match_gets_no_stubs(#[case] grader: &str, #[case] message: &str) {
+    let empty = Library::new(grader, "", "");
+    let stubs = Stubs::of(&empty.folder.path().join("main.cpp"), &empty.compiler());
+    let said = stubs.err().expect("it is refused").to_string();
+    assert!(said.contains(message), "{said}");
+}

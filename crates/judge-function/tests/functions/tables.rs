@@ -46,5 +46,5 @@ fn a_fault_is_named_by_row_and_column(#[case] table: &str, #[case] message: &str
 fn strings_without_quotes_are_not_taken_for_a_heading() {
     let columns = columns("pub fn solution(s: String) -> String { s }");
     let said = columns.samples("abc\tcba\n\"a\"\t\"a\"").unwrap_err().to_string();
-    assert!(said.contains("row 1, column 1"), "{said}");
+    assert!(said.contains("row 1, column 1") && said.contains("heading, leave it out"), "{said}");
 }
