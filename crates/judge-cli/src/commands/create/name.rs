@@ -58,6 +58,7 @@ impl<'a> Name<'a> {
         };
         for (key, part) in [
             ("id", Some(self.id)),
+            ("snake_id", Some(&self.id.replace('-', "_"))),
             ("contest", parts.map(|parts| parts.0)),
             ("task", parts.map(|parts| parts.1)),
         ] {
@@ -98,6 +99,7 @@ mod tests {
     #[case("cses-1068", None)]
     #[case("poj-1000", None)]
     #[case("library-checker-point_add", Some("https://judge.yosupo.jp/problem/point_add"))]
+    #[case("library-checker-point-add", Some("https://judge.yosupo.jp/problem/point_add"))]
     #[case("codeforces-gym-104000b", None)]
     fn the_link_follows_from_the_name(#[case] name: &str, #[case] link: Option<&str>) {
         let judges = Judges::built_in().unwrap();
