@@ -84,10 +84,21 @@ impl Excerpt {
 /// A difference that another comparison would forgive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NearMiss {
-    /// The two lines differ only in the late decimals of their numbers.
-    Rounding,
+    /// The numbers of the two lines agree to this many decimal places.
+    Rounding { places: i32 },
     /// The whole output differs only in the case of its letters.
     LetterCase,
+}
+
+impl NearMiss {
+    /// The strictest usual tolerance that `passes`, unless the user has `chosen` one already.
+    pub fn rounding(chosen: Comparison, passes: impl Fn(Comparison) -> bool) -> Option<Self> {
+        if let Comparison::Tolerance(_) | Comparison::Within { .. } = chosen {
+            return None;
+        }
+        let passes = |places: &i32| passes(Comparison::Tolerance(10_f64.powi(-places)));
+        [6, 5, 4].into_iter().find(passes).map(|places| Self::Rounding { places })
+    }
 }
 
 /// A line or a token, and the line that holds it.
@@ -114,11 +125,10 @@ impl Comparison {
             a.text.eq_ignore_ascii_case(b.text)
                 && Self::AnyCase.first_difference(answer, output).is_none()
         };
-        let near_miss = match both {
-            Some((a, b)) if differ_by_rounding(a.line, b.line) => Some(NearMiss::Rounding),
-            Some(both) if is_case(both) => Some(NearMiss::LetterCase),
-            _ => None,
-        };
+        let near_miss = both.and_then(|(a, b)| {
+            NearMiss::rounding(self, |loose| differ_by_rounding(loose, a.line, b.line))
+                .or_else(|| is_case((a, b)).then_some(NearMiss::LetterCase))
+        });
         let [expected, found] = [expected, found]
             .map(|piece| piece.map(|piece| Excerpt::around(piece.line, piece.offset + common)));
         Some(Mismatch { line, expected, found, near_miss })
@@ -215,8 +225,7 @@ impl Comparison {
     }
 }
 
-fn differ_by_rounding(expected: &[u8], found: &[u8]) -> bool {
-    let loose = Comparison::Tolerance(1e-4);
+fn differ_by_rounding(loose: Comparison, expected: &[u8], found: &[u8]) -> bool {
     let (mut expected, mut found) = (loose.pieces(expected), loose.pieces(found));
     let mut has_rounded = false;
     loop {
@@ -298,7 +307,14 @@ mod tests {
         #[case] is_rounding: bool,
     ) {
         let mismatch = Lines.mismatch(answer.as_bytes(), output.as_bytes()).unwrap();
-        assert_eq!(mismatch.near_miss == Some(NearMiss::Rounding), is_rounding);
+        assert_eq!(mismatch.near_miss == Some(NearMiss::Rounding { places: 6 }), is_rounding);
+    }
+
+    #[test]
+    fn only_a_tolerance_that_helps_is_suggested() {
+        let near_miss = |chosen: Comparison| chosen.mismatch(b"1.0", b"1.0001").unwrap().near_miss;
+        assert_eq!(near_miss(Lines), Some(NearMiss::Rounding { places: 4 }));
+        assert_eq!(near_miss(Tolerance(1e-6)), None);
     }
 
     #[test]

@@ -16,19 +16,26 @@ pub struct Program {
     path: PathBuf,
     arguments: Vec<OsString>,
     working_dir: Option<PathBuf>,
-    /// The temporary folder that holds the program. It is deleted with the last clone.
-    _home: Option<Arc<TempDir>>,
+    is_command_line: bool,
+    /// The folders that hold the program or that it runs in. They are deleted with the last clone.
+    temporary_folders: Vec<Arc<TempDir>>,
 }
 
 impl Program {
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), arguments: Vec::new(), working_dir: None, _home: None }
+        Self {
+            path: path.into(),
+            arguments: Vec::new(),
+            working_dir: None,
+            is_command_line: false,
+            temporary_folders: Vec::new(),
+        }
     }
 
     /// The program named `file` in `home`, which lasts as long as it does.
     pub fn temporary(home: TempDir, file: impl AsRef<Path>) -> Self {
         let program = Self::new(home.path().join(file));
-        Self { _home: Some(home.into()), ..program }
+        Self { temporary_folders: vec![home.into()], ..program }
     }
 
     /// Splits a command line as a shell would, but runs no shell.
@@ -40,7 +47,8 @@ impl Program {
             return Err(format!("`{operator}` needs a shell; write it as \"sh -c '...'\""));
         }
         let mut words = words.into_iter();
-        Ok(Self::new(words.next().ok_or("it names no program")?).with_arguments(words))
+        let program = Self::new(words.next().ok_or("it names no program")?).with_arguments(words);
+        Ok(Self { is_command_line: true, ..program })
     }
 
     /// With these after the arguments that it has.
@@ -77,6 +85,18 @@ impl Program {
             }
         }
         Ok(Self { working_dir: Some(folder.into()), ..program })
+    }
+
+    /// Run from an empty folder, as on a judge, so that it finds no `input.txt` of the user's. A
+    /// command line stays where it is, since it may need any file there.
+    pub fn isolated(&self) -> Result<Self> {
+        if self.is_command_line {
+            return Ok(self.clone());
+        }
+        let folder = tempfile::tempdir()?;
+        let mut program = self.moved_to(folder.path())?;
+        program.temporary_folders.push(folder.into());
+        Ok(program)
     }
 
     pub fn path(&self) -> &Path {

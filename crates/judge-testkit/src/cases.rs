@@ -10,12 +10,12 @@ use judge_verdict::{Rules, Verdict, report};
 use libtest_mimic::{Arguments, Trial};
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 impl Solution {
     /// The `main` of a test with `harness = false`. Each case in `judge-data` becomes a test that
     /// judges the binary as `judge test` does, and then checks its exact bytes against
-    /// `tests/snapshots/NAME.snap`. Having no cases is a failure.
+    /// `tests/snapshots/NAME.snap`. Having no cases is a failure, and so is a snapshot whose case is gone.
     pub fn test_cases(self) -> ! {
         let trials = self.trials().unwrap_or_else(|error| {
             vec![Trial::test("cases_exist", move || Err(format!("{error:#}").into()))]
@@ -30,6 +30,16 @@ impl Solution {
         }
         found.notes(&problem.argument).iter().for_each(|note| eprintln!("note: {note}"));
         let rules = Self::rules(&problem)?;
+        let orphans = snapshot::orphans(&problem.snapshots_dir, &found.cases);
+        let failure_for = |path: PathBuf| {
+            let advice = format!(
+                "its case is gone; bring it back or, if that is meant, run\n  judge accept {}",
+                problem.name
+            );
+            Trial::test(path.file_name().unwrap_or_default().display().to_string(), || {
+                Err(advice.into())
+            })
+        };
         let trial = |case: Case| {
             let (problem, rules) = (problem.clone(), rules.clone());
             Trial::test(case.name.clone(), move || {
@@ -37,7 +47,7 @@ impl Solution {
                     .map_err(|error| plain(&format!("{error:#}")).into())
             })
         };
-        Ok(found.cases.into_iter().map(trial).collect())
+        Ok(found.cases.into_iter().map(trial).chain(orphans.into_iter().map(failure_for)).collect())
     }
 
     fn check(self, problem: &Problem, rules: &Rules, case: &Case) -> Result<()> {

@@ -133,7 +133,7 @@ impl Solution {
             let mut file = tempfile::tempfile()?;
             file.write_all(input)?;
             file.rewind()?;
-            self.program().run_with(file, limits)
+            self.program().isolated()?.run_with(file, limits)
         };
         let run = attempt().expect("the solution should run");
         assert_eq!(run.exceeded, None, "the solution should keep within {limits:?}");

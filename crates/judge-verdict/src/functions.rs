@@ -20,12 +20,8 @@ pub(crate) fn json_mismatch(
     if passes(comparison) {
         return Ok(None);
     }
-    let near_misses = [
-        (Comparison::Tolerance(1e-4), NearMiss::Rounding),
-        (Comparison::AnyCase, NearMiss::LetterCase),
-    ];
-    let near_miss =
-        near_misses.into_iter().find(|&(looser, _)| passes(looser)).map(|(_, miss)| miss);
+    let near_miss = NearMiss::rounding(comparison, passes)
+        .or_else(|| passes(Comparison::AnyCase).then_some(NearMiss::LetterCase));
     let found =
         adjusted(comparison).map_or(output.trim_ascii().into(), |it| it.to_string().into_bytes());
     let expected = expected.to_string().into_bytes();

@@ -19,6 +19,8 @@ const EMPTY_LAST_LINE: &str =
     "the output ends with an extra empty line, which this judge can take for a wrong answer";
 const UNCHECKED_OUTPUT: &str = "the interactor wrote to OUTPUT, and nothing checks that; add an answer \
     or a checker, or set `compare = \"none\"` if the interactor alone decides";
+const UNCHECKED_ANSWER: &str = "the interactor wrote nothing to OUTPUT, so nothing was compared with the \
+    answer; see that the solution replies, or set `compare = \"none\"` if the interactor alone decides";
 
 #[derive(Clone, Debug)]
 pub struct Rules {
@@ -87,7 +89,7 @@ impl Rules {
     /// Fails with [`BrokenCase`] if no verdict can be given on this case, and otherwise only if a
     /// program cannot be started.
     pub fn judge(&self, program: &Program, case: &Case) -> Result<Judged> {
-        let input = case.open_input()?;
+        let (program, input) = (&program.isolated()?, case.open_input()?);
         let limits = Limits { time: case.time_limit.unwrap_or(self.limits.time), ..self.limits };
         if let Some(interactor) = &self.interactor {
             return self.converse((program, limits), interactor, case);
@@ -183,8 +185,12 @@ impl Rules {
                 (arguments.output()?, |text: &[u8]| text.trim_ascii().is_empty());
             if self.checker.is_some() || !is_blank(&output) && !is_blank(&answer) {
                 judged.verdict = self.judge_output(case, &output)?;
-            } else if !is_blank(&output) && !matches!(self.comparison_for(case), Comparison::None) {
-                judged.warning = Some(UNCHECKED_OUTPUT);
+            } else if !matches!(self.comparison_for(case), Comparison::None) {
+                let unchecked = [(&output, UNCHECKED_OUTPUT), (&answer, UNCHECKED_ANSWER)];
+                judged.warning = unchecked
+                    .into_iter()
+                    .find(|(text, _)| !is_blank(text))
+                    .map(|(_, warning)| warning);
             }
         }
         Ok(Judged { dialogue: Some(last_messages), ..judged })

@@ -62,8 +62,18 @@ pub(crate) fn check(
              checker, or that answer\n{}",
             report::block("the checker says", &message).trim_end()
         )))?,
+        (Verdict::Points { .. }, Verdict::Points { .. }) if output == answer => {
+            Ok(Verdict::Accepted)
+        }
+        (_, Verdict::Points { message, .. }) if points(&message).is_none_or(|full| full == 0.0) => {
+            Err(BrokenCase(format!(
+                "the checker failed, not the solution: it gives the case's own answer no points. \
+                 With status 7 it must print them first, as in `points 2.5`; full marks can be status 0\n{}",
+                report::block("the checker says", &message).trim_end()
+            )))?
+        }
         (Verdict::Points { message: own, .. }, Verdict::Points { message: full, .. })
-            if points(&own).is_some() && points(&own) == points(&full) =>
+            if points(&own) == points(&full) =>
         {
             Ok(Verdict::Accepted)
         }
@@ -110,7 +120,11 @@ fn is_python_frame(line: &str) -> bool {
     line.starts_with("  File \"") && line.contains("\", line ")
 }
 
-/// The first number in a message such as testlib's `points 2.5 fine`.
+/// Of testlib's `points 2.5 fine`, or a bare number. A number in any other text may be no score.
 fn points(message: &[u8]) -> Option<f64> {
-    String::from_utf8_lossy(message).split_whitespace().find_map(|word| word.parse().ok())
+    let message = String::from_utf8_lossy(message);
+    match message.split_whitespace().collect::<Vec<_>>()[..] {
+        ["points", number, ..] | [number] => number.parse().ok(),
+        _ => None,
+    }
 }

@@ -4,7 +4,7 @@ use crate::graph::needed;
 use crate::workspace::{Entry, Workspace};
 use anyhow::{Context, Result, anyhow, ensure};
 use cargo_metadata::Target;
-use judge_problem::{Example, Problem, Role, Settings, Sources};
+use judge_problem::{Case, Example, Problem, Role, Settings, Sources};
 use std::path::{Path, PathBuf};
 
 impl Workspace {
@@ -41,7 +41,7 @@ impl Workspace {
             examples: examples.collect(),
             example_prefix: folder.join("examples").join(example_prefix),
             cases_dir: self.data_dir().join(name),
-            other_cases: Vec::new(),
+            other_cases: Vec::from_iter(case_beside(binary.src_path.as_ref())),
             cases_file: None,
             snapshots_dir,
             root: self.root().into(),
@@ -81,6 +81,16 @@ impl Workspace {
         };
         format!("{:?} {features}", configured_folder(entry.folder()))
     }
+}
+
+/// `1000.in` and `1000.out` for `1000.rs`. An input alone may be only a scratch file.
+fn case_beside(main_file: &Path) -> Option<Case> {
+    let [inputs, answers]: [Vec<_>; 2] = [&["in"][..], &["out", "ans"]].map(|extensions| {
+        let files = extensions.iter().map(|extension| main_file.with_extension(extension));
+        files.filter(|file| file.is_file()).collect()
+    });
+    let name = main_file.file_stem()?.display().to_string();
+    (!inputs.is_empty() && !answers.is_empty()).then(|| Case::of_candidates(name, inputs, answers))
 }
 
 /// The nearest folder that configures Cargo or chooses a toolchain.

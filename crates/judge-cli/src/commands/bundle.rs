@@ -59,6 +59,12 @@ impl Args {
             let flag = if self.copy { "--copy copies" } else { "--stdout prints" };
             return Err(usage(format!("{flag} one file; name one problem")));
         }
+        let names = found.iter().flatten().map(|found| &found.name);
+        if let Some(name) = names.duplicates().next().filter(|_| self.out_dir.is_some()) {
+            return Err(usage(format!(
+                "two problems are named {name}; bundle each into an --out-dir of its own"
+            )));
+        }
         if self.print_toolchains {
             let problems = found?.into_iter().filter_map(|found| found.problem.ok());
             problems.filter_map(|problem| self.toolchain(&problem)).unique().for_each(say);

@@ -60,7 +60,7 @@ impl Args {
         let start = |program: &Program, stdin: Stdio| program.run_attached(stdin, untimed);
         let (files, is_timed) = (Files::of(&problem.settings), input.is_some());
         let (run, output_file) = match input {
-            Some(file) => files.run(contestant.program(), file, start)?,
+            Some(file) => files.run(&contestant.program().isolated()?, file, start)?,
             None => {
                 if io::stdin().is_terminal() {
                     terminal::note("type or paste the input; Ctrl-D ends it");

@@ -194,11 +194,21 @@ fn points_pass_if_they_are_the_answers(
     sandbox.judge(&format!("test --command '{command}'")).expect(status, text);
 }
 
+#[rstest]
+#[case::another_number_first(r#"echo 1 test, $(cat "$2") points"#)]
+#[case::none_for_the_answer("echo points 0 wrong")]
+#[case::silent("true")]
+fn points_that_cannot_be_compared_are_the_checkers_fault(#[case] script: &str) {
+    let sandbox = with_tool("checker", &format!("{script}; exit 7"));
+    sandbox.judge("test --command 'echo 9'").expect(1, "the checker failed, not the solution");
+}
+
 #[test]
 fn what_an_interactor_only_writes_down_is_compared() {
     let sandbox = with_tool("interactor", r#"read reply; echo $reply >"$2""#);
     sandbox.judge("test --command 'echo 3'").expect(0, "AC ");
     sandbox.judge("test --command 'echo 4'").expect(1, "found:    4");
+    sandbox.judge("test --command true").expect(0, "warning: boj-1: the interactor wrote nothing");
     sandbox.write("judge-data/boj-1/small.out", "");
     sandbox
         .judge("test --command 'echo 4'")

@@ -113,3 +113,34 @@ fn cases_beside_a_file_that_nobody_runs_are_named() {
     sandbox.judge(&format!("test {FILE} --command 'echo 3'")).expect(0, "not run: input.txt; move");
     sandbox.judge("test b.rs --command true").expect(0, "not run: b2.in, input.txt; move");
 }
+
+#[test]
+fn a_local_input_file_never_takes_the_place_of_a_case() {
+    let local_first = r#"std::fs::read_to_string("input.txt").or_else(|_| std::io::read_to_string(std::io::stdin()))"#;
+    let sandbox =
+        folder_with(&SUM.replace("std::io::read_to_string(std::io::stdin())", local_first));
+    sandbox.write("input.txt", "40 2");
+    sandbox.judge(&format!("test {FILE}")).expect(0, "AC ");
+    sandbox.judge(&format!("bundle {FILE}")).expect(0, "1/1");
+    assert_eq!(sandbox.judge(&format!("run {FILE} '1002 - 터렛'")).stdout, "3\n");
+    // With no input named, it is the user's own run.
+    assert_eq!(sandbox.judge(&format!("run {FILE}")).stdout, "42\n");
+}
+
+#[test]
+fn a_case_beside_a_packages_binary_is_run() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("Cargo.toml", "[package]\nname = 'ps'\nedition = '2021'");
+    sandbox.write("src/bin/1000.rs", SUM);
+    sandbox.write("src/bin/1000.in", "1 2");
+    sandbox.write("src/bin/1000.out", "4");
+    sandbox.judge("test src/bin/1000.rs").expect(1, "WA  1000");
+}
+
+#[test]
+fn two_files_of_one_name_are_not_bundled_into_one_folder() {
+    let sandbox = Sandbox::empty();
+    ["x/a.rs", "y/a.rs"].into_iter().for_each(|file| sandbox.write(file, SUM));
+    sandbox.judge("bundle x/a.rs y/a.rs --out-dir out").expect(2, "two problems are named a");
+    assert!(!sandbox.has("out"));
+}

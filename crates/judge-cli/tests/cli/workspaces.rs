@@ -73,7 +73,9 @@ fn a_template_is_copied_with_its_paths_mended() {
 #[test]
 fn a_contests_page_gives_a_problem_for_each_title() {
     let sandbox = fresh();
-    for site in ["codeforces.com/contest/9/problems", "example.org/round/9"] {
+    for site in
+        ["atcoder.jp/contests/abc9/all", "codeforces.com/contest/9/problems", "example.org/round/9"]
+    {
         for title in ["A. One", "B2. Two", "A. One"] {
             let tests = json!([{"input": title, "output": ""}]);
             import(
@@ -85,7 +87,7 @@ fn a_contests_page_gives_a_problem_for_each_title() {
     }
     assert_eq!(
         sandbox.listing("crates"),
-        "codeforces-9a codeforces-9b2 example-round-9 example-round-9_2"
+        "atcoder-abc9-all atcoder-abc9-all_2 codeforces-9a codeforces-9b2 example-round-9 example-round-9_2"
     );
     sandbox.judge("list").expect(0, "problemset/problem/9/B2");
 }

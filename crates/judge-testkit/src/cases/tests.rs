@@ -93,6 +93,25 @@ fn a_case_is_judged_by_its_problems_rules(
     #[case] input: &str,
     #[case] complaint: Option<&str>,
 ) {
+    let (_folder, solution) = package_with(settings, input);
+    let (problem, found) = solution.cases().unwrap();
+    let outcome = solution.check(&problem, &Solution::rules(&problem).unwrap(), &found.cases[0]);
+    match complaint {
+        Some(complaint) => assert!(outcome.unwrap_err().to_string().contains(complaint)),
+        None => outcome.unwrap(),
+    }
+}
+
+#[test]
+fn a_snapshot_whose_case_is_gone_gets_a_test_of_its_own() {
+    let (folder, solution) = package_with("", "");
+    let snapshots = folder.path().join("tests/snapshots");
+    fs::copy(snapshots.join("a.snap"), snapshots.join("gone.snap")).unwrap();
+    let trials = solution.trials().unwrap();
+    assert_eq!(trials.iter().map(Trial::name).collect::<Vec<_>>(), ["a", "gone.snap"]);
+}
+
+fn package_with(settings: &str, input: &str) -> (tempfile::TempDir, Solution) {
     let folder = tempfile::tempdir().unwrap();
     for (path, text) in [
         ("Cargo.toml", &*format!("[package]\nname = 'p'\n[package.metadata.judge]\n{settings}")),
@@ -106,10 +125,5 @@ fn a_case_is_judged_by_its_problems_rules(
         fs::write(path, text).unwrap();
     }
     let solution = Solution::new("p", folder.path().to_str().unwrap().to_owned().leak(), "sh");
-    let (problem, found) = solution.cases().unwrap();
-    let outcome = solution.check(&problem, &Solution::rules(&problem).unwrap(), &found.cases[0]);
-    match complaint {
-        Some(complaint) => assert!(outcome.unwrap_err().to_string().contains(complaint)),
-        None => outcome.unwrap(),
-    }
+    (folder, solution)
 }

@@ -15,8 +15,8 @@ use text::{SHOWN_BYTES, difference, is_small, lines, marked_block};
 
 const SHOWN_MESSAGES: usize = 20;
 
-pub fn tolerance_advice() -> String {
-    format!("if the statement allows an error, {}", how_to_set("compare", "1e-6"))
+pub fn tolerance_advice(places: i32) -> String {
+    format!("if the statement allows an error, {}", how_to_set("compare", &format!("1e-{places}")))
 }
 
 /// For a setting whose flag has the same name. `value` is in TOML.
@@ -84,7 +84,7 @@ fn cause(Judged { verdict, run, limits, dialogue, .. }: &Judged) -> String {
         Verdict::Accepted | Verdict::Unchanged => String::new(),
         Verdict::WrongAnswer(mismatch) => {
             let advice = mismatch.near_miss.map(|near_miss| match near_miss {
-                NearMiss::Rounding => tolerance_advice(),
+                NearMiss::Rounding { places } => tolerance_advice(places),
                 NearMiss::LetterCase => format!(
                     "only the letter case differs; if the statement allows that, {}",
                     how_to_set("compare", "\"any-case\"")
@@ -93,9 +93,12 @@ fn cause(Judged { verdict, run, limits, dialogue, .. }: &Judged) -> String {
             difference(mismatch) + &indented(&advice.unwrap_or_default())
         }
         Verdict::Rejected { role, message } => block(&format!("the {role} says"), message),
-        Verdict::Points { role, message } => {
-            block(&format!("the {role} gives points, and not those of the case's answer"), message)
-        }
+        Verdict::Points { role, message } => block(
+            &format!(
+                "the {role} gives points, which pass only if a checker gives the case's answer the same"
+            ),
+            message,
+        ),
         Verdict::MissingOutputFile(name) => indented(&format!("wrote no {}", name.as_str())),
         Verdict::Changed(found) => {
             change(found) + &indented("this case has no answer, so its snapshot decides")
@@ -110,9 +113,11 @@ fn cause(Judged { verdict, run, limits, dialogue, .. }: &Judged) -> String {
             let advice = if dialogue.is_some() { advice } else { "" };
             indented(&format!("ran longer than {} ms\n{advice}", limits.time.as_millis()))
         }
-        Verdict::Exceeded(Limit::Memory) => {
-            indented(&format!("used more than {} MB", limits.memory_mb.unwrap_or(0)))
-        }
+        Verdict::Exceeded(Limit::Memory) => indented(&format!(
+            "used more than {} MB, which counts the stack of a deep or endless recursion\n{}",
+            limits.memory_mb.unwrap_or(0),
+            crash_advice(run, limits)
+        )),
         Verdict::Exceeded(Limit::Output) => indented(&format!(
             "printed more than {} MB (`output-limit-mb`, or --output-limit)",
             limits.output_mb

@@ -84,7 +84,9 @@ pub(super) fn import(finder: &Finder, document: &Document, style: Style) -> Resu
 /// to mean one problem; without that, the link and the title must agree.
 fn name_for(finder: &Finder, document: &Document, identity: &Identity) -> Result<String> {
     let workspace = finder.workspace()?;
-    let is_id_sure = identity.judge.is_some() && identity.has_id;
+    let is_problems_link = link::judge_of_problem(&document.url, &workspace.judges).is_some();
+    let is_id_sure =
+        identity.judge.is_some() && identity.has_id && (is_problems_link || identity.is_shared);
     if is_id_sure && workspace.has_problem(&identity.name) {
         return Ok(identity.name.clone());
     }
@@ -114,7 +116,7 @@ fn name_for(finder: &Finder, document: &Document, identity: &Identity) -> Result
 fn advise(name: &str, document: &Document) {
     let is_fraction = |word: &str| word.contains('.') && word.parse::<f64>().is_ok();
     if document.tests.iter().any(|sample| sample.output.split_whitespace().any(is_fraction)) {
-        terminal::note(format_args!("{name} has decimals in its answers; {}", tolerance_advice()));
+        terminal::note(format_args!("{name} has decimals in its answers; {}", tolerance_advice(6)));
     }
     for (verb, file) in ["read", "write"].into_iter().zip(document.files()) {
         file.iter().for_each(|file| {
