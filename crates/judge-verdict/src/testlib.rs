@@ -67,8 +67,9 @@ pub(crate) fn check(
         }
         (_, Verdict::Points { message, .. }) if points(&message).is_none_or(|full| full == 0.0) => {
             Err(BrokenCase(format!(
-                "the checker failed, not the solution: it gives the case's own answer no points. \
-                 With status 7 it must print them first, as in `points 2.5`; full marks can be status 0\n{}",
+                "the checker failed, not the solution: it gives the case's own answer zero points, \
+                 or none that can be read. With status 7 it must print them first, as in \
+                 `points 2.5`; full marks can be status 0\n{}",
                 report::block("the checker says", &message).trim_end()
             )))?
         }

@@ -37,4 +37,5 @@ fn bojs_stack_is_its_memory_limit_and_an_overflow_names_the_setting() {
     sandbox.write(MAIN, SUM.replace("let text", "deep(500_000); let text") + deep);
     sandbox.judge("test").expect(0, "AC ");
     sandbox.judge("test --stack-limit 8").expect(1, "it is 8 MB").expect(1, "`stack-limit-mb`");
+    sandbox.judge("test --memory-limit 16").expect(1, "MLE").expect(1, "counts the stack");
 }
