@@ -59,7 +59,8 @@ impl Args {
             let flag = if self.copy { "--copy copies" } else { "--stdout prints" };
             return Err(usage(format!("{flag} one file; name one problem")));
         }
-        let names = found.iter().flatten().map(|found| &found.name);
+        let problems = found.iter().flatten().flat_map(|found| &found.problem);
+        let names = problems.unique_by(|it| (&it.name, &it.sources.main_file)).map(|it| &it.name);
         if let Some(name) = names.duplicates().next().filter(|_| self.out_dir.is_some()) {
             return Err(usage(format!(
                 "two problems are named {name}; bundle each into an --out-dir of its own"

@@ -143,4 +143,5 @@ fn two_files_of_one_name_are_not_bundled_into_one_folder() {
     ["x/a.rs", "y/a.rs"].into_iter().for_each(|file| sandbox.write(file, SUM));
     sandbox.judge("bundle x/a.rs y/a.rs --out-dir out").expect(2, "two problems are named a");
     assert!(!sandbox.has("out"));
+    sandbox.judge("bundle x/a.rs x/a.rs --out-dir out").expect(0, "out/a.rs");
 }
