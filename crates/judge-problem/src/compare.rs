@@ -307,7 +307,7 @@ mod tests {
         #[case] is_rounding: bool,
     ) {
         let mismatch = Lines.mismatch(answer.as_bytes(), output.as_bytes()).unwrap();
-        assert_eq!(mismatch.near_miss == Some(NearMiss::Rounding { places: 6 }), is_rounding);
+        assert_eq!(mismatch.near_miss, is_rounding.then_some(NearMiss::Rounding { places: 6 }));
     }
 
     #[test]

@@ -87,7 +87,10 @@ fn a_pasted_table_becomes_cases_that_compare_as_values() {
     sandbox.judge_with_input("add one", "1\n2\n---\n[]\n").expect(1, "2 does not fit `&str`");
     assert_eq!(sandbox.listing("judge-data/programmers-1"), "");
     sandbox.judge_with_input("add sample", table).expect(0, "sample-2.out");
-    sandbox.judge_with_input("add sample", table).expect(1, "replace it as `sample --force`");
+    sandbox
+        .judge_with_input("add sample", table)
+        .expect(1, "already has the case sample-1")
+        .expect(1, "replace it as `sample --force`");
     sandbox
         .judge_with_input("add sample --force", "0\t\"\"\t[]")
         .expect(0, "from sample-2 on stay");

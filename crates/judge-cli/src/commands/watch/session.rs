@@ -167,13 +167,13 @@ impl Session<'_> {
             self.reload()?;
         }
         self.current.take_if(|main_file| !main_file.exists());
-        // A solution comes before a library that was saved with it.
         let mut owners = Vec::new();
         // What came with a folder was written before that was watched.
         let arrived = changes.new_folders.iter().filter_map(|folder| newest_loose_file(folder));
         for file in &arrived.chain(changes.saved_files.clone()).collect_vec() {
             owners.extend(self.owner(file)?.map(|owner| (owner == *file, owner)));
         }
+        // A solution comes before a library that was saved with it.
         let Some((_, chosen)) = owners.iter().max_by_key(|(is_main_file, _)| is_main_file) else {
             return Ok(());
         };
