@@ -1,7 +1,7 @@
 //! The flags that make rustc build as a problem's judge does.
 
+use judge_problem::MEGABYTE;
 use judge_problem::{Language, Problem};
-use judge_process::MEGABYTE;
 use std::env;
 use std::process::Command;
 

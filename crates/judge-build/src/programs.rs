@@ -5,7 +5,7 @@ use crate::folder::BuildFolder;
 use anyhow::{Context, Result, anyhow, ensure};
 use judge_cargo::Cargo;
 use judge_problem::{Problem, Role, short_path};
-use judge_process::Program;
+use judge_runner::Program;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{IsTerminal, stderr};
@@ -60,7 +60,7 @@ struct Target<'a> {
 
 pub fn solution(problem: &Problem, profile: Profile) -> Result<Program> {
     ensure!(
-        !problem.sources.is_library,
+        problem.sources.entry_point != judge_problem::EntryPoint::Functions,
         "{} is function-style, and only `judge test` runs the cases of such a problem",
         problem.name
     );

@@ -1,6 +1,10 @@
 //! Runs Cargo and reads what it reports. Every tool starts Cargo through this crate.
 //! Internal: its interface may change in any release.
 
+mod toolchain;
+
+pub use toolchain::{Toolchain, cache_folder};
+
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, BuildScript, Message, Metadata, MetadataCommand, PackageId};
 use std::path::{self, Path, PathBuf};

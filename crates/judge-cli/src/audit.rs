@@ -5,9 +5,9 @@ use crate::terminal::{self, counted, short_path};
 use itertools::Itertools;
 use judge_build::Profile;
 use judge_problem::{Case, Problem, judge_command};
-use judge_process::{Program, Run};
-use judge_verdict::snapshot::{self, Change, Snapshot, Stream};
-use judge_verdict::{Judged, Rules, Verdict, report};
+use judge_runner::snapshot::{self, Change, Snapshot, Stream};
+use judge_runner::{Judged, Rules, Verdict, report};
+use judge_runner::{Program, Run};
 use std::cell::OnceCell;
 use std::time::Duration;
 

@@ -2,7 +2,8 @@
 //! lives in a process, and theirs stays after `judge` has ended.
 
 use anyhow::{Context, Result, bail, ensure};
-use judge_process::{Limits, Program};
+use judge_problem::Limits;
+use judge_runner::Program;
 use std::io::{self, Seek, Write};
 use std::process::Stdio;
 use std::time::{Duration, Instant};

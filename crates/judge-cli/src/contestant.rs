@@ -5,8 +5,8 @@ use crate::terminal;
 use anyhow::Result;
 use judge_build::Profile;
 use judge_problem::{Case, Problem};
-use judge_process::Program;
-use judge_verdict::{Judged, Rules};
+use judge_runner::Program;
+use judge_runner::{Judged, Rules};
 
 pub(crate) enum Contestant<'a> {
     Program(Program),

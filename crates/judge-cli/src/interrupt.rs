@@ -2,7 +2,7 @@
 //! its children, removes its temporary files, and exits with status 130.
 
 use anyhow::Result;
-use judge_process::Children;
+use judge_runner::Children;
 use std::cell::Cell;
 use std::io;
 use std::path::PathBuf;
@@ -25,7 +25,7 @@ pub(crate) fn guarded<T>(command: impl FnOnce() -> Result<T>) -> Result<T> {
     if let Some(path) = &path {
         let _ = tempfile::env::override_temp_dir(path);
     }
-    let _ = TO_CLEAN_UP.set((judge_process::claim_children(), path));
+    let _ = TO_CLEAN_UP.set((judge_runner::claim_children(), path));
     handle_signals()?;
     let outcome = command();
     block_if_interrupted();

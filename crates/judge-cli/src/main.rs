@@ -4,7 +4,7 @@ mod audit;
 mod clipboard;
 mod commands;
 mod contestant;
-mod find;
+mod flags;
 mod interrupt;
 mod native;
 mod store;

@@ -11,7 +11,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 pub(crate) use judge_problem::short_path;
-pub(crate) use judge_verdict::report::{BAD, GOOD};
+pub(crate) use judge_runner::report::{BAD, GOOD};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 const CAUTION: Style = AnsiColor::Yellow.on_default().bold();

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use judge_build::{BuildFailed, BuildFolder, Profile, add_rustflags};
 use judge_cargo::Cargo;
 use judge_problem::Problem;
-use judge_process::Program;
+use judge_runner::Program;
 use std::env::consts::EXE_SUFFIX;
 use std::process::{Command, Stdio};
 

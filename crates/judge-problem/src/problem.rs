@@ -1,13 +1,13 @@
 //! A problem, and the limits and cases that follow from its judge and settings.
 
+use crate::Limits;
 use crate::case::{Case, Cases};
 use crate::compare::Comparison;
 use crate::digest;
 use crate::judges::{Judge, Language};
 use crate::settings::{Role, Settings};
-use crate::sources::{Example, Sources};
+use crate::sources::{EntryPoint, Example, Sources};
 use anyhow::Result;
-use judge_process::Limits;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -86,12 +86,15 @@ impl Problem {
 
     /// The language of its file, unless the user asks for another.
     pub fn language(&self) -> Language {
-        if self.sources.is_library { Language::Cpp } else { self.judge.language }
+        match self.sources.entry_point {
+            EntryPoint::Functions => Language::Cpp,
+            EntryPoint::Binary | EntryPoint::Example => self.judge.language,
+        }
     }
 
     /// Whether a case is the JSON arguments of `solution`, and an answer its JSON result.
     pub fn has_json_cases(&self) -> bool {
-        self.sources.is_library && self.settings.grader.is_none()
+        self.sources.entry_point == EntryPoint::Functions && self.settings.grader.is_none()
     }
 
     /// Whether its grader gives marks, by which a case with no answer is judged.

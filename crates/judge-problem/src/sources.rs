@@ -8,9 +8,11 @@ pub struct Sources {
     pub manifest_path: PathBuf,
     pub workspace_root: PathBuf,
     pub package: String,
+    /// The name of the target, whose kind is the `entry_point`.
     pub binary: String,
-    /// Whether `binary` is in fact a library, whose functions the judge's own `main` calls.
-    pub is_library: bool,
+    pub entry_point: EntryPoint,
+    /// For a loose file, what must be written at `manifest_path` before a build.
+    pub generated_manifest: Option<String>,
     /// The solution's crate root.
     pub main_file: PathBuf,
     pub edition: String,
@@ -27,6 +29,17 @@ pub struct Sources {
     pub batch_key: String,
     /// What to tell the user when the solution does not build, beside the compiler's errors.
     pub build_advice: Option<String>,
+}
+
+/// Where a solution starts to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EntryPoint {
+    /// The `main` of a binary, or of a loose file.
+    Binary,
+    /// The `main` of an example, which may use its package's library and dev-dependencies.
+    Example,
+    /// The functions of a library, which the judge's own `main` calls.
+    Functions,
 }
 
 #[derive(Clone, Debug)]

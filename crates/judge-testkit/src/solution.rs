@@ -2,11 +2,12 @@
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
+use judge_problem::Limits;
+use judge_problem::find::{Finder, Overrides};
 use judge_problem::{Case, Cases, Data, Problem};
-use judge_process::{Limits, Program, Run};
-use judge_verdict::snapshot::transcript;
-use judge_verdict::{Rules, report};
-use judge_workspace::Workspace;
+use judge_runner::snapshot::transcript;
+use judge_runner::{Program, Run};
+use judge_runner::{Rules, report};
 use std::io::{Seek, Write};
 use std::path::Path;
 
@@ -119,7 +120,7 @@ impl Solution {
     }
 
     pub(crate) fn rules(problem: &Problem) -> Result<Rules> {
-        let mut rules = Rules::of(problem)?;
+        let mut rules = Rules::of(problem, |role| judge_build::helper(problem, role))?;
         rules.limits = limits(problem);
         Ok(rules)
     }
@@ -141,7 +142,8 @@ impl Solution {
     }
 
     fn problem(self) -> Result<Problem> {
-        Workspace::load(&Path::new(self.crate_dir).join("Cargo.toml"))?.problem(self.name)
+        let finder = Finder::new(Some(&Path::new(self.crate_dir).join("Cargo.toml")))?;
+        finder.select_one(Some(self.name), &Overrides::default())?.problem
     }
 }
 

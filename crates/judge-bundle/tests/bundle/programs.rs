@@ -1,7 +1,7 @@
 //! Workspaces of our own, one for each kind of difficulty.
 
 use judge_bundle::Edition::{self, *};
-use judge_toolchain::Toolchain;
+use judge_cargo::Toolchain;
 use rstest::rstest;
 
 use crate::workspace::{Workspace, fixture, options};

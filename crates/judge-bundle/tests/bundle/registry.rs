@@ -5,7 +5,7 @@ use std::thread;
 
 use itertools::Itertools;
 use judge_bundle::Edition::{self, *};
-use judge_toolchain::Toolchain;
+use judge_cargo::Toolchain;
 use rstest::rstest;
 
 use crate::workspace::{Workspace, fixture, options};

@@ -2,10 +2,10 @@
 
 use crate::timing::run;
 use anyhow::{Context, Result};
+use judge_cargo::Toolchain;
+use judge_problem::find::Workspace;
 use judge_problem::{Language, Problem};
-use judge_process::Program;
-use judge_toolchain::Toolchain;
-use judge_workspace::Workspace;
+use judge_runner::Program;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;

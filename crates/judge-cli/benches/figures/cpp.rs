@@ -4,7 +4,7 @@ use crate::bench::{Bench, bundle, problems_of};
 use crate::race::{Figure, HEADING, race};
 use anyhow::{Context, Result};
 use judge_problem::Problem;
-use judge_workspace::Workspace;
+use judge_problem::find::Workspace;
 use std::path::Path;
 use std::process::Command;
 

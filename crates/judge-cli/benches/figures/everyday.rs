@@ -3,8 +3,8 @@
 use crate::bench::{Bench, judge};
 use crate::timing::{fastest_of_each, milliseconds, run, run_silently};
 use anyhow::{Context, Result};
+use judge_cargo::Toolchain;
 use judge_problem::Language;
-use judge_toolchain::Toolchain;
 use std::cell::{Cell, RefCell};
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};

@@ -5,7 +5,7 @@ use crate::race::{HEADING, race};
 use anyhow::{Context, Result};
 use judge_build::Profile;
 use judge_problem::Problem;
-use judge_workspace::Workspace;
+use judge_problem::find::Workspace;
 use std::fs;
 use std::process::Command;
 

@@ -3,7 +3,8 @@
 use crate::timing::{fastest_of_each, milliseconds, run_silently};
 use anyhow::{Result, ensure};
 use judge_problem::Comparison;
-use judge_process::{Limits, MEGABYTE, Program};
+use judge_problem::{Limits, MEGABYTE};
+use judge_runner::Program;
 use std::fs::{self, File};
 use std::path::Path;
 use std::time::Duration;

@@ -4,16 +4,16 @@ use super::common::{Totals, case_named, require_own_cases, rules_of, usage, with
 use super::outdated;
 use super::scoreboard::Scoreboard;
 use crate::contestant::Contestant;
-use crate::find::{Finder, Overrides};
 use crate::native;
 use crate::store::snapshots::{self, Written};
 use crate::terminal::{self, BOLD, say, short_path};
 use anyhow::Result;
 use itertools::Itertools;
 use judge_build::Profile;
+use judge_problem::find::Finder;
 use judge_problem::{Case, Problem};
-use judge_process::Program;
-use judge_verdict::{Judged, Verdict, report};
+use judge_runner::Program;
+use judge_runner::{Judged, Verdict, report};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -24,28 +24,32 @@ pub(super) struct Args {
     #[arg(long, value_name = "NAME")]
     case: Option<String>,
     #[command(flatten)]
-    overrides: Overrides,
+    overrides: crate::flags::SettingFlags,
 }
 
 impl Args {
     pub(super) fn run(self, finder: &Finder) -> Result<bool> {
-        outdated::after_sweep(finder, finder.select(&self.problems, &self.overrides), |found| {
-            if found.len() > 1 && self.problems.is_empty() && self.case.is_some() {
-                return Err(usage("--case is for one problem; name it"));
-            }
-            let problems =
-                found.iter().filter_map(|found| found.problem.as_ref().ok()).collect_vec();
-            let mut programs = native::build(&problems, Profile::Release).into_iter();
-            let mut totals = Totals::default();
-            for found in found {
-                let passed = found.problem.and_then(|problem| {
-                    self.accept(&problem, programs.next().expect("each problem was built")?)
-                });
-                totals.add(&found.name, passed)?;
-            }
-            totals.print();
-            Ok(totals.all_passed())
-        })
+        outdated::after_sweep(
+            finder,
+            finder.select(&self.problems, &self.overrides.overrides()),
+            |found| {
+                if found.len() > 1 && self.problems.is_empty() && self.case.is_some() {
+                    return Err(usage("--case is for one problem; name it"));
+                }
+                let problems =
+                    found.iter().filter_map(|found| found.problem.as_ref().ok()).collect_vec();
+                let mut programs = native::build(&problems, Profile::Release).into_iter();
+                let mut totals = Totals::default();
+                for found in found {
+                    let passed = found.problem.and_then(|problem| {
+                        self.accept(&problem, programs.next().expect("each problem was built")?)
+                    });
+                    totals.add(&found.name, passed)?;
+                }
+                totals.print();
+                Ok(totals.all_passed())
+            },
+        )
     }
 
     fn accept(&self, problem: &Problem, program: Program) -> Result<bool> {

@@ -1,12 +1,13 @@
 //! `judge add`.
 
 use super::common::usage;
-use crate::find::{Finder, JudgeFlag};
+use crate::flags::JudgeFlag;
 use crate::store;
 use crate::terminal::{self, say, short_path};
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use judge_function::{Columns, Sample};
+use judge_problem::find::Finder;
 use judge_problem::{Case, Problem, judge_command};
 use std::fs;
 use std::io::{self, IsTerminal};
@@ -60,7 +61,7 @@ impl Args {
             }
             None => (None, &self.first),
         };
-        let problem = finder.select_one(problem, &self.judge.clone().into())?.problem?;
+        let problem = finder.select_one(problem, &self.judge.overrides())?.problem?;
         check_name(name)?;
         // Listed before the user pastes, so that `--force` spares a case that appears meanwhile.
         let existing = problem.cases()?.into_all();

@@ -4,12 +4,12 @@ use super::common::{Totals, rules_of, usage, with_notes};
 use super::outdated::{self, LANGUAGES};
 use crate::audit::Snapshots;
 use crate::clipboard;
-use crate::find::{Finder, Found, Overrides};
 use crate::store::Submissions;
 use crate::submission::{Choices, Compiled, FailsACase, Request, Submission};
 use crate::terminal::{self, GOOD, grouped, say, short_path};
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
+use judge_problem::find::{Finder, Found};
 use judge_problem::{Language, Problem};
 use std::path::PathBuf;
 
@@ -39,7 +39,7 @@ pub(super) struct Args {
     #[arg(long, hide = true)]
     print_toolchains: bool,
     #[command(flatten)]
-    pub(super) overrides: Overrides,
+    pub(super) overrides: crate::flags::SettingFlags,
 }
 
 const HEADING: [&str; 7] = ["problem", "judge", "language", "bytes", "compiler", "cases", "file"];
@@ -54,7 +54,7 @@ pub(super) struct Bundled {
 impl Args {
     pub(super) fn run(mut self, finder: &Finder) -> Result<bool> {
         self.out_dir = self.out_dir.map(std::path::absolute).transpose()?;
-        let found = finder.select(&self.problems, &self.overrides);
+        let found = finder.select(&self.problems, &self.overrides.overrides());
         if found.as_ref().is_ok_and(|found| found.len() > 1) && (self.stdout || self.copy) {
             let flag = if self.copy { "--copy copies" } else { "--stdout prints" };
             return Err(usage(format!("{flag} one file; name one problem")));

@@ -1,10 +1,10 @@
 //! What several commands do alike.
 
-use crate::find::{Finder, Found, Overrides};
 use crate::terminal::{self, BAD, GOOD, counted, say, short_path};
 use anyhow::{Result, ensure};
+use judge_problem::find::{Finder, Found, Overrides};
 use judge_problem::{Case, Cases, Problem, UsageError, judge_command, unknown};
-use judge_verdict::Rules;
+use judge_runner::Rules;
 use std::path::Path;
 
 pub(super) fn usage(message: impl Into<String>) -> anyhow::Error {
@@ -67,7 +67,7 @@ pub(super) fn rules_of(problem: &Problem) -> Result<Rules> {
     }
     let _step =
         terminal::step(format_args!("building the checker or interactor of {}", problem.name));
-    Rules::of(problem)
+    Rules::of(problem, |role| judge_build::helper(problem, role))
 }
 
 /// Prints the problem's notes, and names the files that are left out of `found`.

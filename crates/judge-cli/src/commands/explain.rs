@@ -1,9 +1,10 @@
 //! `judge explain`.
 
 use super::common::{input_named, problem_and_input, usage};
-use crate::find::{Finder, JudgeFlag};
+use crate::flags::JudgeFlag;
 use crate::{store, terminal};
 use anyhow::Result;
+use judge_problem::find::Finder;
 use judge_problem::{Case, Problem, Role};
 use std::fs::File;
 use std::process::Stdio;
@@ -21,9 +22,9 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, finder: &Finder) -> Result<bool> {
         let words = [self.problem.as_deref(), self.case.as_deref()];
-        let (found, case) = problem_and_input(finder, &self.judge.into(), words)?;
+        let (found, case) = problem_and_input(finder, &self.judge.overrides(), words)?;
         let problem = found.problem?;
-        store::create_folder(&problem.target_dir)?;
+        store::prepare_build(&problem)?;
         let step = terminal::step(format_args!("building the drawing of {}", problem.name));
         let explain = judge_build::helper(&problem, Role::Explain)?;
         drop(step);

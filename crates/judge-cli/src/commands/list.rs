@@ -1,9 +1,9 @@
 //! `judge list`.
 
 use super::common::report_failure;
-use crate::find::{Finder, Found, Overrides};
 use crate::terminal::{self, say};
 use anyhow::Result;
+use judge_problem::find::{Finder, Found, Overrides};
 use judge_problem::{Problem, judge_command};
 
 pub(super) fn run(finder: &Finder) -> Result<bool> {

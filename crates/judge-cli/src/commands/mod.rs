@@ -14,10 +14,10 @@ mod stress;
 mod test;
 mod watch;
 
-use crate::find::Finder;
 use crate::terminal;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+use judge_problem::find::Finder;
 use std::path::PathBuf;
 use std::process::ExitCode;
 

@@ -1,10 +1,10 @@
 //! Takes away the files to submit that are out of date, or known to be wrong.
 
-use crate::find::{Finder, Found};
 use crate::store::{self, Submissions, Withdrawal};
 use crate::terminal;
 use anyhow::Result;
 use itertools::Itertools;
+use judge_problem::find::{Finder, Found};
 use judge_problem::{Language, Problem, UsageError};
 use std::path::Path;
 
@@ -36,7 +36,7 @@ pub(super) fn after_sweep(
     }
     let mut withdrawn: Vec<_> = stores.iter().map(Submissions::sweep).flatten_ok().try_collect()?;
     for problem in problems {
-        store::create_folder(&problem.target_dir)?;
+        store::prepare_build(problem)?;
         withdrawn.extend(stale_files(problem, None)?);
     }
     let outcome = found.and_then(command);

@@ -3,14 +3,15 @@
 use super::common::{input_named, problem_and_input};
 use super::outdated;
 use crate::contestant::Contestant;
-use crate::find::{Finder, Overrides};
 use crate::submission::Choices;
 use crate::terminal::{self, BAD, BOLD};
 use anyhow::Result;
 use judge_build::Profile;
 use judge_problem::Problem;
-use judge_process::{Limit, Limits, MEGABYTE, Program, Run};
-use judge_verdict::{Files, report};
+use judge_problem::find::Finder;
+use judge_problem::{Limit, Limits, MEGABYTE};
+use judge_runner::{Files, report};
+use judge_runner::{Program, Run};
 use std::io::{self, IsTerminal};
 use std::process::Stdio;
 use std::time::Duration;
@@ -31,14 +32,14 @@ pub(super) struct Args {
     #[command(flatten, next_help_heading = "With --bundled")]
     choices: Choices,
     #[command(flatten)]
-    overrides: Overrides,
+    overrides: crate::flags::SettingFlags,
 }
 
 impl Args {
     pub(super) fn run(self, finder: &Finder) -> Result<bool> {
         self.choices.require_bundled(self.bundled)?;
         let words = [self.problem.as_deref(), self.input.as_deref()];
-        let (found, input) = problem_and_input(finder, &self.overrides, words)?;
+        let (found, input) = problem_and_input(finder, &self.overrides.overrides(), words)?;
         outdated::after_sweep(finder, Ok(vec![found]), |mut found| {
             self.run_on(&found.remove(0).problem?, input)
         })

@@ -5,7 +5,7 @@ use crate::contestant::Contestant;
 use crate::terminal::{self, BAD, GOOD, say};
 use anyhow::Result;
 use judge_problem::{BrokenCase, Case};
-use judge_verdict::{Judged, Rules, Verdict, report};
+use judge_runner::{Judged, Rules, Verdict, report};
 
 pub(super) struct Scoreboard<'a> {
     rules: &'a Rules,

@@ -16,9 +16,9 @@ mod submissions;
 mod version_1;
 
 pub(crate) use cases::{create_case, replace_case};
-pub(crate) use files::{STAGING_PREFIX, create, replace, staging_folder};
+pub(crate) use files::{STAGING_PREFIX, create, staging_folder};
 pub(crate) use fingerprint::Fingerprint;
-pub(crate) use folders::create_folder;
+pub(crate) use folders::{create_folder, prepare_build};
 pub(crate) use manifest::{RootManifest, table_at};
 pub(crate) use notes::is_new_note;
 pub(crate) use passes::Pass;

@@ -4,8 +4,8 @@ use super::files;
 use super::folders::create_folder;
 use anyhow::{Context, Result, ensure};
 use judge_problem::{Case, Problem, short_path};
-use judge_process::Run;
-use judge_verdict::snapshot::{self, Change, Snapshot};
+use judge_runner::Run;
+use judge_runner::snapshot::{self, Change, Snapshot};
 use std::path::{Path, PathBuf};
 
 pub(crate) enum Written {

@@ -4,9 +4,10 @@ use super::compile::{Compiled, Refusal};
 use super::request::Request;
 use anyhow::{Error, Result, anyhow};
 use judge_cpp::Exhaustion;
+use judge_problem::Limit;
 use judge_problem::{Case, Language};
-use judge_process::{Limit, Program};
-use judge_verdict::{Judged, Rules, Verdict, report};
+use judge_runner::Program;
+use judge_runner::{Judged, Rules, Verdict, report};
 
 /// The file gives a wrong verdict on a case.
 #[derive(Debug, thiserror::Error)]

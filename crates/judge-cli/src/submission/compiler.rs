@@ -2,7 +2,7 @@
 
 use super::request::Request;
 use anyhow::{Context, Result};
-use judge_toolchain::Toolchain;
+use judge_cargo::Toolchain;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::Command;

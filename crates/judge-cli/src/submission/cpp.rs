@@ -3,10 +3,10 @@
 use super::request::{Request, Submission};
 use crate::terminal;
 use anyhow::{Context, Result, anyhow};
+use judge_cargo::{Toolchain, cache_folder};
 use judge_cpp::{Build, Library, Options, Settings};
 use judge_problem::Language;
-use judge_process::MEGABYTE;
-use judge_toolchain::{Toolchain, cache_folder};
+use judge_problem::MEGABYTE;
 use std::path::Path;
 
 /// A Cargo build in `build_dir` follows the sources' contents.
@@ -54,7 +54,7 @@ fn translate(
     let mut settings = Settings::default();
     settings.library = library;
     settings.shake = shake;
-    settings.is_wrapper = problem.sources.is_library;
+    settings.is_wrapper = problem.sources.entry_point == judge_problem::EntryPoint::Functions;
     settings.features = problem.sources.features.clone();
     settings.no_default_features = problem.sources.no_default_features;
     // The same code as `judge test` runs.
@@ -72,7 +72,7 @@ fn translate(
     let known_mb = problem.settings.stack_limit_mb.map(u64::from).or(problem.judge.stack_limit_mb);
     options.judge_stack_bytes = known_mb.map(|mb| mb.saturating_mul(MEGABYTE));
     options.refuses_printing = request.compiler().refuses_printing_functions;
-    let source = match problem.sources.is_library {
+    let source = match problem.sources.entry_point == judge_problem::EntryPoint::Functions {
         true => judge_cpp::translate_library(&built.wasm, &options)?,
         false => judge_cpp::translate(&built.wasm, &options)?,
     };

@@ -3,11 +3,11 @@
 use super::cpp;
 use super::request::{Request, Submission};
 use anyhow::{Error, Result, anyhow, ensure};
+use judge_cargo::Toolchain;
 use judge_cpp::Library;
 use judge_function::{Interface, Route, Shim};
+use judge_problem::find::FUNCTION_STYLE_ADVICE;
 use judge_problem::{Language, Problem, Sources};
-use judge_toolchain::Toolchain;
-use judge_workspace::FUNCTION_STYLE_ADVICE;
 use std::path::Path;
 
 const CLOCK_NEEDS_HEADER: &str = "`Instant` or `SystemTime` makes the file include <chrono>, and \

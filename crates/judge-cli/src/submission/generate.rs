@@ -47,7 +47,9 @@ impl Request<'_> {
             Language::Cpp => BuildFolder::wasm(self.problem),
         };
         let make = |build_dir: &Path| match self.language {
-            _ if self.problem.sources.is_library => functions::generate(self, build_dir, shake),
+            _ if self.problem.sources.entry_point == judge_problem::EntryPoint::Functions => {
+                functions::generate(self, build_dir, shake)
+            }
             Language::Rust => rust::generate(self, build_dir, shake),
             Language::Cpp => cpp::generate(self, build_dir, shake).map_err(functions::with_advice),
         };

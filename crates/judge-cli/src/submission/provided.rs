@@ -3,8 +3,8 @@
 use super::request::{ExternalCrate, Request, Submission};
 use anyhow::{Context, Result, anyhow};
 use judge_cargo::Cargo;
+use judge_cargo::{Toolchain, cache_folder};
 use judge_problem::ProvidedCrate;
-use judge_toolchain::{Toolchain, cache_folder};
 use serde_json::{Map, json};
 use std::path::Path;
 use std::process::Output;

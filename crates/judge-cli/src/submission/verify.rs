@@ -8,7 +8,7 @@ use crate::audit::{Audit, Snapshots};
 use crate::terminal;
 use anyhow::{Context, Error, Result, ensure};
 use judge_problem::Case;
-use judge_verdict::Rules;
+use judge_runner::Rules;
 
 /// The outer error is for what another file would not cure, such as a broken case or a solution
 /// that fails by itself.

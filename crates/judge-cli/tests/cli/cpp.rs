@@ -1,7 +1,7 @@
 //! What the command hands to the translator, and makes of its reply.
 
 use crate::sandbox::{Reply, SUM, Sandbox};
-use judge_toolchain::Toolchain;
+use judge_cargo::Toolchain;
 use rstest::rstest;
 use std::os::unix::fs::symlink;
 

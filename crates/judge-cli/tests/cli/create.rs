@@ -1,7 +1,7 @@
 //! The commands that create workspaces and problems.
 
 use crate::sandbox::{SUM, Sandbox};
-use judge_workspace::Workspace;
+use judge_problem::find::Workspace;
 use rstest::rstest;
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read, Write};

@@ -126,7 +126,7 @@ fn a_crate_without_support_is_named_with_what_brings_it() {
 #[ignore = "needs Rust 1.63 and the toolchain for C++ builds"]
 fn only_the_pinned_toolchain_builds_the_library() {
     let (old, cache) =
-        (judge_toolchain::Toolchain::of_version("1.63").unwrap(), tempfile::tempdir().unwrap());
+        (judge_cargo::Toolchain::of_version("1.63").unwrap(), tempfile::tempdir().unwrap());
     let error = Library::prepare(&pinned_toolchain().cargo(), &old.rustc(), cache.path(), || {});
     assert!(
         error

@@ -1,8 +1,8 @@
 //! Builds the test programs, natively and as C++.
 
 use crate::compiler::{Executable, file_of, run};
+use judge_cargo::Toolchain;
 use judge_cpp::{Build, Built, Error, Library, Options, Settings, translate};
-use judge_toolchain::Toolchain;
 use std::collections::HashMap;
 use std::env::consts::EXE_EXTENSION;
 use std::path::{Path, PathBuf};
@@ -59,7 +59,7 @@ impl Route {
     ) -> Result<Built, Error> {
         let toolchain = self.toolchain();
         let (cargo, rustc) = (&toolchain.cargo(), &toolchain.rustc());
-        let cache = judge_toolchain::cache_folder("libraries").unwrap();
+        let cache = judge_cargo::cache_folder("libraries").unwrap();
         let mut settings = Settings::default();
         settings.library =
             (self == Self::Wasm64).then(|| Library::prepare(cargo, rustc, &cache, || {}).unwrap());

@@ -2,11 +2,11 @@
 
 use super::draft::Draft;
 use super::template;
-use crate::find::{Finder, Overrides};
 use crate::interrupt;
 use crate::store::{self, RootManifest};
 use crate::terminal::{self, short_path};
 use anyhow::{Context, Result, ensure};
+use judge_problem::find::{Finder, Overrides};
 use std::fs;
 use std::path::{Path, PathBuf};
 

@@ -14,8 +14,8 @@ mod template;
 
 pub(super) use draft::is_starter_helper;
 
-use crate::find::Finder;
 use anyhow::{Result, ensure};
+use judge_problem::find::Finder;
 use judge_problem::judge_command;
 
 #[derive(clap::Subcommand)]

@@ -1,9 +1,9 @@
 //! A problem's name, `JUDGE-ID`, and the link that follows from it.
 
 use crate::commands::common::usage;
-use crate::find::link::LONGEST_NAME;
 use anyhow::Result;
 use itertools::Itertools;
+use judge_problem::find::link::LONGEST_NAME;
 use judge_problem::{Judge, Judges};
 
 pub(super) struct Name<'a> {

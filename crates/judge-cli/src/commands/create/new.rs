@@ -5,11 +5,11 @@ use super::functions::Grader;
 use super::layout;
 use super::name::Name;
 use crate::commands::common::{report_failure, usage};
-use crate::find::{Finder, link};
 use crate::terminal::{say, short_path};
 use anyhow::Result;
 use itertools::Itertools;
 use judge_problem::Judges;
+use judge_problem::find::{Finder, link};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]

@@ -6,15 +6,15 @@ use super::add::namesake;
 use super::common::rules_of;
 use super::outdated::{self, LANGUAGES};
 use crate::contestant::Contestant;
-use crate::find::{Finder, Overrides};
 use crate::store;
 use crate::submission::{Choices, Request};
 use crate::terminal::{self, BAD, GOOD, say, short_path};
 use anyhow::{Result, bail};
 use itertools::Itertools;
 use judge_build::Profile;
+use judge_problem::find::Finder;
 use judge_problem::{Language, Problem, Role, judge_command};
-use judge_process::Program;
+use judge_runner::Program;
 use search::{Counterexample, Helpers, Search};
 use std::num::NonZeroU64;
 use std::time::{Duration, Instant};
@@ -49,13 +49,13 @@ pub(super) struct Args {
     #[command(flatten, next_help_heading = "With --bundled")]
     choices: Choices,
     #[command(flatten)]
-    overrides: Overrides,
+    overrides: crate::flags::SettingFlags,
 }
 
 impl Args {
     pub(super) fn run(self, finder: &Finder) -> Result<bool> {
         self.choices.require_bundled(self.bundled)?;
-        let found = finder.select_one(self.problem.as_deref(), &self.overrides);
+        let found = finder.select_one(self.problem.as_deref(), &self.overrides.overrides());
         outdated::after_sweep(finder, found.map(|it| vec![it]), |mut found| {
             self.stress(&found.remove(0).problem?)
         })

@@ -1,8 +1,8 @@
 //! One number for everything that a problem's verdicts depend on, for `--changed`.
 
 use judge_problem::{Case, Problem, Role, digest};
-use judge_process::Program;
-use judge_verdict::{Rules, snapshot};
+use judge_runner::Program;
+use judge_runner::{Rules, snapshot};
 use object::read::elf::{ElfFile64, SectionHeader};
 use object::{Endianness, Object, ObjectSection};
 use std::{env, fs};

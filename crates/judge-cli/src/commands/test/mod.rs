@@ -9,7 +9,6 @@ use super::outdated::{self, LANGUAGES};
 use super::scoreboard::Scoreboard;
 use crate::audit::{Audit, Snapshots};
 use crate::contestant::Contestant;
-use crate::find::{Finder, Found, Overrides};
 use crate::native;
 use crate::store::Pass;
 use crate::submission::Choices;
@@ -17,9 +16,10 @@ use crate::terminal::{self, BOLD, say};
 use anyhow::Result;
 use itertools::Itertools;
 use judge_build::Profile;
+use judge_problem::find::{Finder, Found};
 use judge_problem::{Case, Cases, Comparison, Judges, Problem, Settings};
-use judge_process::Program;
-use judge_verdict::Rules;
+use judge_runner::Program;
+use judge_runner::Rules;
 use std::path::{Path, PathBuf};
 
 const FOLDER_ADVICE: &str = "name the files NAME.in and NAME.out, or store them with `judge add`";
@@ -56,7 +56,7 @@ pub(super) struct Args {
     #[command(flatten, next_help_heading = "With --bundled")]
     choices: Choices,
     #[command(flatten)]
-    pub(super) overrides: Overrides,
+    pub(super) overrides: crate::flags::SettingFlags,
 }
 
 impl Args {
@@ -67,17 +67,24 @@ impl Args {
                 finder.workspace()?;
             }
             // A program and its cases need no workspace, but a problem at hand lends its rules.
-            if finder.select_one(None, &self.overrides).is_err() {
+            if finder.select_one(None, &self.overrides.overrides()).is_err() {
                 return self.test_without_problem(finder, program, folder);
             }
         }
-        outdated::after_sweep(finder, finder.select(&self.problems, &self.overrides), |found| {
-            let is_for_one = self.command.is_some() || self.cases.is_some() || self.case.is_some();
-            if found.len() > 1 && self.problems.is_empty() && is_for_one {
-                return Err(usage("--command, --cases and --case are for one problem; name it"));
-            }
-            self.test_all(found)
-        })
+        outdated::after_sweep(
+            finder,
+            finder.select(&self.problems, &self.overrides.overrides()),
+            |found| {
+                let is_for_one =
+                    self.command.is_some() || self.cases.is_some() || self.case.is_some();
+                if found.len() > 1 && self.problems.is_empty() && is_for_one {
+                    return Err(usage(
+                        "--command, --cases and --case are for one problem; name it",
+                    ));
+                }
+                self.test_all(found)
+            },
+        )
     }
 
     /// Builds everything first, so that no timed run competes with a compiler.
@@ -179,8 +186,9 @@ impl Args {
         let judges =
             finder.workspace().map_or_else(|_| Judges::built_in(), |it| Ok(it.judges.clone()))?;
         let mut settings = Settings::default();
-        self.overrides.apply_to_settings(&mut settings);
-        let rules = Rules::of_judge(judges.get(self.overrides.judge.name.as_deref())?, &settings);
+        self.overrides.overrides().apply_to_settings(&mut settings);
+        let rules =
+            Rules::of_judge(judges.get(self.overrides.overrides().judge.as_deref())?, &settings);
         let mut found = Cases::in_folder(folder)?;
         found.adopt_lone_inputs(|_| matches!(rules.comparison, Comparison::None));
         let cases = cases_from_folder(found, folder)?;

@@ -1,6 +1,5 @@
 //! The flags of `judge watch`.
 
-use crate::find::Overrides;
 use crate::submission::Choices;
 
 #[derive(clap::Args)]
@@ -22,5 +21,5 @@ pub(crate) struct Args {
     #[arg(long, hide = true)]
     pub(super) prebuild: Option<String>,
     #[command(flatten)]
-    pub(super) overrides: Overrides,
+    pub(super) overrides: crate::flags::SettingFlags,
 }

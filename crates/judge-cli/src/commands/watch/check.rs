@@ -6,15 +6,15 @@ use crate::commands::common::{rules_of, with_notes};
 use crate::commands::scoreboard::Scoreboard;
 use crate::commands::{bundle, outdated, test};
 use crate::contestant::Contestant;
-use crate::find::{Finder, Found};
 use crate::terminal::{BOLD, say};
 use anyhow::Result;
 use judge_build::{BuildFailed, Profile};
 use judge_problem::Problem;
+use judge_problem::find::{Finder, Found};
 
 /// Runs the cases, and bundles if they pass.
 pub(super) fn check(finder: &Finder, name: String, args: Args) -> Result<bool> {
-    let found = finder.select(&[name], &args.overrides);
+    let found = finder.select(&[name], &args.overrides.overrides());
     let (mut bundle, mut test) = (bundle::Args::default(), test::Args::default());
     (bundle.copy, bundle.choices, bundle.overrides) =
         (args.copy, args.choices, args.overrides.clone());
@@ -66,7 +66,8 @@ fn check_the_file_alone(problem: &Problem, bundle: &bundle::Args) -> Result<Opti
 /// Makes the builds that `test`, `bundle` and `--debug` will need. A solution that does not compile
 /// yet still leaves its dependencies built.
 pub(super) fn prebuild(finder: &Finder, name: &str, args: &Args) -> Result<bool> {
-    let problem = finder.select_one(Some(name), &args.overrides)?.problem?;
+    let problem = finder.select_one(Some(name), &args.overrides.overrides())?.problem?;
+    crate::store::prepare_build(&problem)?;
     let request = args.choices.request(&problem);
     let steps = [
         request.prebuild(),

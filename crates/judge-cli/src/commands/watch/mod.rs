@@ -9,9 +9,9 @@ mod session;
 
 pub(super) use args::Args;
 
-use crate::find::Finder;
 use crate::interrupt;
 use anyhow::Result;
+use judge_problem::find::Finder;
 
 impl Args {
     pub(super) fn run(self, finder: &Finder) -> Result<bool> {

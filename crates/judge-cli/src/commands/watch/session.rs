@@ -3,12 +3,12 @@
 use super::args::Args;
 use super::files::{Changes, Folders, newest_loose_file};
 use super::job::{Job, Task};
-use crate::find::{Finder, solution_served_by};
 use crate::store::Submissions;
 use crate::terminal::{self, BAD, say};
 use anyhow::Result;
 use itertools::Itertools;
 use judge_build::BuildFolder;
+use judge_problem::find::{Finder, solution_served_by};
 use judge_problem::{Language, Problem, path_list};
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
@@ -77,7 +77,7 @@ pub(super) fn watch(finder: &Finder, args: &Args) -> Result<()> {
 
 impl Session<'_> {
     fn start(&mut self) -> Result<()> {
-        let Args { problem: named, overrides, .. } = self.args;
+        let (named, overrides) = (&self.args.problem, &self.args.overrides.overrides());
         let first = match named {
             Some(name) => Some(self.finder.select_one(Some(name), overrides)?.problem?),
             None if self.finder.has_workspace() => {
@@ -108,8 +108,10 @@ impl Session<'_> {
     fn reload(&mut self) -> Result<()> {
         self.finder.forget();
         let found = match &self.args.problem {
-            Some(name) => self.finder.select(std::slice::from_ref(name), &self.args.overrides),
-            None => self.finder.all(&self.args.overrides),
+            Some(name) => {
+                self.finder.select(std::slice::from_ref(name), &self.args.overrides.overrides())
+            }
+            None => self.finder.all(&self.args.overrides.overrides()),
         };
         // The next check reports what is wrong with a manifest.
         found
@@ -212,7 +214,9 @@ impl Session<'_> {
         }
         if has_extension(source, &["rs"]) {
             self.finder.forget();
-            if let Ok(Some(found)) = self.finder.with_main_file(source, &self.args.overrides) {
+            if let Ok(Some(found)) =
+                self.finder.with_main_file(source, &self.args.overrides.overrides())
+            {
                 // A problem that was named is the only one.
                 let problem = self.args.problem.is_none().then_some(found.problem).transpose()?;
                 let main_file = problem.as_ref().map(|it| it.sources.main_file.clone());

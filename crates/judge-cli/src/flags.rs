@@ -1,0 +1,74 @@
+//! The flags that several commands share.
+
+use judge_problem::find::Overrides;
+use judge_problem::{Comparison, SnapshotStreams};
+use std::num::NonZeroU64;
+
+#[derive(clap::Args, Clone, Debug, Default)]
+pub(crate) struct JudgeFlag {
+    /// The judge, such as boj or atcoder [default: the problem's]
+    #[arg(long = "judge", id = "judge", value_name = "NAME")]
+    name: Option<String>,
+}
+
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Settings for this run")]
+pub(crate) struct SettingFlags {
+    #[command(flatten)]
+    judge: JudgeFlag,
+    /// lines, any-case, tokens, exact, none, or a tolerance such as 1e-6
+    #[arg(long, value_name = "HOW")]
+    compare: Option<Comparison>,
+    /// Wall-clock time for each case
+    #[arg(long, value_name = "MS")]
+    time_limit: Option<NonZeroU64>,
+    /// Peak resident memory
+    #[arg(long, value_name = "MB")]
+    memory_limit: Option<NonZeroU64>,
+    /// The main thread's stack
+    #[arg(long, value_name = "MB")]
+    stack_limit: Option<NonZeroU64>,
+    /// What a run may print
+    #[arg(long, value_name = "MB")]
+    output_limit: Option<NonZeroU64>,
+    /// The streams that snapshots lock
+    #[arg(long, value_name = "STREAMS", value_parser = ["both", "stdout"])]
+    snapshot: Option<String>,
+    /// The edition that a loose file is written in [default: 2021, or the judge's if that is later]
+    #[arg(long, value_name = "YEAR", value_parser = ["2015", "2018", "2021", "2024"])]
+    edition: Option<String>,
+    /// Turn these features of the package on, separated by commas or spaces
+    #[arg(long, short = 'F', value_name = "FEATURES")]
+    features: Vec<String>,
+    /// Leave the package's default features off
+    #[arg(long)]
+    no_default_features: bool,
+}
+
+impl JudgeFlag {
+    pub(crate) fn overrides(&self) -> Overrides {
+        Overrides { judge: self.name.clone(), ..Overrides::default() }
+    }
+}
+
+impl SettingFlags {
+    pub(crate) fn overrides(&self) -> Overrides {
+        let streams = |name: &str| match name {
+            "stdout" => SnapshotStreams::Stdout,
+            _ => SnapshotStreams::Both,
+        };
+        let features = self.features.iter().flat_map(|list| list.split([',', ' ']));
+        Overrides {
+            judge: self.judge.name.clone(),
+            compare: self.compare,
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            stack_limit: self.stack_limit,
+            output_limit: self.output_limit,
+            snapshot: self.snapshot.as_deref().map(streams),
+            edition: self.edition.clone(),
+            features: features.filter(|name| !name.is_empty()).map(String::from).collect(),
+            no_default_features: self.no_default_features,
+        }
+    }
+}
