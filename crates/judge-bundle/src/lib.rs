@@ -14,6 +14,8 @@
 
 // Each module imports only those above it.
 
+#[doc(hidden)]
+pub mod notices;
 mod tokens;
 
 mod model;

@@ -31,16 +31,6 @@ impl Toolchain {
         })
     }
 
-    /// A stable toolchain, as new as the tools need, that builds for `wasm32-unknown-unknown`.
-    pub fn for_wasm() -> Option<Self> {
-        let question = ["--print", "target-libdir", "--target", "wasm32-unknown-unknown"];
-        Self::installed(env!("CARGO_PKG_RUST_VERSION")).find(|toolchain| {
-            !toolchain.version.contains("nightly")
-                && minor(&toolchain.version) >= minor(env!("CARGO_PKG_RUST_VERSION"))
-                && ask(&toolchain.rustc(), &question).is_some_and(|dir| Path::new(&dir).is_dir())
-        })
-    }
-
     /// The compiler's path.
     pub fn rustc(&self) -> PathBuf {
         self.bin.join(format!("rustc{EXE_SUFFIX}"))

@@ -54,7 +54,12 @@ pub(crate) enum Reason {
     )]
     NotShaken { whole: Box<Reason>, cause: judge_bundle::Error },
 
-    #[error("a 64-bit C++ build needs Rust {wanted} with `rust-src`; {found}")]
+    #[error(
+        "a C++ build needs a `Library`; set `Settings::library` to the result of `Library::prepare`"
+    )]
+    NoLibrary,
+
+    #[error("a C++ build needs Rust {wanted} with `rust-src`; {found}")]
     OtherToolchain { wanted: &'static str, found: String },
 
     #[error("`{0}` in the toolchain's `rust-src` has been changed; install the toolchain again")]
@@ -96,20 +101,8 @@ pub(crate) enum Reason {
     )]
     NeedsFile,
 
-    #[error(
-        "the solution neither reads nor writes by way of wasm32; install the toolchain for 64-bit \
-         builds, or do its input and output through judge-core"
-    )]
-    NoStreams,
-
     #[error("the solution uses {what}, which cannot work in a C++ build; {advice}")]
     Unavailable { what: &'static str, advice: &'static str },
-
-    #[error(
-        "the solution uses {what}, which a C++ build cannot do by way of wasm32; install the \
-         toolchain for 64-bit builds, or {advice}"
-    )]
-    NeedsWasm64 { what: &'static str, advice: &'static str },
 
     #[error(
         "the solution prints (`print!`, `println!`, `eprintln!`, `dbg!`, `stdout` or `stderr`), and \

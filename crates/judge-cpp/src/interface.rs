@@ -40,7 +40,7 @@ pub(crate) fn check(program: &Program, options: &Options) -> Result<()> {
 
 /// A program that exports functions and neither reads nor writes was meant as a library.
 pub(crate) fn check_main_is_used(module: &Module, program: &Program) -> Result<()> {
-    let has_effect = ["$read", "$write", "$write_now"].iter().any(|name| program.calls_host(name));
+    let has_effect = ["$read", "$write"].iter().any(|name| program.calls_host(name));
     let functions =
         module.exports.keys().filter(|name| **name != "main" && !name.starts_with("__"));
     match functions.map(|name| format!("`{name}`")).join(", ") {

@@ -37,10 +37,7 @@ mod simplify;
 mod sizes;
 mod substitutes;
 mod wasm;
-mod wasm32;
 
-#[expect(deprecated)]
-pub use build::build_wasm;
 pub use build::{Build, Built, Library, Settings, build};
 pub use error::Error;
 pub use exhaustion::Exhaustion;
@@ -52,7 +49,7 @@ use itertools::Itertools;
 use program::{CALLBACK_MODULE, Program};
 use wasm::Module;
 
-/// Translates a module from [`build()`] or [`build_wasm`] to a C++ program.
+/// Translates a module from [`build()`] to a C++ program.
 ///
 /// # Errors
 ///
@@ -62,7 +59,6 @@ pub fn translate(wasm: &[u8], options: &Options) -> Result<String, Error> {
     let module = Module::parse(wasm)?;
     let main = module.main()?;
     let mut program = Program::reached_from(&module, &[main])?;
-    wasm32::check_streams(&module)?;
     interface::check_main_is_used(&module, &program)?;
     interface::check_needs_no_file(&module, &program)?;
     if let Some(name) = program.callbacks.keys().next() {

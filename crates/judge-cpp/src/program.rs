@@ -93,7 +93,7 @@ fn define(module: &Module, id: FunctionId) -> Result<Function> {
         return Ok(Function { signature, body });
     };
     for name in module.symbols.iter().flat_map(|symbols| symbols.names(id)) {
-        if let Some(body) = substitutes::for_symbol(name, &signature, module.memory)? {
+        if let Some(body) = substitutes::for_symbol(name, &signature, module.memory) {
             return Ok(Function { signature, body });
         }
     }

@@ -14,7 +14,6 @@ use std::path::{Path, PathBuf};
 use cargo_metadata::{Metadata, Package, Target, TargetKind};
 use itertools::Itertools;
 use judge_cargo::Cargo;
-use judge_notices::Credit;
 
 pub(crate) use self::build::Build;
 use self::manifest::Manifest;
@@ -22,6 +21,7 @@ use self::selection::{JUDGE_PLATFORM, Selection};
 use self::subset::Subsets;
 use self::tree::Node;
 use crate::model::{BINARY, Cfg, Environment, Error, Options, Platforms, Unit};
+use crate::notices::Credit;
 
 pub(crate) struct Graph {
     pub(crate) workspace_root: PathBuf,

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use cargo_metadata::PackageId;
-use judge_notices::Credit;
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 
@@ -12,6 +11,7 @@ use super::cfg::Cfg;
 use super::edition::Edition;
 use super::environment::Environment;
 use super::options::{Package, ProvidedCrate};
+use crate::notices::Credit;
 
 /// An index into [`Program::crates`].
 pub(crate) type CrateId = usize;

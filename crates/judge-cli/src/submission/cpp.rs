@@ -2,7 +2,7 @@
 
 use super::request::{Request, Submission};
 use crate::terminal;
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use judge_cargo::{Toolchain, cache_folder};
 use judge_cpp::{Build, Library, Options, Settings};
 use judge_problem::Language;
@@ -11,23 +11,14 @@ use std::path::Path;
 
 /// A Cargo build in `build_dir` follows the sources' contents.
 pub(super) fn generate(request: &Request, build_dir: &Path, shake: bool) -> Result<Submission> {
-    if let Some(toolchain) = Toolchain::with_source(Library::RUST_VERSION) {
-        return Ok(translate(request, build_dir, shake, &toolchain, Some(library(&toolchain)?))?);
-    }
     let version = Library::RUST_VERSION;
-    let install = format!(
-        "run `rustup toolchain install {version} --profile minimal -c rust-src`, or `scripts/setup cpp`"
-    );
-    let toolchain = Toolchain::for_wasm()
-        .with_context(|| format!("a C++ build needs Rust {version} with its source; {install}"))?;
-    let caveat = format!(
-        "this C++ build goes by way of wasm32, which is deprecated: `usize` has 32 bits and std's \
-         streams do not work; for 64 bits, {install}"
-    );
-    let mut submission = translate(request, build_dir, shake, &toolchain, None)
-        .map_err(|error| anyhow!("{error}\n{caveat}"))?;
-    submission.warnings.push(caveat);
-    Ok(submission)
+    let toolchain = Toolchain::with_source(version).with_context(|| {
+        format!(
+            "a C++ build needs Rust {version} with its source; run `rustup toolchain install \
+             {version} --profile minimal -c rust-src`, or `scripts/setup cpp`"
+        )
+    })?;
+    Ok(translate(request, build_dir, shake, &toolchain, library(&toolchain)?)?)
 }
 
 fn library(toolchain: &Toolchain) -> Result<Library> {
@@ -46,13 +37,13 @@ fn translate(
     target_dir: &Path,
     shake: bool,
     toolchain: &Toolchain,
-    library: Option<Library>,
+    library: Library,
 ) -> Result<Submission, judge_cpp::Error> {
     let problem = &request.problem;
     let (cargo, rustc) = (&toolchain.cargo(), &toolchain.rustc());
     let (manifest_path, binary) = (&*problem.sources.manifest_path, &*problem.sources.binary);
     let mut settings = Settings::default();
-    settings.library = library;
+    settings.library = Some(library);
     settings.shake = shake;
     settings.is_wrapper = problem.sources.entry_point == judge_problem::EntryPoint::Functions;
     settings.features = problem.sources.features.clone();

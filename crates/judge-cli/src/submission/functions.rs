@@ -3,8 +3,6 @@
 use super::cpp;
 use super::request::{Request, Submission};
 use anyhow::{Error, Result, anyhow, ensure};
-use judge_cargo::Toolchain;
-use judge_cpp::Library;
 use judge_function::{Interface, Route, Shim};
 use judge_problem::find::FUNCTION_STYLE_ADVICE;
 use judge_problem::{Language, Problem, Sources};
@@ -28,13 +26,6 @@ pub(super) fn generate(request: &Request, build_dir: &Path, shake: bool) -> Resu
         "a function-style problem is linked to the judge's C++, so its file is C++ too; leave out `--lang rust`"
     );
     let interface = Interface::of(problem)?;
-    // The wasm32 route has no pointers in common with C++.
-    let version = Library::RUST_VERSION;
-    ensure!(
-        Toolchain::with_source(version).is_some(),
-        "the file of a function-style problem needs Rust {version} with its source; run `rustup \
-         toolchain install {version} --profile minimal -c rust-src`"
-    );
     let shim = Shim::write(problem, &interface, Route::File)?;
     let sources = Sources {
         manifest_path: shim.manifest_path,

@@ -3,7 +3,6 @@
 use crate::sandbox::{Reply, SUM, Sandbox};
 use judge_cargo::Toolchain;
 use rstest::rstest;
-use std::os::unix::fs::symlink;
 
 #[test]
 fn without_the_toolchain_the_other_problems_are_still_written() {
@@ -65,32 +64,6 @@ fn a_file_that_runs_out_of_stack_or_memory_is_reported_as_such() {
     bundle("descend(1 << 40)").expect(1, "it ran out of stack");
     bundle("vec![0u8; 1 << 30]").expect(1, "it ran out of memory");
     bundle(r#"print!("{}", unsafe { *black_box(8 as *const u8) })"#).expect(1, "a signal ended it");
-}
-
-#[test]
-#[ignore = "needs the wasm32 target"]
-fn with_only_wasm32_the_way_to_64_bits_is_named() {
-    let sandbox = Sandbox::sum("");
-    // A toolchain that is found without its source.
-    let toolchain = Toolchain::for_wasm().unwrap();
-    let bin = sandbox.root.join("cache/judge/toolchains/narrow/bin");
-    std::fs::create_dir_all(&bin).unwrap();
-    symlink(toolchain.rustc(), bin.join("rustc")).unwrap();
-    symlink(toolchain.cargo(), bin.join("cargo")).unwrap();
-    let bundle = || {
-        let mut command = sandbox.command("bundle --lang cpp --no-verify");
-        command
-            .env("PATH", "")
-            .env("XDG_CACHE_HOME", sandbox.root.join("cache"))
-            .env("RUSTUP_HOME", &sandbox.root);
-        Reply::of(command.env("CARGO", toolchain.cargo()).env("RUSTC", toolchain.rustc()))
-    };
-    bundle().expect(1, "judge-core's").expect(1, "rustup toolchain install 1.96.0");
-
-    let exits = r#"#[link(wasm_import_module = "judge")] extern "C" { fn exit(status: i32); }
-        fn main() { unsafe { exit(0) } }"#;
-    sandbox.write("crates/boj-1/src/main.rs", exits);
-    bundle().expect(0, "`usize` has 32 bits").expect(0, "rustup toolchain install 1.96.0");
 }
 
 #[test]

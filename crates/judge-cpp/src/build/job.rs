@@ -1,11 +1,13 @@
 //! Compiles one Cargo package to a module, and explains a failure.
 
+use super::library::{self, Library, TARGET};
 use super::request::{Build, Built, Settings};
-use super::{cargo, library, packages, warnings};
+use super::{cargo, packages, warnings};
 use crate::error::{Reason, Result, failed_to};
-use crate::{substitutes, wasm, wasm32};
+use crate::{substitutes, wasm};
 use cargo_metadata::{Metadata, PackageId};
 use itertools::Itertools;
+use judge_bundle::Bundle;
 use judge_cargo::{Cargo, Compilation};
 use std::env::consts::{FAMILY, OS};
 use std::fs;
@@ -39,14 +41,24 @@ const TARGET_DIR_ALIAS: &str = "target";
 pub(super) struct Job<'a> {
     pub(super) build: &'a Build<'a>,
     pub(super) settings: &'a Settings,
-    /// Always that of the user's package.
+    pub(super) library: &'a Library,
+    /// What Cargo knows of the user's package, also when the shaken file is compiled.
     pub(super) metadata: &'a Metadata,
     pub(super) cargo: Cargo,
     pub(super) target_dir: PathBuf,
     /// The folders whose paths must not show in the module, and what to call each.
     pub(super) local_folders: Vec<(PathBuf, &'static str)>,
-    /// The packages whose code is inside the compiled one's source.
-    pub(super) inlined: Vec<PackageId>,
+    /// The shaken file, if that is compiled in place of the user's package.
+    pub(super) bundle: Option<Bundle>,
+}
+
+/// Which operating system the user's own crates see in their `cfg`.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum System {
+    /// This machine's, as in the native program.
+    Native,
+    /// None, as is true of WebAssembly.
+    Portable,
 }
 
 pub(super) struct Module {
@@ -58,7 +70,7 @@ pub(super) struct Module {
 pub(super) fn metadata(build: &Build, settings: &Settings) -> Result<Metadata> {
     let mut command = users_cargo(build, settings).command("metadata");
     // The user's own flags may name a processor that the target lacks.
-    command.env("CARGO_ENCODED_RUSTFLAGS", "").args(["--filter-platform", target(settings)]);
+    command.env("CARGO_ENCODED_RUSTFLAGS", "").args(["--filter-platform", TARGET]);
     // The bundler resolves the dependencies for this platform.
     command.args(settings.shake.then_some("--filter-platform=x86_64-unknown-linux-gnu"));
     cargo::run(&mut command, judge_cargo::metadata)
@@ -70,14 +82,11 @@ fn users_cargo(build: &Build, settings: &Settings) -> Cargo {
         .with_features(&settings.features, settings.no_default_features)
 }
 
-fn target(settings: &Settings) -> &'static str {
-    if settings.library.is_some() { library::TARGET } else { wasm32::TARGET }
-}
-
 impl<'a> Job<'a> {
     pub(super) fn new(
         build: &'a Build<'a>,
         settings: &'a Settings,
+        library: &'a Library,
         metadata: &'a Metadata,
     ) -> Result<Self> {
         let (cargo, target_dir) =
@@ -89,36 +98,32 @@ impl<'a> Job<'a> {
         Ok(Self {
             build,
             settings,
+            library,
             metadata,
             cargo,
             target_dir,
             local_folders,
-            inlined: Vec::new(),
+            bundle: None,
         })
     }
 
-    /// The inner error is rustc's refusal, for [`Self::explain`].
-    ///
-    /// The user's own code sees `cfg(unix)` and the like as it does natively. If that code cannot
-    /// become C++, its portable alternative is tried.
-    pub(super) fn compile(&self) -> Result<std::result::Result<Module, Compilation>> {
-        if self.settings.library.is_none() {
-            return self.compile_with(&[]);
+    /// Compiles the module. The inner error is rustc's refusal, for [`Self::explain`].
+    pub(super) fn compile(
+        &self,
+        system: System,
+    ) -> Result<std::result::Result<Module, Compilation>> {
+        let mut command = self.command("rustc")?;
+        command.args(["--target", TARGET, "-Zprofile-rustflags"]);
+        if system == System::Native {
+            command.args(self.this_systems_cfg());
         }
-        let native = self.compile_with(&self.this_systems_cfg())?;
-        if native.as_ref().is_ok_and(|module| module.is_translatable) {
-            return Ok(native);
-        }
-        Ok(match self.compile_with(&[])? {
-            Ok(mut portable) if portable.is_translatable || native.is_err() => {
-                portable.built.warnings.push(warnings::other_system());
-                Ok(portable)
-            }
-            _ => native,
-        })
+        command.arg(GETRANDOM_FEATURE);
+        command.env("RUSTC_BOOTSTRAP", "1").env("CARGO_PROFILE_RELEASE_LTO", "fat");
+        let compilation = cargo::compile(&mut command, &self.target_dir, &self.rustc_flags())?;
+        Ok(if compilation.succeeded { Ok(self.read(&compilation)?) } else { Err(compilation) })
     }
 
-    /// The target is to blame only if the same code passes natively.
+    /// Says why a build failed. The target is to blame only if the same code passes natively.
     pub(super) fn explain(&self, failure: &Compilation) -> Reason {
         let flags = self.cfg_flags().collect_vec();
         match self
@@ -136,7 +141,6 @@ impl<'a> Job<'a> {
         let real_place = format!("--> {}/", self.target_dir.display());
         let diagnostics =
             failure.diagnostics.replace(&format!("--> {TARGET_DIR_ALIAS}/"), &real_place);
-        let target = target(self.settings);
         let Some(failed) = &failure.failed_package else { return Reason::Cargo(diagnostics) };
         let package = self.metadata.packages.iter().find(|package| package.id == *failed);
         if let Some(package) = package.filter(|package| !self.is_own(&package.id)) {
@@ -150,7 +154,7 @@ impl<'a> Job<'a> {
             // The rest of another crate's errors would only bury the advice.
             let diagnostics = diagnostics.split("\n\n").next().unwrap_or_default().into();
             let name = package.name.to_string();
-            return Reason::UnsupportedCrate { name, target, advice, diagnostics };
+            return Reason::UnsupportedCrate { name, target: TARGET, advice, diagnostics };
         }
         // These are the words of the one rustc that builds for wasm64.
         if diagnostics.contains("inline assembly is not stable yet on this architecture") {
@@ -158,7 +162,7 @@ impl<'a> Job<'a> {
             let place = diagnostics.split("  = ").next().unwrap_or_default();
             return Reason::Assembly { diagnostics: place.trim_end().into() };
         }
-        Reason::NativeOnly { target, diagnostics }
+        Reason::NativeOnly { target: TARGET, diagnostics }
     }
 
     fn is_own(&self, id: &PackageId) -> bool {
@@ -197,22 +201,6 @@ impl<'a> Job<'a> {
         Ok(command)
     }
 
-    fn compile_with(
-        &self,
-        cargo_flags: &[String],
-    ) -> Result<std::result::Result<Module, Compilation>> {
-        let mut command = self.command("rustc")?;
-        command.args(["--target", target(self.settings)]).args(cargo_flags);
-        if self.settings.library.is_some() {
-            command.env("RUSTC_BOOTSTRAP", "1").env("CARGO_PROFILE_RELEASE_LTO", "fat");
-            command.args(["-Zprofile-rustflags", GETRANDOM_FEATURE]);
-        } else {
-            command.env("CARGO_PROFILE_RELEASE_LTO", "false");
-        }
-        let compilation = cargo::compile(&mut command, &self.target_dir, &self.rustc_flags())?;
-        Ok(if compilation.succeeded { Ok(self.read(&compilation)?) } else { Err(compilation) })
-    }
-
     fn cfg_flags(&self) -> impl Iterator<Item = String> {
         self.settings.cfg.iter().map(|name| format!("--cfg={name}"))
     }
@@ -220,14 +208,8 @@ impl<'a> Job<'a> {
     fn rustc_flags(&self) -> Vec<String> {
         let common = cargo::RELEASE_FLAGS.into_iter().chain(LINKER_FLAGS);
         let mut flags = common.map(String::from).chain(self.cfg_flags()).collect_vec();
-        match &self.settings.library {
-            Some(library) => {
-                flags
-                    .extend(library::PANIC_FLAGS.into_iter().chain(WASM64_FLAGS).map(String::from));
-                flags.push(format!("--sysroot={}", library.sysroot.display()));
-            }
-            None => flags.extend(wasm32::FLAGS.map(String::from)),
-        }
+        flags.extend(library::PANIC_FLAGS.into_iter().chain(WASM64_FLAGS).map(String::from));
+        flags.push(format!("--sysroot={}", self.library.sysroot.display()));
         // rustc takes the last match, which must be the innermost folder.
         let target_dir = (self.target_dir.clone(), TARGET_DIR_ALIAS);
         let folders = self.local_folders.iter().chain([&target_dir]);
@@ -245,15 +227,21 @@ impl<'a> Job<'a> {
 
         // A module that cannot be read is for the translator to refuse.
         let module = wasm::Module::parse(&wasm).ok();
-        let warnings = module.iter().flat_map(warnings::of_notes).collect();
+        let mut warnings = module.iter().flat_map(warnings::of_notes).collect_vec();
+        warnings.extend(self.bundle.iter().flat_map(|bundle| bundle.warnings.clone()));
         let is_translatable = module.is_some_and(|it| substitutes::provides_all_imports(&it));
 
-        let linked = artifacts.iter().filter(|it| cargo::is_for(target(self.settings), it));
-        let used = linked.map(|it| &it.package_id).chain(&self.inlined).collect_vec();
+        let linked = artifacts.iter().filter(|it| cargo::is_for(TARGET, it));
+        let bundled = self.bundle.iter().flat_map(|bundle| &bundle.packages);
+        let inlined = bundled.filter(|it| it.external_name.is_none()).map(|it| &it.id);
+        let used = linked.map(|it| &it.package_id.repr).chain(inlined).collect_vec();
         let foreign = (self.metadata.packages.iter())
-            .filter(|package| used.contains(&&package.id) && !self.is_own(&package.id));
+            .filter(|package| used.contains(&&package.id.repr) && !self.is_own(&package.id));
         let notices = packages::notices(foreign);
-        let built = Built { wasm, notices, warnings, bundled_files: Vec::new(), bundle: None };
+        let root = self.metadata.workspace_root.as_std_path();
+        let files = self.bundle.iter().flat_map(|bundle| &bundle.files);
+        let bundled_files = files.map(|file| root.join(file)).collect();
+        let built = Built { wasm, notices, warnings, bundled_files, bundle: self.bundle.clone() };
         Ok(Module { built, is_translatable })
     }
 }

@@ -2,7 +2,7 @@
 
 use cargo_metadata::{DependencyKind, Metadata, NodeDep, Package, PackageId};
 use itertools::Itertools;
-use judge_notices::Credit;
+use judge_bundle::notices::{self, Credit};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -22,7 +22,7 @@ pub(super) fn parent_folders(
 /// The notices of std and of these packages.
 pub(super) fn notices<'a>(packages: impl Iterator<Item = &'a Package>) -> String {
     let credits = packages.filter_map(Credit::of).collect_vec();
-    format!("{STD_NOTICE}\n{}", judge_notices::together(&credits))
+    format!("{STD_NOTICE}\n{}", notices::together(&credits))
 }
 
 /// The packages that have `package` as a normal dependency.

@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 pub struct Build<'a> {
     /// The Cargo to run.
     pub cargo: &'a Path,
-    /// The compiler that made the [`Library`]; without one, a stable compiler that has the
-    /// `wasm32-unknown-unknown` target.
+    /// The compiler that made the [`Library`].
     pub rustc: &'a Path,
     /// The package's own `Cargo.toml`.
     pub manifest_path: &'a Path,
@@ -23,8 +22,7 @@ pub struct Build<'a> {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Settings {
-    /// With it, any ordinary program builds. Without it the build is for wasm32, which is
-    /// deprecated: there `usize` has 32 bits and only `judge-core` can read and write.
+    /// The standard library to build against. A build without one is an error.
     pub library: Option<Library>,
     /// Cargo features to turn on.
     pub features: Vec<String>,
@@ -36,8 +34,7 @@ pub struct Settings {
     /// user's own: they see this machine's `cfg(unix)` and the like, and get no licence notice.
     pub is_wrapper: bool,
     /// Whether to compile only what `judge-bundle` finds that `main` reaches, so that the rest need
-    /// not build for WebAssembly. Where that gives no module, the whole package is compiled. It
-    /// applies to a binary that is built with a [`Library`].
+    /// not build for WebAssembly. Where that gives no module, the whole package is compiled.
     pub shake: bool,
 }
 

@@ -1,12 +1,12 @@
-//! Compiles the file that the bundler makes of what `main` reaches.
+//! Writes a package around the file that the bundler makes of what `main` reaches.
 //!
 //! The file holds the user's own crates. Those of crates.io stay dependencies of a generated
 //! package, if the file names them: so they are compiled once, and see the target as it is.
 
-use super::job::{Job, Module};
+use super::job::Job;
 use super::{packages, target_features};
 use crate::error::{Reason, Result, failed_to};
-use cargo_metadata::{Package, PackageId};
+use cargo_metadata::{Metadata, Package, PackageId};
 use itertools::Itertools;
 use judge_bundle::{Bundle, Edition, Options, ProvidedCrate};
 use judge_cargo::Cargo;
@@ -18,39 +18,36 @@ use toml::{Table, toml};
 const TARGET_CFG: [&str; 3] =
     [r#"target_arch="wasm64""#, r#"target_family="wasm""#, r#"target_os="unknown""#];
 
-pub(super) fn compile(whole: &Job) -> Result<Module> {
-    let metadata = whole.metadata;
-    let local = metadata.packages.iter().filter(|package| !is_from_crates_io(package));
-    let mut to_inline = local.map(|package| &package.id).collect_vec();
-    let mut first_failure = None;
-    loop {
-        // A crate cannot be left to Cargo if it is built on one that is in the file.
-        let inlined = packages::with_users(metadata, to_inline.clone());
-        let external = metadata.packages.iter().filter(|package| !inlined.contains(&package.id));
-        let bundle = match bundle(whole, external) {
-            Ok(bundle) => bundle,
-            Err(error) => return Err(first_failure.unwrap_or(error)),
-        };
-        let job = write_package(whole, &bundle)?;
-        let failure = match job.compile()? {
-            Ok(mut module) => {
-                let root = metadata.workspace_root.as_std_path();
-                module.built.bundled_files = bundle.files.iter().map(|it| root.join(it)).collect();
-                module.built.warnings.extend(bundle.warnings.clone());
-                module.built.bundle = Some(bundle);
-                return Ok(module);
-            }
-            Err(failure) => failure,
-        };
-        let reason = first_failure.unwrap_or_else(|| job.explain(&failure));
-        // What is reached of a crate may build where the whole of it does not.
-        let is_failed = |id: &&PackageId| Some(*id) == failure.failed_package.as_ref();
-        match metadata.packages.iter().map(|package| &package.id).find(is_failed) {
-            Some(failed) if !inlined.contains(failed) => to_inline.push(failed),
-            _ => return Err(reason),
+/// The packages that are left to Cargo, rather than inlined in the file.
+pub(super) struct External<'a> {
+    metadata: &'a Metadata,
+    packages: Vec<&'a Package>,
+}
+
+impl<'a> External<'a> {
+    /// Every package that can be left to Cargo.
+    pub(super) fn all(metadata: &'a Metadata) -> Self {
+        let mut external = Self { metadata, packages: metadata.packages.iter().collect() };
+        for local in metadata.packages.iter().filter(|package| !is_from_crates_io(package)) {
+            external.remove(&local.id);
         }
-        first_failure = Some(reason);
+        external
     }
+
+    /// Has a package inlined, and with it all that are built on it. Returns whether it was external.
+    pub(super) fn remove(&mut self, id: &PackageId) -> bool {
+        let was_external = self.packages.iter().any(|package| package.id == *id);
+        if was_external {
+            let inlined = packages::with_users(self.metadata, vec![id]);
+            self.packages.retain(|package| !inlined.contains(&package.id));
+        }
+        was_external
+    }
+}
+
+/// Bundles the user's package, and returns the job that compiles the file.
+pub(super) fn job<'a>(whole: &Job<'a>, external: &External) -> Result<Job<'a>> {
+    write_package(whole, bundle(whole, external.packages.iter().copied())?)
 }
 
 fn is_from_crates_io(package: &Package) -> bool {
@@ -77,7 +74,7 @@ fn bundle<'a>(job: &Job, external: impl Iterator<Item = &'a Package>) -> Result<
 
 /// Gives the job that compiles it. Its flags depend on no path of the user's, so that all problems
 /// share the compiled dependencies.
-fn write_package<'a>(whole: &Job<'a>, bundle: &Bundle) -> Result<Job<'a>> {
+fn write_package<'a>(whole: &Job<'a>, bundle: Bundle) -> Result<Job<'a>> {
     let Job { build, metadata, .. } = *whole;
     let target_dir = whole.target_dir.join("shaken");
     let package = metadata.root_package().map_or("", |package| &package.name);
@@ -86,19 +83,17 @@ fn write_package<'a>(whole: &Job<'a>, bundle: &Bundle) -> Result<Job<'a>> {
     let (source, manifest_path) = (folder.join("bundled.rs"), folder.join("package/Cargo.toml"));
     let text = target_features::remove(&bundle.source);
     write_if_changed(&source, text.as_bytes())?;
-    write_if_changed(&manifest_path, manifest(whole, package, &source, bundle).as_bytes())?;
+    write_if_changed(&manifest_path, manifest(whole, package, &source, &bundle).as_bytes())?;
     // It keeps the versions of the indirect dependencies, and spares Cargo the network.
     let lock = metadata.workspace_root.as_std_path().join("Cargo.lock");
     let lock = fs::read(&lock).map_err(failed_to("read", &lock))?;
     write_if_changed(&manifest_path.with_file_name("Cargo.lock"), &lock)?;
 
-    let inlined = bundle.packages.iter().filter(|it| it.external_name.is_none());
-    let inlined = inlined.map(|package| PackageId { repr: package.id.clone() }).collect();
     Ok(Job {
         cargo: Cargo::new(&manifest_path).with_toolchain(build.cargo, build.rustc),
         target_dir,
         local_folders: packages::parent_folders(metadata, is_from_crates_io),
-        inlined,
+        bundle: Some(bundle),
         ..*whole
     })
 }

@@ -4,7 +4,6 @@ use crate::error::{Reason, Result};
 use crate::ir::Type::{I32, I64};
 use crate::ir::{Callee, Signature, Stmt};
 use crate::wasm::Module;
-use crate::wasm32;
 use wasmparser::Import;
 
 /// The module in which the linker puts a function that nothing defines.
@@ -25,7 +24,7 @@ pub(crate) fn for_import(import: &Import, signature: &Signature) -> Result<Vec<S
         return Ok(vec![Stmt::Return(None)]);
     }
     let function = match module {
-        "judge" => provided(name, signature).or_else(|| wasm32::import(name, signature)),
+        "judge" => provided(name, signature),
         C_FUNCTIONS => entropy(name, signature),
         _ => None,
     };

@@ -5,20 +5,11 @@ mod imports;
 
 pub(crate) use imports::{SWAP_STACK, for_import, has_note, provides_all_imports};
 
-use crate::error::Result;
 use crate::ir::{Callee, Signature, Stmt};
 use crate::wasm::Memory;
-use crate::wasm32;
 
 /// The body to use instead of the one that a function with this demangled name has.
-pub(crate) fn for_symbol(
-    name: &str,
-    signature: &Signature,
-    memory: Memory,
-) -> Result<Option<Vec<Stmt>>> {
-    match builtins::function(name, signature, memory.address_type()) {
-        Some(function) => Ok(Some(signature.forward_to(Callee::Instruction(function)))),
-        None if memory.is_64_bit => Ok(None),
-        None => wasm32::body(name, signature),
-    }
+pub(crate) fn for_symbol(name: &str, signature: &Signature, memory: Memory) -> Option<Vec<Stmt>> {
+    let function = builtins::function(name, signature, memory.address_type())?;
+    Some(signature.forward_to(Callee::Instruction(function)))
 }

@@ -2,15 +2,16 @@
 #![cfg(all(unix, target_arch = "x86_64"))]
 
 use crate::compiler::{Executable, STRICT, run};
-use crate::fixtures::Route::Wasm64;
-use crate::fixtures::{REFUSED_WORDS, TARGET_DIR, assert_fit_for_a_judge, options, run_limited};
+use crate::fixtures::{
+    self, REFUSED_WORDS, TARGET_DIR, assert_fit_for_a_judge, options, run_limited,
+};
 use judge_cpp::{Built, Error, translate};
 use rstest::rstest;
 use std::fs;
 use std::path::Path;
 
 fn build(package: &Path, binary: &str, target_dir: &Path) -> Result<Built, Error> {
-    Wasm64.build_with(&package.join("Cargo.toml"), binary, target_dir, |it| it.shake = true)
+    fixtures::build_with(&package.join("Cargo.toml"), binary, target_dir, |it| it.shake = true)
 }
 
 fn file_from(built: &Built) -> Result<String, Error> {

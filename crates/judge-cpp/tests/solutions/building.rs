@@ -1,8 +1,7 @@
 //! What the builds promise.
 
-use crate::fixtures::Route::{self, Wasm32, Wasm64};
-use crate::fixtures::pinned_toolchain;
-use judge_cpp::{Build, Library};
+use crate::fixtures::{self, pinned_toolchain};
+use judge_cpp::{Build, Library, Settings};
 use rstest::rstest;
 use std::fs;
 use std::path::Path;
@@ -35,37 +34,32 @@ fn checkout(main: &str) -> TempDir {
     root
 }
 
-fn build_app(route: Route, root: &Path) -> Result<Vec<u8>, judge_cpp::Error> {
-    Ok(route.build(&root.join("app/Cargo.toml"), "app", &root.join("out"))?.wasm)
+fn build_app(root: &Path) -> Result<Vec<u8>, judge_cpp::Error> {
+    Ok(fixtures::build(&root.join("app/Cargo.toml"), "app", &root.join("out"))?.wasm)
 }
 
-#[rstest]
-#[ignore = "needs the toolchains for C++ builds"]
-fn two_checkouts_give_the_same_bytes(#[values(Wasm32, Wasm64)] route: Route) {
+#[test]
+#[ignore = "needs the toolchain for C++ builds"]
+fn two_checkouts_give_the_same_bytes() {
     let main = "fn main() { assert_eq!(kit::sixth(std::hint::black_box(2)).0, 3) }";
-    let [first, second] = [(); 2].map(|()| build_app(route, checkout(main).path()).unwrap());
+    let [first, second] = [(); 2].map(|()| build_app(checkout(main).path()).unwrap());
     let text = String::from_utf8_lossy(&first);
     assert!(text.contains("made.rs") && !text.contains("a checkout"));
     assert!(first == second);
 }
 
 #[rstest]
-#[case::too_wide(Wasm32, "let _: usize = 1 << 40;", "will overflow", true)]
-#[case::mistake(Wasm64, "let _: u8 = true;", "mismatched types", false)]
-#[cfg_attr(unix, case::os(Wasm64, "use std::os::unix::net;", "net", true))]
-#[cfg_attr(
-    target_arch = "x86_64",
-    case::arch(Wasm64, "use std::arch::x86_64::__m256i;", "x86_64", true)
-)]
-#[ignore = "needs the toolchains for C++ builds"]
+#[case::mistake("let _: u8 = true;", "mismatched types", false)]
+#[cfg_attr(unix, case::os("use std::os::unix::net;", "net", true))]
+#[cfg_attr(target_arch = "x86_64", case::arch("use std::arch::x86_64::__m256i;", "x86_64", true))]
+#[ignore = "needs the toolchain for C++ builds"]
 fn a_compile_error_blames_the_target_only_if_it_is_at_fault(
-    #[case] route: Route,
     #[case] code: &str,
     #[case] diagnostic: &str,
     #[case] is_the_target: bool,
 ) {
     let root = checkout(&format!("fn main() {{ {code} }}"));
-    let message = build_app(route, root.path()).unwrap_err().to_string();
+    let message = build_app(root.path()).unwrap_err().to_string();
     assert!(message.contains(diagnostic) && message.contains("main.rs:1"), "{message}");
     assert_eq!(message.contains("builds natively, but"), is_the_target, "{message}");
 }
@@ -95,7 +89,8 @@ fn a_compile_error_blames_the_target_only_if_it_is_at_fault(
 fn a_possible_difference_gets_a_warning(#[case] code: &str, #[case] warning: &str) {
     let root = checkout(&format!("fn main() {{ {code} }}"));
     let built =
-        Wasm64.build(&root.path().join("app/Cargo.toml"), "app", &root.path().join("out")).unwrap();
+        fixtures::build(&root.path().join("app/Cargo.toml"), "app", &root.path().join("out"))
+            .unwrap();
     assert!(String::from_utf8_lossy(&built.wasm).contains("taken"));
     let warnings = built.warnings.concat();
     assert!(warnings.contains(warning) && warnings.is_empty() == warning.is_empty(), "{warnings}");
@@ -116,7 +111,7 @@ fn a_crate_without_support_is_named_with_what_brings_it() {
     write("kit/Cargo.toml", "[package]\nname = 'kit'\n[dependencies]\ndice.path = '../dice'");
     write("dice/Cargo.toml", "[package]\nname = 'dice'");
     write("dice/src/lib.rs", "#[cfg(target_family = \"wasm\")] compile_error!(\"no entropy\");");
-    let message = build_app(Wasm64, root.path()).unwrap_err().to_string();
+    let message = build_app(root.path()).unwrap_err().to_string();
     for part in ["the crate `dice` has no support", "comes with `kit`", "no entropy"] {
         assert!(message.contains(part), "{message}");
     }
@@ -137,8 +132,7 @@ fn only_the_pinned_toolchain_builds_the_library() {
 }
 
 #[test]
-#[expect(deprecated)]
-fn a_missing_cargo_is_named() {
+fn a_build_without_a_library_is_an_error() {
     let missing = Path::new("no-such-cargo");
     let build = Build {
         cargo: missing,
@@ -147,12 +141,8 @@ fn a_missing_cargo_is_named() {
         binary: "app",
         target_dir: "unused".as_ref(),
     };
-    assert!(
-        judge_cpp::build_wasm(&build)
-            .unwrap_err()
-            .to_string()
-            .starts_with("cannot run no-such-cargo")
-    );
+    let error = judge_cpp::build(&build, &Settings::default()).unwrap_err();
+    assert!(error.to_string().contains("`Library::prepare`"), "{error}");
 }
 
 #[test]
@@ -170,7 +160,7 @@ fn a_wrapper_without_main_keeps_its_exports_and_imports() {
         .unwrap();
     let kit = "#[cfg(any(unix, windows))] pub fn sixth(n: u8) -> (u8,) { (6 / n,) }";
     fs::write(root.path().join("kit/src/lib.rs"), kit).unwrap();
-    let built = Wasm64.build_with(
+    let built = fixtures::build_with(
         &root.path().join("app/Cargo.toml"),
         "app",
         &root.path().join("out"),

@@ -2,8 +2,9 @@
 #![cfg(unix)]
 
 use crate::compiler::Executable;
-use crate::fixtures::Route::Wasm64;
-use crate::fixtures::{REFUSED_WORDS, TARGET_DIR, assert_fit_for_a_judge, options, run_limited};
+use crate::fixtures::{
+    self, REFUSED_WORDS, TARGET_DIR, assert_fit_for_a_judge, options, run_limited,
+};
 use judge_cpp::{Options, translate};
 use rstest::rstest;
 use std::io::Write;
@@ -19,7 +20,7 @@ const CLANG: &str = "-O2 -std=c++17 -stdlib=libc++ -march=native";
 fn translation(name: &str, mut options: Options) -> String {
     let manifest = Path::new(PACKAGE).join("Cargo.toml");
     let target_dir = Path::new(TARGET_DIR).join("Wasm64");
-    let built = Wasm64.build_with(&manifest, name, &target_dir, |it| it.shake = true).unwrap();
+    let built = fixtures::build_with(&manifest, name, &target_dir, |it| it.shake = true).unwrap();
     options.notices = built.notices;
     translate(&built.wasm, &options).unwrap()
 }

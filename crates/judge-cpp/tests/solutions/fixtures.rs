@@ -14,12 +14,6 @@ pub(crate) const REFUSED_WORDS: [&str; 7] =
 pub(crate) const TARGET_DIR: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/judge-cpp");
 const PROGRAMS: &str = "tests/fixtures/programs/Cargo.toml";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Route {
-    Wasm32,
-    Wasm64,
-}
-
 pub(crate) fn options(title: &str, refused_words: &[&str]) -> Options {
     let mut options = Options::default();
     options.title = title.into();
@@ -33,59 +27,42 @@ pub(crate) fn pinned_toolchain() -> Toolchain {
     FOUND.clone().expect("`scripts/setup cpp` has been run")
 }
 
-impl Route {
-    pub(crate) fn toolchain(self) -> Toolchain {
-        match self {
-            Self::Wasm32 => Toolchain::for_wasm().expect("`scripts/setup wasm32` has been run"),
-            Self::Wasm64 => pinned_toolchain(),
-        }
-    }
+pub(crate) fn build(manifest_path: &Path, binary: &str, target_dir: &Path) -> Result<Built, Error> {
+    build_with(manifest_path, binary, target_dir, |_| {})
+}
 
-    pub(crate) fn build(
-        self,
-        manifest_path: &Path,
-        binary: &str,
-        target_dir: &Path,
-    ) -> Result<Built, Error> {
-        self.build_with(manifest_path, binary, target_dir, |_| {})
-    }
+pub(crate) fn build_with(
+    manifest_path: &Path,
+    binary: &str,
+    target_dir: &Path,
+    adjust: impl FnOnce(&mut Settings),
+) -> Result<Built, Error> {
+    let toolchain = pinned_toolchain();
+    let (cargo, rustc) = (&toolchain.cargo(), &toolchain.rustc());
+    let cache = judge_cargo::cache_folder("libraries").unwrap();
+    let mut settings = Settings::default();
+    settings.library = Some(Library::prepare(cargo, rustc, &cache, || {}).unwrap());
+    adjust(&mut settings);
+    judge_cpp::build(&Build { cargo, rustc, manifest_path, binary, target_dir }, &settings)
+}
 
-    pub(crate) fn build_with(
-        self,
-        manifest_path: &Path,
-        binary: &str,
-        target_dir: &Path,
-        adjust: impl FnOnce(&mut Settings),
-    ) -> Result<Built, Error> {
-        let toolchain = self.toolchain();
-        let (cargo, rustc) = (&toolchain.cargo(), &toolchain.rustc());
-        let cache = judge_cargo::cache_folder("libraries").unwrap();
-        let mut settings = Settings::default();
-        settings.library =
-            (self == Self::Wasm64).then(|| Library::prepare(cargo, rustc, &cache, || {}).unwrap());
-        adjust(&mut settings);
-        judge_cpp::build(&Build { cargo, rustc, manifest_path, binary, target_dir }, &settings)
-    }
+/// One of the binaries in `tests/fixtures/programs`.
+pub(crate) fn wasm(name: &str) -> Vec<u8> {
+    let target_dir = Path::new(TARGET_DIR).join("Wasm64");
+    build(PROGRAMS.as_ref(), name, &target_dir).unwrap().wasm
+}
 
-    /// One of the binaries in `tests/fixtures/programs`.
-    pub(crate) fn wasm(self, name: &str) -> Vec<u8> {
-        let target_dir = Path::new(TARGET_DIR).join(format!("{self:?}"));
-        self.build(PROGRAMS.as_ref(), name, &target_dir).unwrap().wasm
-    }
+/// Its translation or its refusal, made once for all tests.
+pub(crate) fn cpp(name: &str) -> Result<String, String> {
+    type Made = Arc<OnceLock<Result<String, String>>>;
+    static MADE: LazyLock<Mutex<HashMap<String, Made>>> = LazyLock::new(Mutex::default);
+    let made = MADE.lock().unwrap().entry(name.into()).or_default().clone();
+    let make = || translate(&wasm(name), &options(name, &REFUSED_WORDS));
+    made.get_or_init(|| make().map_err(|error| error.to_string())).clone()
+}
 
-    /// Its translation or its refusal, made once for all tests.
-    pub(crate) fn cpp(self, name: &str) -> Result<String, String> {
-        type Made = Arc<OnceLock<Result<String, String>>>;
-        static MADE: LazyLock<Mutex<HashMap<(Route, String), Made>>> =
-            LazyLock::new(Mutex::default);
-        let made = MADE.lock().unwrap().entry((self, name.into())).or_default().clone();
-        let make = || translate(&self.wasm(name), &options(name, &REFUSED_WORDS));
-        made.get_or_init(|| make().map_err(|error| error.to_string())).clone()
-    }
-
-    pub(crate) fn compile(self, name: &str, flags: &str) -> Executable {
-        Executable::compile(&self.cpp(name).unwrap(), flags)
-    }
+pub(crate) fn compile(name: &str, flags: &str) -> Executable {
+    Executable::compile(&cpp(name).unwrap(), flags)
 }
 
 pub(crate) fn native(name: &str) -> PathBuf {

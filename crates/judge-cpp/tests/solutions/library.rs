@@ -2,8 +2,9 @@
 #![cfg(unix)]
 
 use crate::compiler::{Executable, SANITIZED, STRICT};
-use crate::fixtures::Route::Wasm64;
-use crate::fixtures::{REFUSED_WORDS, TARGET_DIR, assert_fit_for_a_judge, options, run_limited};
+use crate::fixtures::{
+    self, REFUSED_WORDS, TARGET_DIR, assert_fit_for_a_judge, options, run_limited,
+};
 use judge_cpp::{Options, translate_library};
 use rstest::rstest;
 use std::path::Path;
@@ -15,7 +16,7 @@ const CALLER: &str = include_str!("../fixtures/library/caller.cpp");
 fn translation(feature: &str, options: &Options) -> Result<String, String> {
     let manifest = Path::new("tests/fixtures/library/Cargo.toml");
     let target_dir = Path::new(TARGET_DIR).join(format!("library-{feature}"));
-    let built = Wasm64.build_with(manifest, "library", &target_dir, |settings| {
+    let built = fixtures::build_with(manifest, "library", &target_dir, |settings| {
         settings.features.extend((!feature.is_empty()).then(|| feature.into()));
     });
     translate_library(&built.unwrap().wasm, options).map_err(|error| error.to_string())

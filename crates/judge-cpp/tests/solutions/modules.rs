@@ -14,9 +14,9 @@ fn encode(text: &str) -> Vec<u8> {
 fn printer(bytes: &[u8]) -> Vec<u8> {
     let escaped: String = bytes.iter().map(|byte| format!("\\{byte:02x}")).collect();
     encode(&format!(
-        r#"(import "judge" "write" (func $write (param i32 i32 i32) (result i32)))
-        (memory 4) (data (i32.const 9) "{escaped}")
-        (func (export "main") (result i32) (call $write (i32.const 1) (i32.const 9) (i32.const {})))"#,
+        r#"(import "judge" "write" (func $write (param i32 i64 i64)))
+        (memory i64 4) (data (i64.const 9) "{escaped}")
+        (func (export "main") (call $write (i32.const 1) (i64.const 9) (i64.const {})))"#,
         bytes.len()
     ))
 }
@@ -37,7 +37,6 @@ fn printer(bytes: &[u8]) -> Vec<u8> {
 #[case::stray_data(r#"(memory 1) (data (i32.const 65536) "a")"#, "does not fit")]
 #[case::no_main("(func)", "no `main`")]
 #[case::odd_main(r#"(func (export "main") (param f32))"#, "no `main`")]
-#[case::no_streams(r#"(func (export "main"))"#, "through judge-core")]
 #[case::libc(r#"(import "env" "getchar" (func)) (export "main" (func 0))"#, "`getchar`")]
 #[case::odd_import(r#"(import "judge" "read" (func)) (export "main" (func 0))"#, "`judge.read`")]
 fn a_refusal_names_the_cause(#[case] module: &str, #[case] cause: &str) {

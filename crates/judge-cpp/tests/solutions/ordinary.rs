@@ -2,8 +2,7 @@
 #![cfg(unix)]
 
 use crate::compiler::{Executable, SANITIZED, STRICT, run};
-use crate::fixtures::Route::Wasm64;
-use crate::fixtures::{assert_alike, assert_fit_for_a_judge, native, run_limited};
+use crate::fixtures::{self, assert_alike, assert_fit_for_a_judge, native, run_limited};
 use rstest::rstest;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
@@ -16,7 +15,7 @@ const SWEA_STACK: &str = "ulimit -s 1024";
 fn threads_behave_as_natively(
     #[values("-O2 -pedantic-errors --std=c++0x", SANITIZED)] flags: &str,
 ) {
-    let executable = Wasm64.compile("threads", flags);
+    let executable = fixtures::compile("threads", flags);
     let cpp = |input| run_limited(&executable.path(), input, SWEA_STACK);
     for input in ["locals", "exit", "sharing", "clocks", "shallow", "deep"] {
         assert_eq!(cpp(input), run(&native("threads"), input), "{input}");
@@ -33,7 +32,7 @@ fn threads_behave_as_natively(
 #[test]
 #[ignore = "needs g++ and the toolchain for C++ builds"]
 fn floats_are_printed_and_parsed_as_natively() {
-    let executable = Wasm64.compile("decimal", SANITIZED);
+    let executable = fixtures::compile("decimal", SANITIZED);
     let [cpp, rust] = [executable.path(), native("decimal")].map(|program| run(&program, "5000"));
     assert!(cpp.status.success(), "{}", String::from_utf8_lossy(&cpp.stderr));
     let [cpp, rust] = [&cpp, &rust].map(|output| str::from_utf8(&output.stdout).unwrap());
@@ -44,7 +43,7 @@ fn floats_are_printed_and_parsed_as_natively() {
 #[rstest]
 #[ignore = "needs g++ and the toolchain for C++ builds"]
 fn streams_work_from_a_file_and_in_a_dialogue(#[values(STRICT, SANITIZED)] flags: &str) {
-    let executable = Wasm64.compile("streams", flags);
+    let executable = fixtures::compile("streams", flags);
     let long = "한\0".repeat(40_000);
     for input in ["é\r\na\nb\nabcdefg;rest", "", &format!("{long}\n{long}\n\nabcde{long};{long}")]
     {
@@ -67,8 +66,8 @@ fn streams_work_from_a_file_and_in_a_dialogue(#[values(STRICT, SANITIZED)] flags
 #[cfg(target_os = "linux")]
 #[ignore = "needs g++ and the toolchain for C++ builds"]
 fn a_recursive_closure_stays_small_and_its_stack_leaves_room_for_the_heap() {
-    assert_fit_for_a_judge(&Wasm64.cpp("closure").unwrap(), 25_000);
-    let (executable, input) = (Wasm64.compile("closure", "-O0"), "x".repeat(30_000));
+    assert_fit_for_a_judge(&fixtures::cpp("closure").unwrap(), 25_000);
+    let (executable, input) = (fixtures::compile("closure", "-O0"), "x".repeat(30_000));
     let expected = run(&native("closure"), &input);
     assert_eq!(run_limited(&executable.path(), &input, "ulimit -v 262144"), expected);
 
@@ -90,14 +89,14 @@ fn a_recursive_closure_stays_small_and_its_stack_leaves_room_for_the_heap() {
 #[case("uses_catch", "`std::panic::catch_unwind`")]
 #[ignore = "needs the toolchain for C++ builds"]
 fn what_cannot_work_is_refused(#[case] name: &str, #[case] cause: &str) {
-    let message = Wasm64.cpp(name).unwrap_err();
+    let message = fixtures::cpp(name).unwrap_err();
     assert!(message.contains(cause), "{message}");
 }
 
 #[test]
 #[ignore = "needs g++ and the toolchain for C++ builds"]
 fn the_parts_for_windows_are_valid_cpp() {
-    let file = Wasm64.cpp("threads").unwrap();
+    let file = fixtures::cpp("threads").unwrap();
     assert!(file.contains("#ifdef _WIN32"));
     Executable::compile(&file.replace("#ifdef _WIN32", "#if 1"), "-D__stdcall= -fsyntax-only");
 }
@@ -107,7 +106,8 @@ fn the_parts_for_windows_are_valid_cpp() {
 #[ignore = "needs g++ and the toolchain for C++ builds"]
 fn x87_is_refused_only_where_there_are_floats() {
     let flags = "-mfpmath=387 -fsyntax-only";
-    let complaint = Executable::try_compile(&Wasm64.cpp("floats").unwrap(), flags).err().unwrap();
+    let complaint =
+        Executable::try_compile(&fixtures::cpp("floats").unwrap(), flags).err().unwrap();
     assert!(complaint.contains("does not round as Rust does"), "{complaint}");
-    Wasm64.compile("returns_status", flags);
+    fixtures::compile("returns_status", flags);
 }

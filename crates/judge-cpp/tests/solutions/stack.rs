@@ -2,8 +2,7 @@
 #![cfg(target_os = "linux")]
 
 use crate::compiler::{Executable, SANITIZED, STRICT};
-use crate::fixtures::Route::Wasm64;
-use crate::fixtures::{native, options, peak_kb, run_limited};
+use crate::fixtures::{self, native, options, peak_kb, run_limited};
 use judge_cpp::{Exhaustion, Options, translate};
 use rstest::rstest;
 
@@ -11,13 +10,13 @@ const SMALL_STACK: &str = "ulimit -s 1024";
 const LARGE_STACK: &str = "ulimit -s 524288";
 
 fn compile(options: &Options, flags: &str) -> Executable {
-    Executable::compile(&translate(&Wasm64.wasm("recursion"), options).unwrap(), flags)
+    Executable::compile(&translate(&fixtures::wasm("recursion"), options).unwrap(), flags)
 }
 
 #[rstest]
 #[ignore = "needs g++ and the toolchain for C++ builds"]
 fn recursion_needs_no_thread_on_a_small_stack(#[values(STRICT, SANITIZED)] flags: &str) {
-    let executable = Wasm64.compile("recursion", flags);
+    let executable = fixtures::compile("recursion", flags);
     for input in ["memoised 100000", "mutual 3", "mutual 100000", "list 100000"] {
         let expected = run_limited(&native("recursion"), input, LARGE_STACK);
         assert!(expected.status.success());

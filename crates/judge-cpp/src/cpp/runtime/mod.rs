@@ -13,7 +13,6 @@ use super::tokens::tokens;
 use crate::exhaustion::Exhaustion;
 use crate::options::Options;
 use crate::program::Program;
-use crate::wasm32;
 use itertools::Itertools;
 use std::collections::HashSet;
 
@@ -36,18 +35,19 @@ pub(super) fn for_library(code: &str, program: &Program, options: &Options) -> (
 /// `host` defines the output and the ways to end.
 fn runtime(host: &str, program: &Program, options: &Options) -> String {
     let Program { memory, data, pointers, .. } = program;
-    let (addressing, wasm32) = match pointers {
+    let addressing = match pointers {
         Some(pointers) => {
             let stack = options.stack_allocation();
-            let statics = [include_str!("pointers.hpp"), include_str!("stack.hpp")]
+            [include_str!("pointers.hpp"), include_str!("stack.hpp")]
                 .concat()
                 .replace("STATIC_ALIGNMENT", &pointers.alignment.to_string())
                 .replace("STATIC_BYTES", &(data.start + data.bytes.len() as u64 + 1).to_string())
                 .replace("LEAST_STACK_BYTES", &stack.start().to_string())
-                .replace("MOST_STACK_BYTES", &stack.end().to_string());
-            (statics, "")
+                .replace("MOST_STACK_BYTES", &stack.end().to_string())
         }
-        None => (wasm32::linear_memory(*memory), wasm32::RUNTIME),
+        None => include_str!("linear.hpp")
+            .replace("INITIAL_PAGES", &memory.pages.to_string())
+            .replace("MAX_PAGES", &memory.max_pages.to_string()),
     };
     let parts = [
         include_str!("base.hpp"),
@@ -63,7 +63,6 @@ fn runtime(host: &str, program: &Program, options: &Options) -> String {
         include_str!("floats.hpp"),
         include_str!("decimal.hpp"),
         include_str!("entropy.hpp"),
-        wasm32,
     ];
     parts.concat().replace("ADDRESS", type_name(memory.address_type()))
 }

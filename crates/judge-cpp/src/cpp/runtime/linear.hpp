@@ -1,4 +1,5 @@
-// An address is a place in one growing memory. Its limits are filled in as text.
+// The memory of a module without relocations, such as those of the WebAssembly test suite: an address
+// is a place in one growing array. Its limits are filled in as text.
 
 // Nothing takes its address, so the compiler knows that a store leaves it alone.
 $u8* $memory;

@@ -1,4 +1,7 @@
-//! The licence notice of a third-party crate. Internal: it may change in any release.
+//! Writes the licence notices of third-party crates.
+//!
+//! It is public only for `judge-cpp`, and may change in any release. A library outside the workspace
+//! may be the user's own, so no notice holds an e-mail address.
 
 use std::fs;
 use std::path::PathBuf;
@@ -22,13 +25,16 @@ pub struct Credit {
 }
 
 impl Credit {
-    /// None for a local package that states no terms, which is taken to be the user's own.
+    /// Reads a package's terms. A local package that states none is taken to be the user's own.
     pub fn of(package: &Package) -> Option<Self> {
         let has_terms = package.license.is_some() || package.license_file.is_some();
+        // Only crates.io has published the authors already.
+        let is_published = package.source.as_ref().is_some_and(|source| source.is_crates_io());
+        let authors = package.authors.iter().filter(|_| is_published);
         (has_terms || package.source.is_some()).then(|| Self {
             title: format!("{} {}", package.name, package.version),
             license: package.license.clone(),
-            authors: package.authors.clone(),
+            authors: authors.filter_map(|author| name_of(author)).collect(),
             folder: package.manifest_path.with_file_name("").into(),
             license_file: package.license_file().map(Into::into),
         })
@@ -90,6 +96,16 @@ pub fn together(credits: &[Credit]) -> String {
     lines.map(|line| format!("{line}\n")).collect()
 }
 
+/// The name in an entry of `authors`, without the address that follows it in brackets.
+fn name_of(author: &str) -> Option<String> {
+    let name = author.split(['<', '(']).next()?.trim();
+    (!name.is_empty() && !is_email_address(name)).then(|| name.into())
+}
+
+fn is_email_address(word: &str) -> bool {
+    word.split_once('@').is_some_and(|(user, host)| !user.is_empty() && host.contains('.'))
+}
+
 fn states_terms(text: &str) -> bool {
     text.to_lowercase().contains("warrant")
 }
@@ -99,7 +115,8 @@ fn is_copyright(line: &&str) -> bool {
     line.trim_start().starts_with("Copyright") && line.contains(|c: char| c.is_ascii_digit())
 }
 
-/// The words of a paragraph in lines, without any character that could end or reorder a comment.
+/// Breaks a paragraph into lines. It drops e-mail addresses, and any character that could end or
+/// reorder a comment.
 fn wrap(paragraph: &str) -> Vec<String> {
     let is_break = |c: char| {
         c.is_whitespace()
@@ -107,7 +124,8 @@ fn wrap(paragraph: &str) -> Vec<String> {
             || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
     let mut lines: Vec<String> = Vec::new();
-    for word in paragraph.split(is_break).filter(|word| !word.is_empty()) {
+    for word in paragraph.split(is_break).filter(|word| !word.is_empty() && !is_email_address(word))
+    {
         match lines.last_mut() {
             Some(line) if line.len() + word.len() < LINE_LENGTH - "// ".len() => {
                 *line += &format!(" {word}")
@@ -158,6 +176,27 @@ mod tests {
         };
         let text = together(&[credit("one"), credit("two")]);
         assert_eq!((text.matches("Ann").count(), text.matches("warranty").count()), (2, 10));
+    }
+
+    #[test]
+    fn a_licence_file_loses_its_email_addresses() {
+        let files = [("LICENSE", "Copyright 2020 Ann <ann@example.org>\nNo warranty, says @ann")];
+        let expected = "// kit 1.0.0, licence: MIT\n// Copyright 2020 Ann No warranty, says @ann\n";
+        assert_eq!(notice("MIT", &files), expected);
+    }
+
+    #[rstest::rstest]
+    #[case::local(None, "")]
+    #[case::git(Some("git+https://example.org/kit#0"), "")]
+    #[case::published(Some("registry+https://github.com/rust-lang/crates.io-index"), "// By Ann\n")]
+    fn authors_are_named_only_if_published(#[case] source: Option<&str>, #[case] line: &str) {
+        let package = serde_json::json!({
+            "name": "kit", "version": "1.0.0", "id": "kit", "license": "MIT", "source": source,
+            "authors": ["Ann <ann@example.org>", "bob@example.org"],
+            "manifest_path": "missing/Cargo.toml", "dependencies": [], "targets": [], "features": {},
+        });
+        let credit = Credit::of(&serde_json::from_value(package).unwrap()).unwrap();
+        assert_eq!(credit.notice(), format!("// kit 1.0.0, licence: MIT\n{line}"));
     }
 
     #[test]

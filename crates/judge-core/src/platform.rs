@@ -1,3 +1,5 @@
+//! The only place that touches the outside world: the standard streams and `exit`.
+
 use std::io::{self, Read, Write};
 
 pub(crate) use std::process::exit;
