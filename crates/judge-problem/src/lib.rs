@@ -12,6 +12,7 @@ mod problem;
 mod settings;
 mod sources;
 mod suggest;
+pub mod text;
 
 pub use case::{BrokenCase, Case, Cases, Data};
 pub use compare::{Comparison, Excerpt, Mismatch, NearMiss};
