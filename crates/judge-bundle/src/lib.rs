@@ -44,6 +44,7 @@ mod link;
 
 mod edition;
 
+mod origins;
 mod sizes;
 
 #[cfg(test)]
@@ -58,7 +59,9 @@ use self::cargo::Graph;
 use self::edition::{Confidence, Printed};
 use self::macros::Callers;
 use self::model::{BINARY, Result, Sources, nesting};
-pub use self::model::{Bundle, Edition, Error, Options, Package, ProvidedCrate, Size, System};
+pub use self::model::{
+    Bundle, Edition, Error, Options, Origin, Package, ProvidedCrate, Size, System,
+};
 use self::names::Names;
 use self::print::Printer;
 
@@ -114,6 +117,7 @@ fn stages(graph: &Graph, sources: &mut Sources, options: &Options) -> Result<Bun
         let (warnings, external_crates) = (warnings.unique().collect(), external.collect());
         let bundle = Bundle {
             crates: sizes::of_crates(&text, &program),
+            origins: origins::of(&text, sources),
             source: text.source,
             edition,
             external_crates,

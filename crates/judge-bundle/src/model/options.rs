@@ -94,8 +94,27 @@ pub struct Bundle {
     pub warnings: Vec<String>,
     /// The source files that were read, relative to the workspace's root if they are inside it.
     pub files: Vec<PathBuf>,
-    /// In the order of `source`.
+    /// The size of each crate, in the order of `source`.
     pub(crate) crates: Vec<Size>,
+    pub(crate) origins: Origins,
+}
+
+/// A line of one of the source files that a bundle was made from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Origin {
+    /// The file's full path.
+    pub file: PathBuf,
+    /// The line's number, from 1.
+    pub line: usize,
+}
+
+/// Where the tokens of a bundle came from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Origins {
+    pub(crate) files: Vec<PathBuf>,
+    /// For each token in order: its offset in the bundle, its file's index in `files`, and its line.
+    pub(crate) tokens: Vec<(usize, usize, usize)>,
 }
 
 /// A Cargo package that a bundle is made from, or must be compiled with.

@@ -5,6 +5,7 @@ mod layout;
 mod minify;
 mod text;
 
+use itertools::Itertools;
 use quote::quote;
 
 pub(crate) use self::text::{Edit, Text};
@@ -23,7 +24,7 @@ impl Printer<'_> {
         if !self.header.is_empty() {
             text.source = format!("{}\n", self.header);
         }
-        for Part { module, tokens, notice, .. } in parts {
+        for (at, Part { module, tokens, notice, .. }) in parts.iter().enumerate() {
             let tokens = module
                 .as_ref()
                 .map_or_else(|| tokens.clone(), |name| quote!(pub mod #name { #tokens }));
@@ -36,6 +37,9 @@ impl Printer<'_> {
             if !self.minify && !text.source.is_empty() {
                 text.source.push('\n');
             }
+            if at == 1 && !self.minify {
+                text.source += &divider(&parts[1..]);
+            }
             text.parts.push(text.source.len());
             text.source += notice;
             let (base, trimmed) = (text.source.len(), code.len() - code.trim_start().len());
@@ -44,6 +48,15 @@ impl Printer<'_> {
             text.source.extend([code.trim(), "\n"]);
         }
         text
+    }
+}
+
+/// The comment that shows a reader where the solution ends, and which modules follow it.
+fn divider(parts: &[Part]) -> String {
+    let libraries = parts.iter().filter(|part| !part.is_shim());
+    match libraries.filter_map(|part| part.module.as_ref()).join(", ") {
+        names if names.is_empty() => "// ---- The solution ends here. ----\n\n".into(),
+        names => format!("// ---- The solution ends here. Inlined libraries: {names} ----\n\n"),
     }
 }
 
@@ -59,7 +72,8 @@ mod tests {
                     \n    kit::f(a, /* b */ 2);\n}\n";
         let app = format!("// Header.\n\n{body}\n// Gone.\nfn unused() {{}}\n");
         let kit = "// Gone.\npub fn f() {\n    g(); // Gone.\n}\n";
-        let library = "pub mod kit {\n\tpub fn f() {\n\t\tg();\n\t}\n}\n";
+        let library = "// ---- The solution ends here. Inlined libraries: kit ----\n\n\
+            pub mod kit {\n\tpub fn f() {\n\t\tg();\n\t}\n}\n";
         let expected = format!("// Header.\n\n#![allow(warnings)]\n{body}\n{library}");
         assert_eq!(Sample::new(&app, kit).bundle().unwrap().source, expected);
     }

@@ -31,6 +31,11 @@ impl Edit {
 }
 
 impl Text {
+    /// The offset and the span of each token that was read from a file, in ascending order.
+    pub(crate) fn tokens(&self) -> &[(usize, Span)] {
+        &self.tokens
+    }
+
     /// The index of the part that holds `offset`.
     pub(crate) fn part_at(&self, offset: usize) -> usize {
         self.parts.partition_point(|&start| start <= offset).saturating_sub(1)
