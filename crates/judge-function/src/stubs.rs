@@ -7,7 +7,7 @@ use crate::model::{
     RustParam, RustType, match_key,
 };
 use crate::suggest;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use itertools::Itertools;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -34,7 +34,7 @@ pub struct Stubs {
 impl Stubs {
     pub fn of(grader: &Path, compiler: &Compiler) -> Result<Self> {
         let grader = Grader::compile(grader, compiler)?;
-        let missing = grader.describe(&grader.missing()?)?;
+        let missing = grader.wanted()?;
         // A function that the grader never uses is there for the solution.
         let unused = grader.offered().filter(|function| !grader.uses(function.name));
         let mut offered = grader.describe(&unused.collect_vec())?;
@@ -92,14 +92,6 @@ fn check_expressible(functions: &[CppFunction], structs: &CppStructs) -> Result<
                 function.name
             );
         }
-    }
-    for [first, second] in functions.iter().array_combinations() {
-        ensure!(
-            match_key(&first.name) != match_key(&second.name),
-            "`{}` and `{}` would be one function in Rust, so this problem cannot be solved in it",
-            first.name,
-            second.name
-        );
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ mod outline;
 mod probe;
 
 use crate::compiler::{self, Compiler, Symbol, excerpt};
-use crate::model::{CppFunction, CppParam, CppStruct, CppStructs, CppType, Field};
+use crate::model::{CppFunction, CppParam, CppStruct, CppStructs, CppType, Field, match_key};
 use anyhow::{Error, Result, anyhow, ensure};
 use itertools::Itertools;
 use outline::Outline;
@@ -64,7 +64,22 @@ impl<'a> Grader<'a> {
     }
 
     /// The functions that it calls and leaves to the solution, in the order of their declarations.
-    pub(crate) fn missing(&self) -> Result<Vec<Linked<'_>>> {
+    /// Two that would have one name in Rust are an error.
+    pub(crate) fn wanted(&self) -> Result<Vec<CppFunction>> {
+        let functions = self.describe(&self.missing()?)?;
+        for [first, second] in functions.iter().array_combinations() {
+            ensure!(
+                match_key(&first.name) != match_key(&second.name),
+                "{} calls both `{first}` and `{second}`, which would be one function in Rust, so \
+                 this problem cannot be solved in Rust",
+                self.name
+            );
+        }
+        Ok(functions)
+    }
+
+    /// The symbols of the functions that it calls and does not define.
+    fn missing(&self) -> Result<Vec<Linked<'_>>> {
         let (mut missing, with_c_linkage): (Vec<_>, Vec<_>) =
             self.functions('U').partition(|function| function.params.is_some());
         // Only the linker knows which of these the C library has.

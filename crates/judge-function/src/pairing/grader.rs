@@ -1,8 +1,7 @@
 //! Pairs a grader's functions with the solution's by name, and reports every mistake at once.
 
-use super::lengths;
 use super::types::{Caller, Checker, Misfit};
-use super::{Call, Pair, Pairing, Role};
+use super::{Call, Pair, Pairing, Role, lengths, order};
 use crate::grader::Grader;
 use crate::model::{
     CppFunction, CppStructs, CppType, Receiver, RustFunction, RustParam, RustType, match_key,
@@ -29,7 +28,7 @@ pub(crate) fn with_grader(
     solution: &Solution,
     lengths: &Lengths,
 ) -> Result<Pairing> {
-    let missing = grader.describe(&grader.missing()?)?;
+    let missing = grader.wanted()?;
     let methods = || solution.traits.values().flatten().map(|method| &method.function);
     let wanted: BTreeSet<_> = methods().map(|method| match_key(&method.name)).collect();
     let offered = grader.offered().filter(|function| wanted.contains(&match_key(function.name)));
@@ -72,13 +71,6 @@ impl<'a> Matcher<'a> {
 
     fn call(&mut self, cpp: &CppFunction, all: &[CppFunction]) -> Paired<Call> {
         let grader = self.grader;
-        let namesakes = all.iter().filter(|other| match_key(&other.name) == match_key(&cpp.name));
-        if let Err(both) = namesakes.exactly_one() {
-            let both = both.map(|function| format!("`{function}`")).join(" and ");
-            return Err(format!(
-                "{grader} calls both {both}, and one Rust function cannot be both"
-            ));
-        }
         let Offered { function: written, is_method, .. } = self.offered(cpp)?;
         let mut rust = written.clone();
         let is_grader = |ty: &RustType| matches!(ty.referent().0, RustType::Trait(_));
@@ -211,6 +203,27 @@ impl<'a> Matcher<'a> {
                 return Err(format!("{param} needs no length; remove `{key}` from Cargo.toml"));
             }
             crossings.push((crossing, length));
+        }
+        let cpp_names = cpp.params.iter().map(|param| param.name.as_deref()).collect_vec();
+        let rust_names = rust.params.iter().map(|param| &*param.name).collect_vec();
+        // If the other place has a type that does not fit, the name is only a coincidence.
+        let fits = |rust_at: usize, cpp_at: usize| {
+            let (ty, has_length) = (&rust.params[rust_at].ty, crossings[rust_at].1.is_some());
+            self.checker.clone().param(&cpp.params[cpp_at], ty, has_length, caller).is_ok()
+        };
+        if let Some((at, other)) =
+            order::misplaced(&cpp_names, &rust_names).find(|it| fits(it.0, it.1))
+        {
+            let why = format!(
+                "`{}` is parameter {}, and `{}` is parameter {}; put them in the grader's order, or \
+                 rename it if it means something else",
+                rust_names[at],
+                at + 1,
+                cpp_names[other].unwrap_or_default(),
+                other + 1
+            );
+            let what = format!("the order of the parameters of `{name}`");
+            return Err(mismatch(what, Some(why), String::new()));
         }
         if let Err(Misfit::Types(why)) = self.checker.result(&cpp.result, &rust.result, caller) {
             let fitting = suggest::value(&cpp.result, structs);

@@ -4,6 +4,7 @@
 mod grader;
 mod json;
 mod lengths;
+mod order;
 mod types;
 
 pub(crate) use grader::with_grader;

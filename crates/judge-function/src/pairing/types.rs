@@ -1,8 +1,8 @@
 //! Decides how one value crosses between a C++ type and a Rust type, or why it cannot.
 
+use super::order;
 use crate::model::{
     CppParam, CppStructs, CppType, Kind, Layout, ONLY_PLAIN_STRUCTS, RustStruct, RustType, Scalar,
-    match_key, without_prefix,
 };
 use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet};
@@ -47,6 +47,7 @@ pub(super) enum Misfit {
 
 type Checked<T = ()> = Result<T, Misfit>;
 
+#[derive(Clone)]
 pub(super) struct Checker<'a> {
     pub(super) cpp_structs: &'a CppStructs,
     pub(super) rust_structs: &'a BTreeMap<String, RustStruct>,
@@ -267,15 +268,13 @@ impl Checker<'_> {
                 });
             }
         }
-        for (cpp_field, rust_field) in cpp.fields.iter().zip(&rust.fields) {
-            if !is_namesake(&cpp_field.name, &rust_field.name)
-                && cpp.fields.iter().any(|other| is_namesake(&other.name, &rust_field.name))
-            {
-                return differ(format!(
-                    "the field `{}` is where C++ has `{}`; put the fields in the grader's order",
-                    rust_field.name, cpp_field.name
-                ));
-            }
+        let cpp_names: Vec<_> = cpp.fields.iter().map(|field| Some(&*field.name)).collect();
+        let rust_names: Vec<_> = rust.fields.iter().map(|field| &*field.name).collect();
+        if let Some((at, _)) = order::misplaced(&cpp_names, &rust_names).next() {
+            return differ(format!(
+                "the field `{}` is where C++ has `{}`; put the fields in the grader's order",
+                rust_names[at], cpp.fields[at].name
+            ));
         }
         let fields = cpp.fields.iter().map(|field| field.ty.layout(self.cpp_structs));
         let offsets = cpp.fields.iter().map(|field| field.offset).collect();
@@ -288,10 +287,6 @@ impl Checker<'_> {
         }
         Ok(())
     }
-}
-
-fn is_namesake(cpp: &str, rust: &str) -> bool {
-    [cpp, without_prefix(cpp)].map(match_key).contains(&match_key(rust))
 }
 
 fn converts(cpp: Scalar, rust: Scalar) -> bool {

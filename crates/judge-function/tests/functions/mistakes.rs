@@ -79,6 +79,21 @@ fn refusal(declarations: &str, rust: &str, lengths: &str) -> String {
     "#[repr(C)] pub struct R { col: i32, y: i32 } pub fn f() -> R { todo!() }",
     "the field `col` is where C++ has `mRow`"
 )]
+#[case::swapped_parameters(
+    "int f(int mRow, int mCol)",
+    "pub fn f(col: i32, row: usize) -> i32 { 0 }",
+    "`col` is parameter 1, and `mCol` is parameter 2"
+)]
+#[case::swapped_in_a_callback(
+    "void g(int x, int y) {} void f()",
+    "pub trait G { fn g(&mut self, y: i32, x: i32); } pub fn f(g: &mut impl G) {}",
+    "the order of the parameters of `g` does not match"
+)]
+#[case::one_name_in_rust(
+    "void f(); void F(int); auto also = &F",
+    "pub fn f() {}",
+    "calls both `void f()` and `void F(int)`"
+)]
 #[case::sign_in_place("void f(int a[3])", "pub fn f(a: &[u32; 3]) {}", "has a sign; use `i32`")]
 #[case::sign_of_field(
     "struct R { unsigned a; }; R f()",
