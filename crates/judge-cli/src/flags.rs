@@ -1,7 +1,9 @@
 //! The flags that several commands share.
 
+use judge_engine::{Choices, Error, Result, Subject};
 use judge_problem::find::Overrides;
-use judge_problem::{Comparison, SnapshotStreams};
+use judge_problem::{Comparison, Language, SnapshotStreams};
+use judge_runner::Program;
 use std::num::NonZeroU64;
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -70,5 +72,38 @@ impl SettingFlags {
             features: features.filter(|name| !name.is_empty()).map(String::from).collect(),
             no_default_features: self.no_default_features,
         }
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct FileFlags {
+    /// The language of the file [default: the judge's]
+    #[arg(long, value_parser = ["rust", "cpp"])]
+    lang: Option<String>,
+    /// Make a Rust file as small as possible, at the cost of its layout
+    #[arg(long)]
+    minify: bool,
+}
+
+impl FileFlags {
+    pub(crate) fn choices(&self) -> Choices {
+        let language = |name: &str| if name == "rust" { Language::Rust } else { Language::Cpp };
+        Choices { language: self.lang.as_deref().map(language), minify: self.minify }
+    }
+
+    /// The program that `--bundled`, `--debug` or `--command` names, if one of them is given.
+    pub(crate) fn subject(
+        &self,
+        bundled: bool,
+        debug: bool,
+        command: Option<&Program>,
+    ) -> Result<Option<Subject>> {
+        if bundled {
+            return Ok(Some(Subject::Submission(self.choices())));
+        }
+        if self.choices() != Choices::default() {
+            return Err(Error::usage("--lang and --minify describe a submission; add --bundled"));
+        }
+        Ok(command.cloned().map(Subject::Command).or(debug.then_some(Subject::Checked)))
     }
 }

@@ -1,28 +1,24 @@
-//! The `judge` command.
+//! The `judge` command: flags in, text out. `judge-engine` does the work.
 
-mod audit;
 mod clipboard;
 mod commands;
-mod contestant;
 mod flags;
-mod interrupt;
-mod native;
-mod store;
-mod submission;
+mod render;
 mod terminal;
 
 use clap::Parser;
-use judge_problem::UsageError;
+use judge_engine::{Error, interrupt};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let cli = commands::Cli::parse();
-    let outcome = interrupt::guarded(|| cli.run());
-    match outcome.and_then(|status| terminal::check_output().map(|()| status)) {
-        Ok(status) => status,
+    let passed = interrupt::guarded(|| cli.run());
+    match passed.and_then(|passed| Ok(terminal::check_output().map(|()| passed)?)) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
         Err(error) => {
-            terminal::error(format_args!("{error:#}"));
-            if error.is::<UsageError>() { 2.into() } else { ExitCode::FAILURE }
+            terminal::error(render::error(&error));
+            if matches!(error, Error::Usage(_)) { 2.into() } else { ExitCode::FAILURE }
         }
     }
 }

@@ -1,18 +1,18 @@
 //! How messages look. `anstream` drops the colour off a terminal and under `NO_COLOR`.
 
-use crate::interrupt;
 use anstyle::{AnsiColor, Style};
 use anyhow::{Result, bail};
 use itertools::Itertools;
+use judge_engine::interrupt;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::OnceLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
+use unicode_width::UnicodeWidthStr;
 
-pub(crate) use judge_problem::short_path;
-pub(crate) use judge_runner::report::{BAD, GOOD};
-
+pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const BOLD: Style = Style::new().bold();
 const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
 
@@ -87,27 +87,28 @@ pub(crate) fn step(doing: impl Display) -> Step {
 pub(crate) fn table<const N: usize>(heading: [&str; N], rows: &[[String; N]]) -> String {
     let heading = heading.map(String::from);
     let widths: [usize; N] = std::array::from_fn(|column| {
-        let cells = rows.iter().chain([&heading]).map(|row| row[column].chars().count());
+        let cells = rows.iter().chain([&heading]).map(|row| row[column].width());
         cells.max().unwrap_or(0)
     });
     let line = |row: &[String; N]| {
-        // Not a formatting width, which panics above 65,535.
-        let pad = |(cell, width): (&String, usize)| {
-            cell.clone() + &" ".repeat(width - cell.chars().count())
-        };
-        let mut cells = row.iter().zip(widths).map(pad);
+        let mut cells = row.iter().zip(widths).map(|(cell, width)| padded(cell, width));
         cells.join("  ").trim_end().to_owned()
     };
     format!("{BOLD}{}{BOLD:#}\n{}", line(&heading), rows.iter().map(line).join("\n"))
 }
 
-/// `12,345`.
+/// `text` with spaces after it, up to `width` columns of a terminal.
+pub(crate) fn padded(text: &str, width: usize) -> String {
+    text.to_owned() + &" ".repeat(width.saturating_sub(text.width()))
+}
+
+/// A number with commas between its thousands, as in `12,345`.
 pub(crate) fn grouped(number: impl Display) -> String {
     let digits = number.to_string();
     digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
 }
 
-/// `1 case`, `2 cases`.
+/// A count with its noun, as in `1 case` and `2 cases`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,16 +1,16 @@
 //! Judges a program on a case: by its answer, its snapshot, a checker, or an interactor.
 
+use crate::error::{NoVerdict, Result};
 use crate::files::Files;
+use crate::functions;
 use crate::process::{Dialogue, Program, Speaker};
 use crate::snapshot::Snapshot;
 use crate::testlib::{self, Arguments};
 use crate::verdict::{Judged, Verdict};
-use crate::{functions, report};
-use anyhow::{Context, Result, ensure};
+use anyhow::ensure;
 use judge_problem::Limits;
 use judge_problem::{
-    BrokenCase, Case, Comparison, Judge, Problem, Role, Settings, SnapshotStreams, judge_command,
-    short_path,
+    BrokenCase, Case, Comparison, Judge, Problem, Role, Settings, SnapshotStreams, short_path,
 };
 use std::time::Duration;
 
@@ -41,7 +41,10 @@ pub struct Rules {
 
 impl Rules {
     /// The problem's rules. `helper` gives its checker and its interactor, if it has them.
-    pub fn of(problem: &Problem, helper: impl Fn(Role) -> Result<Program>) -> Result<Self> {
+    pub fn of(
+        problem: &Problem,
+        helper: impl Fn(Role) -> anyhow::Result<Program>,
+    ) -> anyhow::Result<Self> {
         let helper = |role| problem.has(role).then(|| helper(role)).transpose();
         let rules = Self {
             checker: helper(Role::Checker)?,
@@ -60,7 +63,7 @@ impl Rules {
         Ok(rules)
     }
 
-    /// For a program that belongs to no problem.
+    /// The rules for a program that belongs to no problem.
     pub fn of_judge(judge: &Judge, settings: &Settings) -> Self {
         Self {
             limits: judge.limits(settings),
@@ -80,14 +83,13 @@ impl Rules {
         self.interactor.is_some()
     }
 
-    /// For the programs that help to judge.
+    /// The limits of the programs that help to judge.
     pub fn helper_limits(&self) -> Limits {
         let limits = Limits::only_time(self.limits.time.max(LEAST_HELPER_TIME));
         Limits { output_mb: limits.output_mb.max(self.limits.output_mb), ..limits }
     }
 
-    /// Fails with [`BrokenCase`] if no verdict can be given on this case, and otherwise only if a
-    /// program cannot be started.
+    /// Runs `program` on `case`, and judges the run.
     pub fn judge(&self, program: &Program, case: &Case) -> Result<Judged> {
         let (program, input) = (&program.isolated()?, case.open_input()?);
         let limits = Limits { time: case.time_limit.unwrap_or(self.limits.time), ..self.limits };
@@ -115,6 +117,7 @@ impl Rules {
         Ok(judged)
     }
 
+    /// Judges an `output` that was made for `case`.
     pub fn judge_output(&self, case: &Case, output: &[u8]) -> Result<Verdict> {
         match (&self.checker, self.comparison_for(case)) {
             (Some(checker), _) => {
@@ -148,13 +151,7 @@ impl Rules {
         let stored = Snapshot::read(&path)
             .map_err(|error| BrokenCase(format!("cannot read {}: {error}", short_path(&path))))?;
         let Some(stored) = stored else {
-            let name = shlex::try_quote(&case.name).context("the case's name")?;
-            let advice = format!(
-                "the answer file is missing; add one, or lock this output with `{} accept {} --case {name}`",
-                judge_command(),
-                self.argument
-            );
-            return Ok(Verdict::NoAnswer { advice });
+            return Ok(Verdict::NoAnswer { argument: self.argument.clone() });
         };
         let change = stored.change(&judged.run, SnapshotStreams::Stdout, case);
         Ok(change.map_or(Verdict::Unchanged, Verdict::Changed))
@@ -176,8 +173,11 @@ impl Rules {
         if first_to_fail == Some(Speaker::Interactor) {
             let verdict =
                 testlib::verdict_of(Role::Interactor, interactor, interactors_run, limits);
-            judged.verdict = verdict.map_err(|failure| {
-                BrokenCase(format!("{failure}\n{}", report::dialogue(&last_messages).trim_end()))
+            judged.verdict = verdict.map_err(|mut failure| {
+                if let NoVerdict::Helper { judged, .. } = &mut failure {
+                    judged.dialogue = Some(last_messages.clone());
+                }
+                failure
             })?;
         } else if judged.verdict.is_accepted() {
             // testlib's usual interactor only writes down the replies, and leaves the verdict open.

@@ -1,18 +1,18 @@
 //! Checkers and interactors, which take testlib's arguments and end with its statuses.
 
+use crate::error::{NoVerdict, Result};
 use crate::process::{Program, Run};
-use crate::report;
 use crate::verdict::{Judged, Verdict};
-use anyhow::{Context, Result};
+use anyhow::Context;
 use judge_problem::Limits;
-use judge_problem::{BrokenCase, Case, Role};
+use judge_problem::{Case, Role};
 use std::fs::{self, File};
 use std::io;
 use std::path::PathBuf;
 use std::process::Stdio;
 use tempfile::TempDir;
 
-/// `INPUT OUTPUT ANSWER`. All are copies, so that a faulty helper cannot damage a case.
+/// The files `INPUT OUTPUT ANSWER`. All are copies, so that a faulty helper cannot damage a case.
 pub(crate) struct Arguments(TempDir);
 
 impl Arguments {
@@ -26,7 +26,7 @@ impl Arguments {
     }
 
     pub(crate) fn given_to(&self, program: &Program) -> Result<Program> {
-        program.with_files(self.paths().each_ref().map(PathBuf::as_path))
+        Ok(program.with_files(self.paths().each_ref().map(PathBuf::as_path))?)
     }
 
     /// What an interactor wrote.
@@ -51,28 +51,19 @@ pub(crate) fn check(
     let judge = |output| {
         let arguments = Arguments::new(case, output, answer)?;
         let run = arguments.given_to(checker)?.run_with(Stdio::null(), limits);
-        anyhow::Ok(verdict_of(Role::Checker, checker, run.context("the checker")?, limits)?)
+        Result::<_>::Ok(verdict_of(Role::Checker, checker, run.context("the checker")?, limits)?)
     };
     let verdict = judge(output)?;
     if verdict.is_accepted() || answer.trim_ascii().is_empty() {
         return Ok(verdict);
     }
     match (verdict, judge(answer)?) {
-        (_, Verdict::Rejected { message, .. }) => Err(BrokenCase(format!(
-            "the checker failed, not the solution: it rejects the case's own answer. Fix the \
-             checker, or that answer\n{}",
-            report::block("the checker says", &message).trim_end()
-        )))?,
+        (_, Verdict::Rejected { message, .. }) => Err(NoVerdict::AnswerRejected(message).into()),
         (Verdict::Points { .. }, Verdict::Points { .. }) if output == answer => {
             Ok(Verdict::Accepted)
         }
         (_, Verdict::Points { message, .. }) if points(&message).is_none_or(|full| full == 0.0) => {
-            Err(BrokenCase(format!(
-                "the checker failed, not the solution: it gives the case's own answer zero points, \
-                 or none that can be read. With status 7 it must print them first, as in \
-                 `points 2.5`; full marks can be status 0\n{}",
-                report::block("the checker says", &message).trim_end()
-            )))?
+            Err(NoVerdict::AnswerUnscored(message).into())
         }
         (Verdict::Points { message: own, .. }, Verdict::Points { message: full, .. })
             if points(&own) == points(&full) =>
@@ -89,7 +80,7 @@ pub(crate) fn verdict_of(
     program: &Program,
     run: Run,
     limits: Limits,
-) -> Result<Verdict, BrokenCase> {
+) -> Result<Verdict, NoVerdict> {
     // Python ends with the statuses of a wrong answer when its script is missing or crashes.
     let has_crashed = String::from_utf8_lossy(&run.stderr).lines().any(is_python_frame);
     let missing_script = program.missing_script();
@@ -100,29 +91,20 @@ pub(crate) fn verdict_of(
             Ok(Verdict::Rejected { role, message: message() })
         }
         (None, Some(7)) => Ok(Verdict::Points { role, message: message() }),
-        _ => {
-            let advice = match missing_script {
-                Some(script) => format!("there is no {} in the problem's folder", script.display()),
-                None => "it must end with status 0 for a right answer, and 1 or 2 for a wrong one"
-                    .into(),
-            };
-            let said = (!run.stdout.is_empty()).then(|| report::block("output", &run.stdout));
-            let details =
-                report::reason(&Judged::by_ending(run, limits)) + &said.unwrap_or_default();
-            Err(BrokenCase(format!(
-                "the {role} failed, not the solution; {advice}\n{}",
-                details.trim_end()
-            )))
-        }
+        _ => Err(NoVerdict::Helper {
+            role,
+            missing_script: missing_script.map(Into::into),
+            judged: Judged::by_ending(run, limits).into(),
+        }),
     }
 }
 
-/// A line of a traceback or of a syntax error.
+/// Whether this is a line of Python's traceback, or of its syntax error.
 fn is_python_frame(line: &str) -> bool {
     line.starts_with("  File \"") && line.contains("\", line ")
 }
 
-/// Of testlib's `points 2.5 fine`, or a bare number. A number in any other text may be no score.
+/// The score in testlib's `points 2.5 fine`, or a bare number. A number in any other text may be no score.
 fn points(message: &[u8]) -> Option<f64> {
     let message = String::from_utf8_lossy(message);
     match message.split_whitespace().collect::<Vec<_>>()[..] {

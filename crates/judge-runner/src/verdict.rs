@@ -28,13 +28,19 @@ pub enum Verdict {
     Changed(Change),
     /// The case has neither an answer nor a snapshot.
     NoAnswer {
-        advice: String,
+        /// The problem, as the user would name it to record a snapshot.
+        argument: String,
     },
 }
 
 impl Verdict {
     pub fn is_accepted(&self) -> bool {
         matches!(self, Self::Accepted | Self::Unchanged)
+    }
+
+    /// Whether an answer, a checker or a grader says that the output is right.
+    pub fn is_vouched_for(&self) -> bool {
+        matches!(self, Self::Accepted)
     }
 
     /// Whether the run ended well, and no answer speaks against it.
@@ -68,9 +74,9 @@ pub struct Judged {
     /// Why the judge may not accept the run, though it is accepted here.
     pub warning: Option<&'static str>,
     /// How the output is compared with the answer, if it is.
-    pub(crate) comparison: Option<Comparison>,
+    pub comparison: Option<Comparison>,
     /// For an interactive problem, the last things said.
-    pub(crate) dialogue: Option<Vec<Message>>,
+    pub dialogue: Option<Vec<Message>>,
 }
 
 impl Judged {

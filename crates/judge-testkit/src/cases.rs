@@ -1,12 +1,13 @@
 //! One test per case. The cases are listed when the test runs, so a new pair needs no rebuild.
 
-use crate::solution::{Solution, plain};
-use anyhow::{Result, bail, ensure};
+use crate::failure;
+use crate::solution::Solution;
+use anyhow::{Result, ensure};
 use judge_build::Profile;
 use judge_problem::{Case, Problem, SnapshotStreams};
-use judge_runner::snapshot::{self, Change, Snapshot, Stream};
+use judge_runner::Rules;
+use judge_runner::snapshot::{self, Snapshot};
 use judge_runner::{Program, Run};
-use judge_runner::{Rules, Verdict, report};
 use libtest_mimic::{Arguments, Trial};
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -43,8 +44,7 @@ impl Solution {
         let trial = |case: Case| {
             let (problem, rules) = (problem.clone(), rules.clone());
             Trial::test(case.name.clone(), move || {
-                self.check(&problem, &rules, &case)
-                    .map_err(|error| plain(&format!("{error:#}")).into())
+                self.check(&problem, &rules, &case).map_err(|error| format!("{error:#}").into())
             })
         };
         Ok(found.cases.into_iter().map(trial).chain(orphans.into_iter().map(failure_for)).collect())
@@ -55,10 +55,14 @@ impl Solution {
         let mut run = accepted_run(&self.program(), rules, case)?;
         let (path, streams) =
             (case.snapshot.clone().unwrap_or_default(), problem.settings.snapshot);
-        let change = Snapshot::read(&path)?.and_then(|stored| stored.change(&run, streams, case));
-        // A test build may have debug prints that the one which `judge accept` records has not.
-        if let Some(Change::Stream(Stream::Stderr, _)) = change {
-            run = accepted_run(&judge_build::solution(problem, Profile::Release)?, rules, case)?;
+        let rerun = || {
+            let program = judge_build::solution(problem, Profile::Release);
+            Some(program.and_then(|program| accepted_run(&program, rules, case)))
+        };
+        if let Some(other) =
+            Snapshot::read(&path)?.and_then(|it| it.deciding_run(&run, streams, case, rerun))
+        {
+            run = other?;
         }
         let state =
             if case.has_answer() { "the answer is right, but" } else { "there is no answer, and" };
@@ -71,7 +75,7 @@ impl Solution {
     }
 }
 
-/// A stored snapshot that matches keeps its text, even if a new one would be written differently.
+/// The text of the run for insta to compare. A stored snapshot that matches keeps its text, even if a new one would be written differently.
 fn text_for_insta(run: &Run, streams: SnapshotStreams, case: &Case) -> Result<String> {
     let path = case.snapshot.clone().unwrap_or_default();
     if Snapshot::read(&path)?.is_none_or(|stored| stored.change(run, streams, case).is_some()) {
@@ -83,17 +87,11 @@ fn text_for_insta(run: &Run, streams: SnapshotStreams, case: &Case) -> Result<St
 
 fn accepted_run(program: &Program, rules: &Rules, case: &Case) -> Result<Run> {
     let judged = rules.judge(program, case)?;
-    let details = || report::case(case, &judged, 0);
-    match &judged.verdict {
-        verdict if verdict.may_be_recorded() => Ok(judged.run),
-        Verdict::WrongAnswer(mismatch) => {
-            bail!("wrong answer on line {}\n{}", mismatch.line, details())
-        }
-        _ => bail!("the solution fails this case\n{}", details()),
-    }
+    ensure!(judged.verdict.may_be_recorded(), failure::reason(&judged));
+    Ok(judged.run)
 }
 
-/// insta records this file as the snapshot's source, which is how `judge accept` knows a case's.
+/// Has insta compare `text` with the snapshot. It records this file as the snapshot's source, which is how `judge accept` knows a case's.
 fn matches_snapshot(path: &Path, text: &str) -> bool {
     let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let mut settings = insta::Settings::clone_current();

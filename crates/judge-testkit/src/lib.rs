@@ -9,6 +9,7 @@
 //! ```
 
 mod cases;
+mod failure;
 mod generator;
 mod solution;
 

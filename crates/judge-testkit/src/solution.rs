@@ -1,13 +1,14 @@
 //! A problem's real binary, and the checks that any problem can ask for.
 
+use crate::failure;
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 use judge_problem::Limits;
 use judge_problem::find::{Finder, Overrides};
 use judge_problem::{Case, Cases, Data, Problem};
+use judge_runner::Rules;
 use judge_runner::snapshot::transcript;
 use judge_runner::{Program, Run};
-use judge_runner::{Rules, report};
 use std::io::{Seek, Write};
 use std::path::Path;
 
@@ -63,7 +64,7 @@ impl Solution {
                 judged.verdict.is_accepted(),
                 "input:\n{input}reference:\n{answer}solution:\n{}{}",
                 transcript(&judged.run),
-                plain(&report::reason(&judged))
+                failure::reason(&judged)
             );
         }
     }
@@ -151,11 +152,6 @@ fn limits(problem: &Problem) -> Limits {
     let limits = problem.limits();
     let stack_mb = limits.stack_mb.map(|mb| mb.saturating_mul(ALLOWANCE.into()));
     Limits { time: limits.time.saturating_mul(ALLOWANCE), stack_mb, ..limits }
-}
-
-/// Without colour codes.
-pub(crate) fn plain(text: &str) -> String {
-    anstream::adapter::strip_str(text).to_string()
 }
 
 fn read_input(case: &Case) -> Vec<u8> {

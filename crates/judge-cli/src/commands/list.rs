@@ -1,8 +1,8 @@
 //! `judge list`.
 
-use super::common::report_failure;
+use crate::render;
 use crate::terminal::{self, say};
-use anyhow::Result;
+use judge_engine::Result;
 use judge_problem::find::{Finder, Found, Overrides};
 use judge_problem::{Problem, judge_command};
 
@@ -10,7 +10,10 @@ pub(super) fn run(finder: &Finder) -> Result<bool> {
     let found = finder.all(&Overrides::default())?;
     let (count, mut rows) = (found.len(), Vec::new());
     for Found { name, problem } in found {
-        rows.extend(report_failure(&name, problem.and_then(row))?);
+        match problem.and_then(row) {
+            Ok(row) => rows.push(row),
+            Err(error) => terminal::error(format_args!("{name}: {}", render::error(&error.into()))),
+        }
     }
     if count == 0 {
         say(format_args!("No problems yet; create one with `{} new boj-1000`.", judge_command()));
@@ -20,7 +23,7 @@ pub(super) fn run(finder: &Finder) -> Result<bool> {
     Ok(rows.len() == count)
 }
 
-fn row(problem: Problem) -> Result<[String; 4]> {
+fn row(problem: Problem) -> anyhow::Result<[String; 4]> {
     let cases = problem.cases()?.cases.len().to_string();
     Ok([problem.name, problem.judge.name, cases, problem.settings.url.unwrap_or("-".into())])
 }

@@ -3,23 +3,21 @@
 mod accept;
 mod add;
 mod bundle;
-mod common;
 mod create;
 mod explain;
 mod list;
-mod outdated;
+mod listen;
 mod run;
-mod scoreboard;
 mod stress;
 mod test;
 mod watch;
 
+use crate::render::Printer;
 use crate::terminal;
-use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+use judge_engine::{Engine, Reporter, Result};
 use judge_problem::find::Finder;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 /// Turns a Rust solution into one file that its online judge can compile, checked on your cases.
 #[derive(Parser)]
@@ -46,8 +44,14 @@ enum Command {
     Accept(accept::Args),
     /// Compare with the reference solution on random input, and save a counterexample
     Stress(stress::Args),
-    #[command(flatten)]
-    Create(create::Command),
+    /// Make a workspace for your own solutions
+    Init(create::InitArgs),
+    /// Create a problem's crate and data folder
+    New(create::NewArgs),
+    /// Create a problem with its samples, from the JSON of Competitive Companion
+    Import(create::ImportArgs),
+    /// Import each problem that the Competitive Companion browser extension sends
+    Listen(listen::Args),
     /// Store a case, from files or from pasted text
     Add(add::Args),
     /// Draw a case step by step
@@ -59,18 +63,23 @@ enum Command {
 }
 
 impl Cli {
-    pub(crate) fn run(self) -> Result<ExitCode> {
-        let finder = &Finder::new(self.manifest_path.as_deref())?;
-        let passed = match self.command {
-            Command::Bundle(args) => args.run(finder),
-            Command::Test(args) => args.run(finder, self.manifest_path.is_some()),
-            Command::Run(args) => args.run(finder),
-            Command::Watch(args) => args.run(finder),
-            Command::Accept(args) => args.run(finder),
-            Command::Stress(args) => args.run(finder),
-            Command::Explain(args) => args.run(finder),
-            Command::Create(command) => command.run(finder),
-            Command::Add(args) => args.run(finder).map(|()| true),
+    /// Says whether the command succeeded.
+    pub(crate) fn run(self) -> Result<bool> {
+        let (finder, printer) = (&Finder::new(self.manifest_path.as_deref())?, &Printer::default());
+        let engine = Engine { finder, reporter: Reporter(&|event| printer.print(event)) };
+        match self.command {
+            Command::Bundle(args) => args.run(engine),
+            Command::Test(args) => args.run(engine, printer, self.manifest_path.is_some()),
+            Command::Run(args) => args.run(engine),
+            Command::Watch(args) => args.run(engine, printer),
+            Command::Accept(args) => args.run(engine),
+            Command::Stress(args) => args.run(engine),
+            Command::Explain(args) => args.run(engine),
+            Command::Init(args) => args.run(),
+            Command::New(args) => args.run(engine),
+            Command::Import(args) => args.run(engine),
+            Command::Listen(args) => args.run(engine),
+            Command::Add(args) => args.run(engine),
             Command::List => list::run(finder),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
@@ -78,7 +87,6 @@ impl Cli {
                 terminal::say_raw(&script);
                 Ok(true)
             }
-        };
-        Ok(if passed? { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        }
     }
 }

@@ -60,7 +60,7 @@ struct Block {
     digest: u64,
 }
 
-/// Other tests keep their snapshots in the same folder.
+/// Whether the file is a case's snapshot. Other tests keep theirs in the same folder.
 pub fn is_of_a_case(path: &Path) -> bool {
     File::open(path).and_then(|file| read_header(&mut BufReader::new(file))).unwrap_or(false)
 }
@@ -82,7 +82,7 @@ pub fn orphans(folder: &Path, cases: &[Case]) -> Vec<PathBuf> {
 }
 
 impl Snapshot {
-    /// Reads piece by piece, since a version 1 file can be several times as large as its output.
+    /// The snapshot at `path`, if there is one. It is read piece by piece, since a version 1 file can be several times as large as its output.
     pub fn read(path: &Path) -> io::Result<Option<Self>> {
         let mut file = match File::open(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
@@ -98,7 +98,7 @@ impl Snapshot {
         Ok(Some(snapshot))
     }
 
-    /// Where a block of the output differs, the `case`'s answer may still have the old line.
+    /// How `run` differs, if it does. Where a block of the output differs, the `case`'s answer may still have the old line.
     pub fn change(&self, run: &Run, streams: SnapshotStreams, case: &Case) -> Option<Change> {
         let Some(old) = self.status.clone() else { return Some(Change::Malformed) };
         let answer = || {
@@ -118,6 +118,21 @@ impl Snapshot {
         (old != new).then_some(Change::Status { old, new })
     }
 
+    /// The run to compare in place of `run`, if that differs only on standard error.
+    ///
+    /// A test build has its debug prints, and a bundled file's `dbg!` names other lines. So there
+    /// the build that snapshots are recorded from decides, which `rerun` runs.
+    pub fn deciding_run<T>(
+        &self,
+        run: &Run,
+        streams: SnapshotStreams,
+        case: &Case,
+        rerun: impl FnOnce() -> Option<T>,
+    ) -> Option<T> {
+        let change = self.change(run, streams, case);
+        matches!(change, Some(Change::Stream(Stream::Stderr, _))).then(rerun).flatten()
+    }
+
     /// Whether this spells out a stream that a new snapshot of the same `run` would not.
     pub fn can_be_shortened(&self, run: &Run, streams: SnapshotStreams) -> bool {
         let is_too_long =
@@ -131,7 +146,7 @@ impl Snapshot {
             }
     }
 
-    /// Says whether the line is well formed.
+    /// Takes in the next line, and says whether it is well formed.
     fn read_line(&mut self, file: &mut impl BufRead) -> io::Result<bool> {
         let mut start = Vec::new();
         file.take("stdout \"".len() as u64).read_until(b'\n', &mut start)?;

@@ -1,6 +1,6 @@
 //! The flags of `judge watch`.
 
-use crate::submission::Choices;
+use crate::flags::{FileFlags, SettingFlags};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -13,7 +13,7 @@ pub(crate) struct Args {
     #[arg(long, short)]
     pub(super) verbose: bool,
     #[command(flatten)]
-    pub(super) choices: Choices,
+    pub(super) file: FileFlags,
     /// For the child: check this problem once
     #[arg(long, hide = true)]
     pub(super) check: Option<String>,
@@ -21,5 +21,5 @@ pub(crate) struct Args {
     #[arg(long, hide = true)]
     pub(super) prebuild: Option<String>,
     #[command(flatten)]
-    pub(super) overrides: crate::flags::SettingFlags,
+    pub(super) settings: SettingFlags,
 }

@@ -1,8 +1,8 @@
 //! Watches the user's folders, and tells a save from everything else that happens there.
 
-use crate::store::STAGING_PREFIX;
-use crate::terminal::short_path;
 use anyhow::{Context, Result};
+use judge_engine::STAGING_PREFIX;
+use judge_problem::short_path;
 use notify::event::{ModifyKind, RenameMode};
 use notify::{ErrorKind, Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use std::collections::BTreeSet;

@@ -3,12 +3,11 @@
 use super::args::Args;
 use super::files::{Changes, Folders, newest_loose_file};
 use super::job::{Job, Task};
-use crate::store::Submissions;
 use crate::terminal::{self, BAD, say};
 use anyhow::Result;
 use itertools::Itertools;
-use judge_build::BuildFolder;
-use judge_problem::find::{Finder, solution_served_by};
+use judge_engine::Engine;
+use judge_problem::find::solution_served_by;
 use judge_problem::{Language, Problem, path_list};
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
@@ -26,7 +25,7 @@ enum Message {
 }
 
 struct Session<'a> {
-    finder: &'a Finder,
+    engine: Engine<'a>,
     args: &'a Args,
     sender: Sender<Message>,
     folders: Folders,
@@ -41,12 +40,12 @@ struct Session<'a> {
     has_copied: bool,
 }
 
-pub(super) fn watch(finder: &Finder, args: &Args) -> Result<()> {
+pub(super) fn watch(engine: Engine, args: &Args) -> Result<()> {
     let (sender, messages) = mpsc::channel();
     let to_session = sender.clone();
     let folders = Folders::new(move |event| drop(to_session.send(Message::Files(event))))?;
     let mut session = Session {
-        finder,
+        engine,
         args,
         sender,
         folders,
@@ -77,15 +76,15 @@ pub(super) fn watch(finder: &Finder, args: &Args) -> Result<()> {
 
 impl Session<'_> {
     fn start(&mut self) -> Result<()> {
-        let (named, overrides) = (&self.args.problem, &self.args.overrides.overrides());
+        let (named, overrides) = (&self.args.problem, &self.args.settings.overrides());
         let first = match named {
-            Some(name) => Some(self.finder.select_one(Some(name), overrides)?.problem?),
-            None if self.finder.has_workspace() => {
-                self.folders.include(self.finder.workspace()?.root())?;
+            Some(name) => Some(self.engine.finder.select_one(Some(name), overrides)?.problem?),
+            None if self.engine.finder.has_workspace() => {
+                self.folders.include(self.engine.finder.workspace()?.root())?;
                 self.reload()?;
-                self.finder.select_one(None, overrides).and_then(|found| found.problem).ok()
+                self.engine.finder.select_one(None, overrides).and_then(|found| found.problem).ok()
             }
-            None => self.folders.include(self.finder.here()).map(|()| None)?,
+            None => self.folders.include(self.engine.finder.here()).map(|()| None)?,
         };
         self.is_check_due = first.is_some();
         let modified = |problem: &&Problem| {
@@ -106,12 +105,13 @@ impl Session<'_> {
 
     /// Looks for problems that have appeared, or whose manifests have changed.
     fn reload(&mut self) -> Result<()> {
-        self.finder.forget();
+        self.engine.finder.forget();
         let found = match &self.args.problem {
-            Some(name) => {
-                self.finder.select(std::slice::from_ref(name), &self.args.overrides.overrides())
-            }
-            None => self.finder.all(&self.args.overrides.overrides()),
+            Some(name) => self
+                .engine
+                .finder
+                .select(std::slice::from_ref(name), &self.args.settings.overrides()),
+            None => self.engine.finder.all(&self.args.settings.overrides()),
         };
         // The next check reports what is wrong with a manifest.
         found
@@ -136,7 +136,7 @@ impl Session<'_> {
         match self.problems.iter_mut().find(|known| known.sources.main_file == *main_file) {
             Some(known) => *known = problem,
             None => {
-                let is_cpp = self.args.choices.request(&problem).language == Language::Cpp;
+                let is_cpp = self.args.file.choices().language_for(&problem) == Language::Cpp;
                 self.prebuilds.extend(
                     (is_cpp || !problem.sources.dependencies.is_empty()).then(|| main_file.clone()),
                 );
@@ -146,15 +146,13 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// Such as a module that `#[path]` names, or the file of an `include_str!`.
+    /// Watches the files that the last check has read, such as a module that `#[path]` names, or the file of an `include_str!`.
     fn learn_sources(&mut self) {
         let is_current = |it: &&Problem| Some(&it.sources.main_file) == self.current.as_ref();
         let Some(problem) = self.problems.iter().find(is_current) else { return };
-        let (store, language) =
-            (Submissions::of(problem), self.args.choices.request(problem).language);
-        let bundled = store.sources(&store.path(problem, language, None));
-        for file in BuildFolder::native(problem)
-            .sources(bundled)
+        for file in self
+            .engine
+            .files_read(problem, self.args.file.choices())
             .iter()
             .flat_map(|file| file.canonicalize())
         {
@@ -213,9 +211,9 @@ impl Session<'_> {
             return Ok(None);
         }
         if has_extension(source, &["rs"]) {
-            self.finder.forget();
+            self.engine.finder.forget();
             if let Ok(Some(found)) =
-                self.finder.with_main_file(source, &self.args.overrides.overrides())
+                self.engine.finder.with_main_file(source, &self.args.settings.overrides())
             {
                 // A problem that was named is the only one.
                 let problem = self.args.problem.is_none().then_some(found.problem).transpose()?;

@@ -1,0 +1,12 @@
+//! Turns the engine's events, outcomes and errors into text with colour codes.
+
+mod errors;
+mod events;
+mod snapshots;
+pub(crate) mod stress;
+pub(crate) mod summary;
+mod text;
+pub(crate) mod verdict;
+
+pub(crate) use errors::error;
+pub(crate) use events::Printer;

@@ -1,0 +1,67 @@
+//! The lines that sum up a problem or a command.
+
+use crate::terminal::{self, BAD, GOOD, counted, grouped, say};
+use itertools::Itertools;
+use judge_engine::{Bundled, LocalCompiler, Tally, Totals, Verification};
+use judge_problem::short_path;
+use std::path::PathBuf;
+
+/// What follows a name if the program is the file to submit, which this `compiler` built.
+pub(super) fn bundled_with(compiler: Option<&LocalCompiler>) -> String {
+    compiler.map(|compiler| format!(" (bundled, {compiler})")).unwrap_or_default()
+}
+
+pub(super) fn tally(tally: &Tally) -> String {
+    let style = if tally.failed() == 0 { GOOD } else { BAD };
+    format!("{style}{} passed, {} failed{style:#}", tally.passed, tally.failed())
+}
+
+/// Prints the totals, unless one problem has said it all.
+pub(crate) fn print_totals(Totals { passed, failed, skipped }: &Totals) {
+    let all = passed + failed.len() + skipped;
+    if all < 2 && *skipped == 0 {
+        return;
+    }
+    let style = if failed.is_empty() { GOOD } else { BAD };
+    let skipped =
+        if *skipped > 0 { format!(", {skipped} skipped as unchanged") } else { String::new() };
+    let (all, count) = (counted(all, "problem"), failed.len());
+    say(format_args!("{style}{all}: {passed} passed, {count} failed{skipped}{style:#}"));
+    if count > 0 {
+        say(format_args!("{BAD}failed:{BAD:#} {}", failed.join(", ")));
+    }
+}
+
+pub(crate) fn saved_files(files: &[PathBuf]) -> String {
+    format!("Saved {}.", files.iter().map(|file| short_path(file)).join(" and "))
+}
+
+/// A table with a row for each file.
+pub(crate) fn files(files: &[Bundled]) -> String {
+    let row = |Bundled { problem, language, source, path, verification }: &Bundled| {
+        let bytes = [Some(source.len()), problem.judge.source_limit]
+            .into_iter()
+            .flatten()
+            .map(grouped)
+            .join(" / ");
+        let [compiler, cases] = match verification {
+            Some(Verification { compiler, cases: 0, .. }) => [compiler.to_string(), "none".into()],
+            Some(Verification { compiler, cases, .. }) => {
+                [compiler.to_string(), format!("{cases}/{cases}")]
+            }
+            None => ["not compiled".into(), "not run".into()],
+        };
+        let place = path.as_deref().map_or("(printed)".into(), short_path);
+        [
+            problem.name.clone(),
+            problem.judge.name.clone(),
+            language.clone(),
+            bytes,
+            compiler,
+            cases,
+            place,
+        ]
+    };
+    let heading = ["problem", "judge", "language", "bytes", "compiler", "cases", "file"];
+    terminal::table(heading, &files.iter().map(row).collect_vec())
+}

@@ -1,0 +1,212 @@
+//! Compiles a submission with its judge's command, in an empty folder outside the workspace.
+
+use super::compiler::LocalCompiler;
+use super::provided;
+use super::request::{Request, Submission};
+use crate::{Error, Result, interrupt, store};
+use anyhow::Context;
+use itertools::Itertools;
+use judge_cpp::Exhaustion;
+use judge_problem::Limit;
+use judge_problem::{Case, Language};
+use judge_runner::Program;
+use judge_runner::{Judged, Rules, Verdict};
+use std::cell::{Cell, OnceCell};
+use std::env::{self, consts::EXE_SUFFIX};
+use std::process::Command;
+
+const SHOWN_DIAGNOSTIC_LINES: usize = 40;
+/// How many times the limit a slow build gets, once, to learn how long it takes.
+const TIME_FACTOR: u32 = 5;
+
+pub(crate) struct Compiled<'a> {
+    pub(crate) request: Request<'a>,
+    pub(crate) submission: Submission,
+    pub(crate) compiler: LocalCompiler,
+    pub(crate) program: Program,
+    optimized: OnceCell<Program>,
+    has_warned: Cell<bool>,
+}
+
+/// The compiler ran, and refused the file.
+#[derive(Debug)]
+pub struct Refusal {
+    pub judge: String,
+    pub compiler: String,
+    pub command_line: String,
+    pub cause: RefusalCause,
+    pub diagnostics: String,
+}
+
+/// The likely reason why the judge's compiler refuses what Cargo builds.
+#[derive(Debug)]
+pub enum RefusalCause {
+    /// The judge has other versions of the crates.
+    JudgesCrates,
+    OlderCompiler,
+    /// The code was moved to another edition, as this says.
+    Edition(String),
+    Bundler,
+    Translator,
+}
+
+impl<'a> Compiled<'a> {
+    /// Compiles `submission`. Fails with a [`Refusal`] if the fault is in the file.
+    pub(super) fn new(request: Request<'a>, submission: Submission) -> Result<Self> {
+        let (judges, command) = (&request.compiler().command, request.compiler().local_command());
+        let (program, compiler) = compile(&request, &submission, command)?;
+        if command != judges {
+            let (judge, program) =
+                (&request.judge().name, judges.split(' ').next().unwrap_or(judges));
+            request.reporter.note(format_args!(
+                "{judge} compiles with {program}, which is not installed here; checked the file with {compiler}"
+            ));
+        }
+        Ok(Self {
+            request,
+            submission,
+            compiler,
+            program,
+            optimized: OnceCell::new(),
+            has_warned: Cell::new(false),
+        })
+    }
+
+    /// How the compiler differs from the judge's, unless that has been said in this workspace.
+    pub(crate) fn new_caveat(&self) -> Option<String> {
+        self.compiler
+            .caveat(&self.request)
+            .filter(|note| store::is_new_note(self.request.problem, note))
+    }
+
+    /// Judges the file on `case`. Where the judge's flags are only a cautious guess, a case that is too slow with them is
+    /// judged on the optimised build.
+    pub(crate) fn judge(&self, rules: &Rules, case: &Case) -> Result<Judged> {
+        let profile = self.request.compiler();
+        let run = |rules: &Rules, program| {
+            rules.judge(program, case).map_err(|error| Error::in_case(&case.name, error))
+        };
+        let mut rules = rules.clone();
+        rules.limits.stack_mb = self.request.problem.submission_limits().stack_mb;
+        let mut judged = run(&rules, &self.program)?;
+        if Exhaustion::reported_in(&judged.run.stderr) == Some(Exhaustion::Stack) {
+            // The report names the stack that overflowed, which is the C++ file's own.
+            judged.limits.stack_mb = Some(self.request.problem.cpp_stack_mb());
+        }
+        let (Verdict::Exceeded(Limit::Time), Some(command)) =
+            (&judged.verdict, &profile.optimized_command)
+        else {
+            return Ok(judged);
+        };
+        let optimized = match self.optimized.get() {
+            Some(program) => program,
+            None => {
+                let (program, _) = compile(&self.request, &self.submission, command)?;
+                self.optimized.get_or_init(|| program)
+            }
+        };
+        let fast = run(&rules, optimized)?;
+        if !fast.verdict.is_accepted() || self.has_warned.replace(true) {
+            return Ok(fast);
+        }
+        let mut patient = rules.clone();
+        patient.limits.time *= TIME_FACTOR;
+        let slow = run(&patient, &self.program)?;
+        let slow_time = match slow.verdict {
+            Verdict::Accepted => slow.run.time.as_millis().to_string(),
+            Verdict::Exceeded(Limit::Time) => format!("over {}", patient.limits.time.as_millis()),
+            _ => return Ok(slow),
+        };
+        let shown = |command: &str| {
+            command.split(' ').filter(|word| *word != "-o" && !word.contains('{')).join(" ")
+        };
+        let judge = &self.request.judge().name;
+        let advice = match (self.request.language, profile.optimize_pragma) {
+            (Language::Rust, _) | (_, true) => String::new(),
+            (Language::Cpp, false) => format!(
+                ". With `optimize-pragma = true` under [workspace.metadata.judge.{judge}.cpp], the \
+                 file asks for optimisation itself. The judge may refuse that, so try the file \
+                 with its Compile button, which spends no submission"
+            ),
+        };
+        self.request.reporter.warning(format_args!(
+            "{}: the case {} takes {slow_time} ms after `{}`, and {} ms after `{}`. The limit is {} ms, \
+             and {judge}'s flags are unknown, so it may be too slow there{advice}",
+            self.request.problem.name,
+            case.name,
+            shown(&profile.command),
+            fast.run.time.as_millis(),
+            shown(command),
+            rules.limits.time.as_millis(),
+        ));
+        Ok(fast)
+    }
+}
+
+fn compile(
+    request: &Request,
+    submission: &Submission,
+    template: &str,
+) -> Result<(Program, LocalCompiler)> {
+    interrupt::block_if_interrupted();
+    let (judge, profile) = (&request.judge().name, request.compiler());
+    let source = format!("submission.{}", request.language.extension());
+    let binary = format!("submission{EXE_SUFFIX}");
+    let command_line = template
+        .replace("{edition}", &submission.edition)
+        .replace("{source}", &source)
+        .replace("{binary}", &binary);
+    let words = shlex::split(&command_line).unwrap_or_default();
+    let (name, flags) = words.split_first().with_context(|| {
+        format!("`{template}` is no command; fix [workspace.metadata.judge.{judge}]")
+    })?;
+    let has_crates = !submission.external_crates.is_empty();
+    let compiler =
+        LocalCompiler::find(if has_crates { "rustc" } else { name }, profile.version.as_deref())?;
+
+    let _step =
+        request.reporter.step(format_args!("compiling {} with {compiler}", request.problem.name));
+    let folder = tempfile::tempdir()?;
+    let (output, command_line) = if has_crates {
+        let toolchain = compiler.toolchain.as_ref().context("cannot find rustc's toolchain")?;
+        let output =
+            provided::compile(request, submission, toolchain, &folder.path().join(&binary))?;
+        (output, "cargo build --release".into())
+    } else {
+        std::fs::write(folder.path().join(&source), &submission.source)?;
+        let mut command = Command::new(&compiler.path);
+        // The judge has no Cargo, so `env!` must not find its variables here either.
+        for (variable, _) in
+            env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"CARGO_"))
+        {
+            command.env_remove(variable);
+        }
+        // macOS has no static C library to link.
+        let flags = flags.iter().filter(|flag| !cfg!(target_os = "macos") || *flag != "-static");
+        command.args(flags).args(judge_build::stack_flag(request.problem, request.language));
+        if let Some(interface) = &submission.interface {
+            let optimization = words.iter().rfind(|word| word.starts_with("-O"));
+            command.args(interface.harness(optimization.map_or("-O0", |flag| flag))?);
+        }
+        command.current_dir(&folder).env("TMPDIR", folder.path());
+        if compiler.toolchain.is_some() {
+            command.args(profile.cfg.iter().map(|name| format!("--cfg={name}")));
+        }
+        (command.output()?, command_line)
+    };
+    if output.status.success() {
+        return Ok((Program::temporary(folder, binary), compiler));
+    }
+    let diagnostics =
+        String::from_utf8_lossy(&output.stderr).lines().take(SHOWN_DIAGNOSTIC_LINES).join("\n");
+    let cause = match request.language {
+        Language::Cpp => RefusalCause::Translator,
+        Language::Rust if has_crates => RefusalCause::JudgesCrates,
+        Language::Rust if compiler.is_older_than_cargos() => RefusalCause::OlderCompiler,
+        Language::Rust => request
+            .edition_change(&submission.edition)
+            .map_or(RefusalCause::Bundler, RefusalCause::Edition),
+    };
+    let (judge, compiler) = (judge.clone(), compiler.to_string());
+    Err(Error::Refused(Refusal { judge, compiler, command_line, cause, diagnostics }.into()))
+}
