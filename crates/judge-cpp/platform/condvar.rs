@@ -2,6 +2,7 @@
 
 use crate::sys::sync::Mutex;
 use crate::time::Duration;
+use core::marks;
 
 pub struct Condvar;
 
@@ -11,19 +12,20 @@ impl Condvar {
     }
 
     pub fn notify_one(&self) {
-        crate::host::note_wait();
+        marks::signal();
     }
 
     pub fn notify_all(&self) {
-        crate::host::note_wait();
+        marks::signal();
     }
 
     pub unsafe fn wait(&self, _: &Mutex) {
+        marks::wait();
         crate::host::wait_forever()
     }
 
     pub unsafe fn wait_timeout(&self, _: &Mutex, limit: Duration) -> bool {
-        crate::sys::thread::time_out(limit);
+        crate::sys::thread::sleep(limit);
         false
     }
 }

@@ -21,8 +21,7 @@ unsafe extern "C" {
     pub fn free_stack();
     /// Ends the program with a line that says why: no other thread can run, to end the wait.
     #[cold]
-    #[link_name = "wait_forever"]
-    safe fn stop_deadlocked() -> !;
+    pub safe fn wait_forever() -> !;
 
     pub safe fn steady_nanos() -> u64;
     pub safe fn epoch_nanos() -> u64;
@@ -50,58 +49,21 @@ pub mod notes {
     #[link(wasm_import_module = "judge-notes")]
     unsafe extern "C" {
         pub safe fn missing_file();
-        pub safe fn sleep_beside_thread();
-        pub safe fn wait_beside_thread();
     }
-}
-
-/// How many threads have been spawned and not joined.
-///
-/// Only whether it can change matters. If every thread is joined at once, as one that is there for
-/// its stack is, the optimiser finds that it never does, and removes the notes that depend on it.
-static mut UNJOINED_THREADS: usize = 0;
-
-#[inline(always)]
-pub fn set_unjoined_threads(count: usize) {
-    // SAFETY: only one thread runs at a time.
-    unsafe { UNJOINED_THREADS = count }
-}
-
-#[inline(always)]
-pub fn unjoined_threads() -> usize {
-    // SAFETY: only one thread runs at a time.
-    unsafe { UNJOINED_THREADS }
 }
 
 /// Runs the body of `thread::scope`, whose end joins its threads.
 #[inline(always)]
 pub fn run_scope<R>(body: impl FnOnce() -> R) -> crate::thread::Result<R> {
-    let before = unjoined_threads();
     let result = body();
-    set_unjoined_threads(before);
+    core::marks::join();
     Ok(result)
-}
-
-/// For every wait, and for everything that would end another thread's wait, such as an unlock.
-/// A thread waits before it is counted, so only its parent's part shows that it is unjoined.
-#[inline(always)]
-pub fn note_wait() {
-    if unjoined_threads() != 0 {
-        notes::wait_beside_thread();
-    }
 }
 
 pub const STDOUT: i32 = 1;
 pub const STDERR: i32 = 2;
 
-/// No other thread can run meanwhile, so nothing would end the wait.
-#[cold]
-pub fn wait_forever() -> ! {
-    note_wait();
-    stop_deadlocked()
-}
-
-/// For std's own uses of `catch_unwind`, which are no reason to refuse a program.
+/// Stands in for std's own uses of `catch_unwind`, which are no reason to refuse a program.
 pub fn catch_nothing<R>(work: impl FnOnce() -> R) -> crate::thread::Result<R> {
     Ok(work())
 }

@@ -1,17 +1,25 @@
 //! Whoever holds the lock cannot go on while another thread waits for it.
 
-use crate::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use crate::cell::Cell;
+use core::marks;
 
-pub struct Mutex(AtomicBool);
+pub struct Mutex(Cell<bool>);
+
+// SAFETY: only one thread runs at a time.
+unsafe impl Sync for Mutex {}
 
 impl Mutex {
     pub const fn new() -> Self {
-        Self(AtomicBool::new(false))
+        Self(Cell::new(false))
     }
 
     #[inline]
     pub fn try_lock(&self) -> bool {
-        !self.0.swap(true, Relaxed)
+        let was_free = !self.0.replace(true);
+        if was_free {
+            marks::lock();
+        }
+        was_free
     }
 
     #[inline]
@@ -23,7 +31,7 @@ impl Mutex {
 
     #[inline]
     pub unsafe fn unlock(&self) {
-        crate::host::note_wait();
-        self.0.store(false, Relaxed);
+        marks::unlock();
+        self.0.set(false);
     }
 }

@@ -6,7 +6,8 @@ use crate::marker::PhantomData;
 use crate::mem::ManuallyDrop;
 use crate::sync::Arc;
 use crate::sys::{AsInner, IntoInner, thread as imp, thread_local};
-use crate::{host, io};
+use crate::{hint, host, io, ptr};
+use core::marks;
 
 const DEFAULT_STACK_BYTES: usize = 2 << 20;
 
@@ -35,7 +36,9 @@ pub(super) unsafe fn spawn_unchecked<'scope, F: FnOnce() -> T, T>(
     scope: Option<Arc<ScopeData>>,
     work: F,
 ) -> io::Result<JoinInner<'scope, T>> {
-    // A call between counting the thread and joining it would hide that it is joined at once.
+    // SAFETY: only one thread runs at a time.
+    unsafe { marks::HAS_SPAWNED = true };
+    // Dropped between the spawn and the join, it would hide that the thread is joined at once.
     drop(scope);
     let thread = Thread::new(ThreadId::new(), name);
     let bytes = stack_bytes.unwrap_or(0).clamp(DEFAULT_STACK_BYTES, MAX_STACK_BYTES);
@@ -45,24 +48,30 @@ pub(super) unsafe fn spawn_unchecked<'scope, F: FnOnce() -> T, T>(
     let result = run(own, work);
     host::free_stack();
     host::swap_stack(&mut parent);
-    host::set_unjoined_threads(host::unjoined_threads().wrapping_add(1));
     Ok(JoinInner { result, thread: ManuallyDrop::new(thread), scope: PhantomData })
 }
 
-/// Inlined, its frame would be on the parent's stack.
+/// Runs a thread's work. Inlined, its frame would be on the parent's stack.
 #[inline(never)]
 fn run<T>(thread: Thread, work: impl FnOnce() -> T) -> Box<T> {
+    // If the optimiser saw that `work` never returns, it would drop all that the parent does next.
+    if marks::start() {
+        // SAFETY: `start` returns false.
+        return unsafe { Box::from_raw(hint::black_box(ptr::dangling_mut())) };
+    }
     let parent = thread_local::begin_thread();
     let _ = super::current::set_current(thread);
     let result = Box::new(work());
     thread_local::run_destructors();
     super::drop_current();
     thread_local::end_thread(parent);
+    marks::finish();
     result
 }
 
 impl<T> JoinInner<'_, T> {
     pub(super) fn is_finished(&self) -> bool {
+        marks::poll();
         true
     }
 
@@ -72,7 +81,7 @@ impl<T> JoinInner<'_, T> {
 
     #[inline(always)]
     pub(super) fn join(self) -> super::Result<T> {
-        host::set_unjoined_threads(host::unjoined_threads().wrapping_sub(1));
+        marks::join();
         drop(ManuallyDrop::into_inner(self.thread));
         Ok(*self.result)
     }

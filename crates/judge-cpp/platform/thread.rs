@@ -3,6 +3,7 @@
 use crate::num::NonZero;
 use crate::time::Duration;
 use crate::{host, io};
+use core::marks;
 
 pub struct Thread;
 
@@ -18,26 +19,11 @@ pub fn current_os_id() -> Option<u64> {
 
 pub fn set_name(_: &crate::ffi::CStr) {}
 
-pub fn yield_now() {}
+pub fn yield_now() {
+    marks::wait();
+}
 
 pub fn sleep(duration: Duration) {
-    // A parent that only watches an atomic before it joins leaves no trace in the count.
-    if crate::sys::thread_local::is_spawned() || host::unjoined_threads() != 0 {
-        host::notes::sleep_beside_thread();
-    }
-    host::sleep(nanos(duration));
-}
-
-fn nanos(duration: Duration) -> u64 {
-    duration.as_nanos().try_into().unwrap_or(u64::MAX)
-}
-
-/// A wait with a limit. Natively a spawned thread's parent might end it early, so running into the
-/// limit could give another answer.
-pub fn time_out(limit: Duration) {
-    if crate::sys::thread_local::is_spawned() {
-        host::notes::wait_beside_thread();
-        host::wait_forever()
-    }
-    host::sleep(nanos(limit))
+    marks::timer();
+    host::sleep(duration.as_nanos().try_into().unwrap_or(u64::MAX));
 }

@@ -37,7 +37,7 @@ impl Tasks {
 
 pub(crate) struct Parent(Tasks, Tasks);
 
-pub(crate) fn is_spawned() -> bool {
+fn is_spawned() -> bool {
     unsafe { DEPTH > 0 }
 }
 

@@ -105,6 +105,12 @@ pub(crate) enum Reason {
     Unavailable { what: &'static str, advice: &'static str },
 
     #[error(
+        "the solution's threads must overlap: {what}. In a C++ file a thread runs to its end when \
+         it is spawned, so {advice}"
+    )]
+    Overlap { what: &'static str, advice: &'static str },
+
+    #[error(
         "the solution prints (`print!`, `println!`, `eprintln!`, `dbg!`, `stdout` or `stderr`), and \
          the judge allows no I/O function in it; remove that, or keep it under \
          `#[cfg(debug_assertions)]`"

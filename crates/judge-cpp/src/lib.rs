@@ -36,6 +36,7 @@ mod program;
 mod simplify;
 mod sizes;
 mod substitutes;
+mod threads;
 mod wasm;
 
 pub use build::{Build, Built, Library, Settings, build};
@@ -54,11 +55,12 @@ use wasm::Module;
 /// # Errors
 ///
 /// If the module is malformed or needs an unsupported feature, if the program uses a part of std
-/// that cannot work in C++, or if the file cannot be written without a refused word.
+/// that cannot work in C++ or has threads that must overlap, or if the file cannot be written without a refused word.
 pub fn translate(wasm: &[u8], options: &Options) -> Result<String, Error> {
     let module = Module::parse(wasm)?;
     let main = module.main()?;
     let mut program = Program::reached_from(&module, &[main])?;
+    threads::check(&module, &[main])?;
     interface::check_main_is_used(&module, &program)?;
     interface::check_needs_no_file(&module, &program)?;
     if let Some(name) = program.callbacks.keys().next() {
@@ -88,6 +90,7 @@ pub fn translate_library(wasm: &[u8], options: &Options) -> Result<String, Error
     let exports = interface::exports(&module)?;
     let roots = exports.values().copied().collect_vec();
     let mut program = Program::reached_from(&module, &roots)?;
+    threads::check(&module, &roots)?;
     interface::check(&program, options)?;
     frames::keep_on_heap(&mut program, &module, &roots, options);
     Ok(cpp::library_file(&program, &exports, options)?)

@@ -48,9 +48,18 @@ pub(crate) struct Data {
 
 impl Program {
     pub(crate) fn reached_from(module: &Module, roots: &[FunctionId]) -> Result<Self> {
+        Self::with_replacements(module, roots, |_| None)
+    }
+
+    /// Like [`Self::reached_from`], but uses the function that `replacement` gives, where it gives one.
+    pub(crate) fn with_replacements(
+        module: &Module,
+        roots: &[FunctionId],
+        replacement: impl Fn(FunctionId) -> Option<Function>,
+    ) -> Result<Self> {
+        let define = |id| replacement(id).map_or_else(|| define(module, id), Ok);
         let count = module.imports.len() + module.bodies.len();
-        let mut functions: BTreeMap<_, _> =
-            (0..).take(count).map(|id| (id, define(module, id))).collect();
+        let mut functions: BTreeMap<_, _> = (0..).take(count).map(|id| (id, define(id))).collect();
         simplify::all(functions.iter_mut().filter_map(|(&id, f)| Some((id, f.as_mut().ok()?))));
         let mut search = Search {
             module,
@@ -80,7 +89,7 @@ impl Program {
     }
 }
 
-/// An error here counts only if the function is reached.
+/// Lowers a function, or gives its substitute. An error counts only if the function is reached.
 fn define(module: &Module, id: FunctionId) -> Result<Function> {
     let signature = module.signature(id)?;
     let Some(index) = (id as usize).checked_sub(module.imports.len()) else {

@@ -39,6 +39,25 @@ macro_rules! inline {
     };
 }
 
+/// Adds code right after each occurrence of a text, such as the start of a function.
+macro_rules! after {
+    ($text:literal, $($code:expr),+) => {
+        Swap($text, concat!($text, "\n", $($code),+))
+    };
+}
+
+/// Makes the marks in a function count as the one `mark`, if any. See `platform/marks.rs`.
+macro_rules! muted {
+    ($start:literal $(, $mark:literal)?) => {
+        after!($start, $("core::marks::", $mark, "();",)? "let _muted = core::marks::Muted::new();")
+    };
+}
+
+const ATOMICS: &str = "core/src/sync/atomic.rs";
+const CHANNELS: &str = "std/src/sync/mpmc/mod.rs";
+const RW_LOCK: &str = "std/src/sys/sync/rwlock/no_threads.rs";
+const SCOPES: &str = "std/src/thread/scoped.rs";
+
 pub(super) const EDITS: &[(&str, Edit)] = &[
     ("std/src/lib.rs", Append("mod host;")),
     ("std/src/host.rs", Create(platform!("host.rs"))),
@@ -51,13 +70,10 @@ pub(super) const EDITS: &[(&str, Edit)] = &[
     ("std/src/thread/current.rs", Swap("target_thread_local =>", "false =>")),
     ("std/src/thread/id.rs", Swap("not(target_thread_local)", "true")),
     ("std/src/sys/thread/unsupported.rs", Replace(0x9805_918d, platform!("thread.rs"))),
-    ("std/src/sys/thread/mod.rs", Append("pub use unsupported::time_out;")),
     ("std/src/sys/thread_local/no_threads.rs", Replace(0x5ada_8463, platform!("thread_local.rs"))),
     (
         "std/src/sys/thread_local/mod.rs",
-        Append(
-            "pub(crate) use no_threads::{begin_thread, end_thread, is_spawned, run_destructors};",
-        ),
+        Append("pub(crate) use no_threads::{begin_thread, end_thread, run_destructors};"),
     ),
     ("std/src/sys/sync/mutex/no_threads.rs", Replace(0x81ed_a5b2, platform!("mutex.rs"))),
     ("std/src/sys/sync/condvar/no_threads.rs", Replace(0xf110_a60c, platform!("condvar.rs"))),
@@ -65,17 +81,49 @@ pub(super) const EDITS: &[(&str, Edit)] = &[
         "std/src/sys/sync/thread_parking/unsupported.rs",
         Replace(0x4549_d937, platform!("parker.rs")),
     ),
-    ("std/src/sys/sync/rwlock/no_threads.rs", Swap("rtabort!(", "crate::host::wait_forever(); (")),
+    (RW_LOCK, Swap("rtabort!(", "crate::host::wait_forever(); (")),
+    // A scope's threads have all ended, and none has panicked.
+    (SCOPES, Swap("scope.data.num_running_threads.load(Ordering::Acquire)", "0")),
+    (SCOPES, Swap("scope.data.a_thread_panicked.load(Ordering::Relaxed)", "false")),
+    // The marks that show whether threads must overlap.
+    ("core/src/lib.rs", Append("pub mod marks;")),
+    ("core/src/marks.rs", Create(platform!("marks.rs"))),
+    ("core/src/hint.rs", after!("pub fn spin_loop() {", "crate::marks::wait();")),
+    (ATOMICS, Swap("unsafe {\n        match order {", "unsafe { signal(); match order {")),
+    (ATOMICS, after!("contract for `atomic_load`.", "poll();")),
+    (ATOMICS, after!("contract for `atomic_swap`.", "poll();")),
+    (ATOMICS, after!("contract for `atomic_compare_exchange`.", "poll();")),
     (
-        "std/src/sys/sync/rwlock/no_threads.rs",
-        Swap("_unlock(&self) {", "_unlock(&self) { crate::host::note_wait();"),
+        ATOMICS,
+        Append(
+            "#[inline(always)] fn poll() { crate::marks::if_spawned(|| crate::marks::poll()) }
+            #[inline(always)] fn signal() { crate::marks::if_spawned(|| crate::marks::signal()) }",
+        ),
     ),
+    (RW_LOCK, after!("read locks\"));", "core::marks::lock();")),
+    (RW_LOCK, after!("self.mode.set(m + 1);", "core::marks::lock();")),
+    (RW_LOCK, after!("self.mode.set(-1);", "core::marks::lock();")),
+    (RW_LOCK, after!("_unlock(&self) {", "core::marks::unlock();")),
     (
-        "std/src/sys/sync/rwlock/no_threads.rs",
-        Swap("downgrade(&self) {", "downgrade(&self) { crate::host::note_wait();"),
+        "std/src/sys/sync/once/no_threads.rs",
+        after!("_ignore_poisoning: bool) {", "core::marks::wait();"),
     ),
-    // A scope's threads have all ended, and a wait for them would get a warning.
-    ("std/src/thread/scoped.rs", Swap("unsafe { scope.data.main_thread.park() };", "break;")),
+    ("std/src/thread/id.rs", muted!("fn new() -> ThreadId {")),
+    (CHANNELS, muted!("fn drop(&mut self) {")),
+    (CHANNELS, muted!("fn send(&self, msg: T) -> Result<(), SendError<T>> {")),
+    (CHANNELS, muted!("-> Result<(), TrySendError<T>> {", "poll")),
+    (CHANNELS, muted!("-> Result<T, TryRecvError> {", "poll")),
+    (CHANNELS, muted!("-> Result<T, RecvError> {", "wait")),
+    (CHANNELS, muted!("-> Result<T, RecvTimeoutError> {", "timer")),
+    // Only a bounded channel makes its sender wait.
+    ("std/src/sync/mpsc.rs", Swap("self.inner.send(t)", "Self::mark(); self.inner.send(t)")),
+    (
+        "std/src/sync/mpsc.rs",
+        Append(
+            "impl<T> Sender<T> { fn mark() {} }
+            impl<T> SyncSender<T> { fn mark() { core::marks::wait() } }",
+        ),
+    ),
     // The clocks.
     (
         "std/src/sys/time/unsupported.rs",
@@ -174,7 +222,7 @@ pub(super) const EDITS: &[(&str, Edit)] = &[
     ),
     ("std/src/panic.rs", Swap("panicking::catch_unwind(f)", "crate::host::lacks::unwinding()")),
     ("std/src/rt.rs", Swap("panic::catch_unwind(", "crate::host::catch_nothing(")),
-    ("std/src/thread/scoped.rs", Swap("= catch_unwind(", "= crate::host::run_scope(")),
+    (SCOPES, Swap("= catch_unwind(", "= crate::host::run_scope(")),
 ];
 
 pub(super) fn apply(library: &Path) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use crate::error::{Reason, Result};
 use crate::ir::Type::{I32, I64};
-use crate::ir::{Callee, Signature, Stmt};
+use crate::ir::{Callee, Expr, Signature, Stmt};
 use crate::wasm::Module;
 use wasmparser::Import;
 
@@ -12,6 +12,9 @@ const C_FUNCTIONS: &str = "env";
 /// The module of the imports that do nothing, and only show what a program can reach.
 const NOTES: &str = "judge-notes";
 
+/// The module of the imports that do nothing, and mark what threads do.
+pub(crate) const MARKS: &str = "judge-threads";
+
 /// A program that calls this starts a thread.
 pub(crate) const SWAP_STACK: &str = "$swap_stack";
 
@@ -20,8 +23,9 @@ pub(crate) fn for_import(import: &Import, signature: &Signature) -> Result<Vec<S
     if let ("judge-lacks", Some((what, advice))) = (module, lacking(name)) {
         return Err(Reason::Unavailable { what, advice });
     }
-    if module == NOTES {
-        return Ok(vec![Stmt::Return(None)]);
+    if [NOTES, MARKS].contains(&module) {
+        let zero = signature.results.first().map(|&ty| Expr::constant(ty, 0));
+        return Ok(vec![Stmt::Return(zero)]);
     }
     let function = match module {
         "judge" => provided(name, signature),

@@ -3,7 +3,7 @@
 mod builtins;
 mod imports;
 
-pub(crate) use imports::{SWAP_STACK, for_import, has_note, provides_all_imports};
+pub(crate) use imports::{MARKS, SWAP_STACK, for_import, has_note, provides_all_imports};
 
 use crate::ir::{Callee, Signature, Stmt};
 use crate::wasm::Memory;

@@ -20,14 +20,14 @@ fn file_from(built: &Built) -> Result<String, Error> {
     translate(&built.wasm, &options)
 }
 
-fn output_of(file: &str, input: &str) -> String {
+pub(crate) fn output_of(file: &str, input: &str) -> String {
     let output = run(&Executable::compile(file, STRICT).path(), input);
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
 
 /// The C++ file and the warnings for a package whose one source is `main`.
-fn made_from(main: &str) -> Result<(String, String), Error> {
+pub(crate) fn made_from(main: &str) -> Result<(String, String), Error> {
     let package = tempfile::tempdir().unwrap();
     let manifest = "[package]\nname = 'app'\nedition = '2021'\n\
                     [[bin]]\nname = 'app'\npath = 'main.rs'\n[workspace]";
@@ -151,77 +151,6 @@ fn echoes(#[case] main: &str, #[case] warning: &str) {
 fn what_main_reaches_is_refused_by_name(#[case] code: &str, #[case] name: &str) {
     let message = made_from(&format!("fn main() {{ unsafe {{ {code} }} }}")).unwrap_err();
     assert!(message.to_string().contains(name), "{message}");
-}
-
-#[rstest]
-#[case::deadline(
-    "let (to, from) = mpsc::channel();
-    spawn(move || to.send(7));
-    print!(\"{:?}\", from.recv_timeout(Duration::from_secs(1)));",
-    true
-)]
-#[case::bounded_channel(
-    "let (to, from) = mpsc::sync_channel(1024);
-    let sender = spawn(move || (0..2000).try_for_each(|n| to.send(n)));
-    print!(\"{} {:?}\", from.iter().count(), sender.join().is_ok());",
-    true
-)]
-#[case::lock_held_by_the_parent(
-    "let held = LOCK.lock();
-    scope(|scope| { scope.spawn(count); drop(held) });",
-    true
-)]
-#[case::unlock_before_the_join(
-    "let held = LOCK.lock(); let it = spawn(count); drop(held); it.join().unwrap()",
-    true
-)]
-#[case::unlock_after_another_join(
-    "let held = LOCK.lock().unwrap();
-    let it = spawn(count);
-    spawn(|| ()).join().unwrap();
-    drop(held);
-    it.join().unwrap()",
-    true
-)]
-#[case::write_lock(
-    "static TABLE: RwLock<u8> = RwLock::new(0);
-    let held = TABLE.write().unwrap();
-    let it = spawn(|| for _ in std::io::stdin().lines() { drop(TABLE.read()) });
-    drop(held);
-    it.join().unwrap()",
-    true
-)]
-#[case::unpark(
-    "let it = spawn(|| for _ in std::io::stdin().lines() { park() });
-    it.thread().unpark();
-    it.join().unwrap()",
-    true
-)]
-#[case::scoped_for_its_stack(
-    "scope(|it| { Builder::new().stack_size(1 << 28).spawn_scoped(it, count).unwrap(); })",
-    false
-)]
-#[case::only_joins(
-    "for it in [1, 2].map(|n| spawn(move || print!(\"{n}\"))) { it.join().unwrap() }",
-    false
-)]
-#[case::for_its_stack(
-    "Builder::new().stack_size(1 << 28).spawn(count).unwrap().join().unwrap()",
-    false
-)]
-#[case::scope("scope(|it| for n in [1, 2] { it.spawn(move || print!(\"{n}\")); })", false)]
-#[case::no_thread("count()", false)]
-#[ignore = "needs the toolchain for C++ builds"]
-fn a_wait_beside_a_thread_gets_a_warning(#[case] code: &str, #[case] is_warned: bool) {
-    let (_, warnings) = made_from(&format!(
-        "use std::{{sync::*, thread::*, time::Duration}};
-        static LOCK: Mutex<usize> = Mutex::new(0);
-        fn count() {{ for _ in std::io::stdin().lines() {{ *LOCK.lock().unwrap() += 1 }} }}
-        fn main() {{ {code} }}"
-    ))
-    .unwrap();
-    assert_eq!(warnings.contains("starts a thread and can wait"), is_warned, "{warnings}");
-    assert_eq!(warnings.is_empty(), !is_warned, "{warnings}");
 }
 
 #[rstest]

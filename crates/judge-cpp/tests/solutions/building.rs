@@ -71,19 +71,6 @@ fn a_compile_error_blames_the_target_only_if_it_is_at_fault(
     r#"#[cfg(unix)] use std::os::unix::net; #[cfg(not(unix))] print!("taken")"#,
     "`cfg(unix)`"
 )]
-#[case::timer(
-    r#"std::thread::spawn(|| std::thread::sleep_ms(9)); print!("taken")"#,
-    "a timer thread"
-)]
-#[case::sleeper_stopped_by_an_atomic(
-    r#"use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-    static STOP: AtomicBool = AtomicBool::new(false);
-    let sleeper = std::thread::spawn(|| while !STOP.load(Relaxed) { std::thread::sleep_ms(9) });
-    STOP.store(true, Relaxed);
-    sleeper.join().unwrap();
-    print!("taken")"#,
-    "a timer thread"
-)]
 #[case::sleep_without_a_thread(r#"std::thread::sleep_ms(9); print!("taken")"#, "")]
 #[ignore = "needs the toolchain for C++ builds"]
 fn a_possible_difference_gets_a_warning(#[case] code: &str, #[case] warning: &str) {

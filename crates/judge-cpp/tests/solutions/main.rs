@@ -10,3 +10,4 @@ mod modules;
 mod ordinary;
 mod programs;
 mod stack;
+mod threads;

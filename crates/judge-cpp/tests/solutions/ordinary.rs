@@ -20,8 +20,7 @@ fn threads_behave_as_natively(
     for input in ["locals", "exit", "sharing", "clocks", "shallow", "deep"] {
         assert_eq!(cpp(input), run(&native("threads"), input), "{input}");
     }
-    let waits =
-        ["receive", "time out", "lock", "write", "barrier"].map(|input| (input, "can never end"));
+    let waits = ["receive", "lock", "write", "barrier"].map(|input| (input, "can never end"));
     for (input, complaint) in waits.into_iter().chain([("too deep", "out of stack")]) {
         let output = cpp(input);
         assert_eq!(output.status.code(), Some(101), "{input}");
