@@ -45,6 +45,26 @@ pub(crate) enum Reason {
     )]
     Assembly { diagnostics: String },
 
+    #[error(
+        "{place}: the solution's code for this processor or system cannot all become C++, and \
+         without it this statement would be lost. Remove its `cfg`, or put what should run in its \
+         place right after it, under `#[cfg(not(...))]`; that may be just `{{}}`"
+    )]
+    LostStatement { place: String },
+
+    #[error(
+        "the solution's code for this processor or system cannot become C++. Remove it, since what \
+         would be lost without it can be checked only in a program that can be bundled: {0}"
+    )]
+    Unchecked(Box<Reason>),
+
+    #[error(
+        "{place}: `type_name`, `Location` and macros such as `line!` keep their native values only \
+         if the whole package can become C++, with its unused code and dependencies, and this one \
+         cannot; remove this use, or move it inside `eprintln!` or `panic!`"
+    )]
+    DescribesItself { place: String },
+
     #[error(transparent)]
     Bundler(judge_bundle::Error),
 

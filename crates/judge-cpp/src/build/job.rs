@@ -2,14 +2,14 @@
 
 use super::library::{self, Library, TARGET};
 use super::request::{Build, Built, Settings};
-use super::{cargo, packages, warnings};
+use super::view::View;
+use super::{cargo, packages};
 use crate::error::{Reason, Result, failed_to};
 use crate::{substitutes, wasm};
 use cargo_metadata::{Metadata, PackageId};
 use itertools::Itertools;
 use judge_bundle::Bundle;
 use judge_cargo::{Cargo, Compilation};
-use std::env::consts::{FAMILY, OS};
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -34,6 +34,9 @@ const WASM64_FLAGS: [&str; 6] = [
 const GETRANDOM_FEATURE: &str =
     r#"--config=profile.release.package.getrandom.rustflags=['--cfg=feature="custom"']"#;
 
+const MISSING_FILE: &str = "the solution looks for a file. In C++ it finds none but `/dev/stdin`, \
+    so it must be able to go on without; `include_str!` puts a file's text into the program";
+
 /// What the target folder is called in a module.
 const TARGET_DIR_ALIAS: &str = "target";
 
@@ -50,15 +53,6 @@ pub(super) struct Job<'a> {
     pub(super) local_folders: Vec<(PathBuf, &'static str)>,
     /// The shaken file, if that is compiled in place of the user's package.
     pub(super) bundle: Option<Bundle>,
-}
-
-/// Which operating system the user's own crates see in their `cfg`.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum System {
-    /// This machine's, as in the native program.
-    Native,
-    /// None, as is true of WebAssembly.
-    Portable,
 }
 
 pub(super) struct Module {
@@ -108,15 +102,10 @@ impl<'a> Job<'a> {
     }
 
     /// Compiles the module. The inner error is rustc's refusal, for [`Self::explain`].
-    pub(super) fn compile(
-        &self,
-        system: System,
-    ) -> Result<std::result::Result<Module, Compilation>> {
+    pub(super) fn compile(&self, view: View) -> Result<std::result::Result<Module, Compilation>> {
         let mut command = self.command("rustc")?;
         command.args(["--target", TARGET, "-Zprofile-rustflags"]);
-        if system == System::Native {
-            command.args(self.this_systems_cfg());
-        }
+        command.args(self.flags_for(view));
         command.arg(GETRANDOM_FEATURE);
         command.env("RUSTC_BOOTSTRAP", "1").env("CARGO_PROFILE_RELEASE_LTO", "fat");
         let compilation = cargo::compile(&mut command, &self.target_dir, &self.rustc_flags())?;
@@ -174,11 +163,10 @@ impl<'a> Job<'a> {
         members.contains(id) || (self.settings.is_wrapper && is_wrapped())
     }
 
-    /// Cargo's flags that give this machine's `cfg` names to the user's own crates.
-    fn this_systems_cfg(&self) -> Vec<String> {
-        let flags = format!(
-            r#"['-Aexplicit-builtin-cfgs-in-flags', '--cfg={FAMILY}', '--cfg=target_family="{FAMILY}"', '--cfg=target_os="{OS}"']"#
-        );
+    /// Cargo's flags that give the `cfg` values of `view` to the user's own crates.
+    fn flags_for(&self, view: View) -> Vec<String> {
+        let cfg = view.cfg().iter().map(|option| format!(", '--cfg={option}'")).join("");
+        let flags = format!("['-Aexplicit-builtin-cfgs-in-flags'{cfg}]");
         let members = &self.metadata.workspace_members;
         let wrapped = (self.metadata.packages.iter())
             .filter(|package| !members.contains(&package.id) && self.is_own(&package.id))
@@ -227,7 +215,9 @@ impl<'a> Job<'a> {
 
         // A module that cannot be read is for the translator to refuse.
         let module = wasm::Module::parse(&wasm).ok();
-        let mut warnings = module.iter().flat_map(warnings::of_notes).collect_vec();
+        let seeks_file =
+            module.as_ref().is_some_and(|it| substitutes::has_note(it, "missing_file"));
+        let mut warnings = Vec::from_iter(seeks_file.then(|| MISSING_FILE.into()));
         warnings.extend(self.bundle.iter().flat_map(|bundle| bundle.warnings.clone()));
         let is_translatable = module.is_some_and(|it| substitutes::provides_all_imports(&it));
 

@@ -10,7 +10,7 @@ mod packages;
 mod request;
 mod shaken;
 mod target_features;
-mod warnings;
+mod view;
 
 pub use library::Library;
 pub use request::{Build, Built, Settings};

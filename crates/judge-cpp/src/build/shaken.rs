@@ -47,15 +47,16 @@ impl<'a> External<'a> {
 
 /// Bundles the user's package, and returns the job that compiles the file.
 pub(super) fn job<'a>(whole: &Job<'a>, external: &External) -> Result<Job<'a>> {
-    write_package(whole, bundle(whole, external.packages.iter().copied())?)
+    write_package(whole, bundle(whole, external)?)
 }
 
 fn is_from_crates_io(package: &Package) -> bool {
     package.source.as_ref().is_some_and(|source| source.is_crates_io())
 }
 
-/// With no `system`, `cfg(unix)` and its alternative both stay in the file.
-fn bundle<'a>(job: &Job, external: impl Iterator<Item = &'a Package>) -> Result<Bundle> {
+/// Bundles the user's package for no particular system, so that `cfg(unix)` and its alternative
+/// both stay in the file.
+pub(super) fn bundle(job: &Job, external: &External) -> Result<Bundle> {
     let with_all_features = |package: &Package| {
         let features = package.features.keys().cloned().collect_vec();
         ProvidedCrate::new(&package.name, &package.version.to_string(), &features)
@@ -66,7 +67,7 @@ fn bundle<'a>(job: &Job, external: impl Iterator<Item = &'a Package>) -> Result<
     options.features = job.settings.features.clone();
     options.no_default_features = job.settings.no_default_features;
     options.cfg = job.settings.cfg.iter().cloned().chain(TARGET_CFG.map(String::from)).collect();
-    options.crates = external.map(with_all_features).collect();
+    options.crates = external.packages.iter().copied().map(with_all_features).collect();
     options.build_dir = Some(job.target_dir.join("bundler"));
     judge_bundle::bundle(job.build.manifest_path, job.build.binary, &options)
         .map_err(Reason::Bundler)

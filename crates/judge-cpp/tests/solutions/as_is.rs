@@ -100,7 +100,7 @@ fn prints_its_answer_and_credits_only_what_it_uses(
 #[case::portable_alternative(
     r#"extern "C" { fn putchar(byte: i32) -> i32; }
     fn main() { #[cfg(unix)] unsafe { putchar(0) }; #[cfg(not(unix))] print!("echo") }"#,
-    "`cfg(unix)`"
+    ""
 )]
 #[case::branch_for_this_target(
     r#"fn main() {
@@ -110,8 +110,27 @@ fn prints_its_answer_and_credits_only_what_it_uses(
     ""
 )]
 #[case::statement_for_x86_only(
-    r#"fn main() { print!("echo"); #[cfg(target_arch = "x86_64")] print!("native"); }"#,
-    "no alternative"
+    r#"fn main() {
+        #[cfg(target_arch = "x86_64")] print!("ec");
+        if cfg!(target_feature = "sse2") { print!("ho") }
+    }"#,
+    ""
+)]
+#[case::intrinsic_with_an_empty_alternative(
+    r#"fn main() {
+        #[cfg(target_arch = "x86_64")] unsafe { std::arch::x86_64::_mm_pause() };
+        #[cfg(not(target_arch = "x86_64"))] {}
+        #[cfg(unix)] print!("echo");
+    }"#,
+    ""
+)]
+#[case::twin_for_this_target(
+    r#"fn main() {
+        #[cfg(target_arch = "x86_64")] fn word() -> &'static str { "echo" }
+        #[cfg(target_arch = "wasm64")] fn word() -> &'static str { "echo" }
+        print!("{}", word());
+    }"#,
+    ""
 )]
 #[case::refused_by_the_bundler(
     &format!(r#"fn main() {{ print!("{{}}", {}"echo"{}) }}"#, "(".repeat(300), ")".repeat(300)),
@@ -136,6 +155,14 @@ fn echoes(#[case] main: &str, #[case] warning: &str) {
 )]
 #[case::assembly(r#"std::arch::asm!("nop", in("rax") 0);"#, "uses assembly")]
 #[case::intrinsic("std::arch::x86_64::_popcnt64(1);", "no intrinsics")]
+#[case::lost_for_x86(
+    r#"#[cfg(target_arch = "x86_64")] print!("{}", std::arch::x86_64::_popcnt64(1));"#,
+    "main.rs:1: the solution's code for this processor"
+)]
+#[case::lost_for_unix(
+    r#"extern "C" { fn putchar(byte: i32) -> i32; } #[cfg(unix)] putchar(0);"#,
+    "this statement would be lost"
+)]
 #[case::writing(r#"let _ = std::fs::File::create("out.txt");"#, "a file for writing")]
 #[case::appending(
     r#"let _ = std::fs::File::options().append(true).open("log");"#,
@@ -174,19 +201,16 @@ fn recursion_through_stds_formatting_fits_a_small_stack(#[case] code: &str, #[ca
     assert_eq!(output.stdout, answer.as_bytes());
 }
 
-#[rstest]
-#[case::whole_package("", "3", "")]
-#[case::only_the_shaken_file("unsafe fn unused() { std::arch::asm!(\"nop\") }", "", "`Location`")]
+#[test]
 #[ignore = "needs g++ and the toolchain for C++ builds"]
-fn a_place_in_the_source_is_the_native_one_or_gets_a_warning(
-    #[case] unreached: &str,
-    #[case] line: &str,
-    #[case] warning: &str,
-) {
+fn a_place_in_the_source_is_the_native_one_or_is_refused() {
     let main = r#"fn main() { print!("{}", std::panic::Location::caller()) }"#;
-    let (file, warnings) = made_from(&format!("{unreached}\n\n{main}")).unwrap();
-    assert_eq!(output_of(&file, "").contains(&format!("main.rs:{line}")), warning.is_empty());
-    assert!(warnings.contains(warning) && warnings.is_empty() == warning.is_empty(), "{warnings}");
+    assert_eq!(output_of(&made_from(&format!("\n\n{main}")).unwrap().0, ""), "main.rs:3:26");
+
+    let unreached = r#"unsafe fn unused() { std::arch::asm!("nop") }"#;
+    let message = made_from(&format!("{unreached}\n\n{main}")).unwrap_err().to_string();
+    assert!(message.starts_with("main.rs:3: `type_name`, `Location`"), "{message}");
+    made_from(&format!("{unreached}{}", main.replace("print", "eprint"))).unwrap();
 }
 
 #[test]

@@ -65,22 +65,14 @@ fn a_compile_error_blames_the_target_only_if_it_is_at_fault(
 }
 
 #[rstest]
-#[cfg(unix)]
-#[case::this_system(r#"#[cfg(unix)] print!("taken"); #[cfg(not(unix))] print!("left")"#, "")]
-#[case::portable_twin(
-    r#"#[cfg(unix)] use std::os::unix::net; #[cfg(not(unix))] print!("taken")"#,
-    "`cfg(unix)`"
-)]
-#[case::sleep_without_a_thread(r#"std::thread::sleep_ms(9); print!("taken")"#, "")]
+#[cfg(all(unix, target_arch = "x86_64"))]
+#[case::this_system(r#"#[cfg(unix)] print!("taken"); #[cfg(not(unix))] print!("left")"#)]
+#[case::this_processor(r#"#[cfg(target_arch = "x86_64")] print!("taken");"#)]
+#[case::portable_twin(r#"#[cfg(unix)] use std::os::unix::net; #[cfg(not(unix))] print!("taken")"#)]
 #[ignore = "needs the toolchain for C++ builds"]
-fn a_possible_difference_gets_a_warning(#[case] code: &str, #[case] warning: &str) {
-    let root = checkout(&format!("fn main() {{ {code} }}"));
-    let built =
-        fixtures::build(&root.path().join("app/Cargo.toml"), "app", &root.path().join("out"))
-            .unwrap();
-    assert!(String::from_utf8_lossy(&built.wasm).contains("taken"));
-    let warnings = built.warnings.concat();
-    assert!(warnings.contains(warning) && warnings.is_empty() == warning.is_empty(), "{warnings}");
+fn the_whole_package_sees_this_machine_where_it_can(#[case] code: &str) {
+    let wasm = build_app(checkout(&format!("fn main() {{ {code} }}")).path()).unwrap();
+    assert!(String::from_utf8_lossy(&wasm).contains("taken"));
 }
 
 #[test]
