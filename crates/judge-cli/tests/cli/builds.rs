@@ -1,6 +1,8 @@
 //! What is judged is the code on disk, built as its judge and its settings say.
 
-use crate::sandbox::{Reply, SUM, Sandbox};
+use crate::sandbox::{Run, SUM, Sandbox};
+use insta::allow_duplicates;
+use insta_cmd::assert_cmd_snapshot;
 use std::thread;
 
 const MAIN: &str = "crates/boj-1/src/main.rs";
@@ -14,20 +16,64 @@ fn an_older_file_moved_into_place_is_built() {
     let sandbox = Sandbox::sum("");
     sandbox.write(MAIN, printing("include!(\"../../../far away.rs\")"));
     sandbox.write("far away.rs", "3");
-    sandbox.judge("test").expect(0, "AC ");
-    for (path, text, found) in
-        [("far away.rs", "4".into(), "found:    4"), (MAIN, printing("5"), "found:    5")]
-    {
-        sandbox.write(path, text);
-        sandbox.backdate(path);
-        sandbox.judge("test").expect(1, found);
-    }
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  small [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
+    sandbox.write("far away.rs", "4");
+    sandbox.backdate("far away.rs");
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    boj-1
+      WA  small [time] [memory]
+          line 1 differs
+          expected: 3
+          found:    4
+          input:
+            1 2
+          expected output:
+          > 3
+          output:
+          > 4
+    0 passed, 1 failed
+
+    ----- stderr -----
+    ");
+    sandbox.write(MAIN, printing("5"));
+    sandbox.backdate(MAIN);
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    boj-1
+      WA  small [time] [memory]
+          line 1 differs
+          expected: 3
+          found:    5
+          input:
+            1 2
+          expected output:
+          > 3
+          output:
+          > 5
+    0 passed, 1 failed
+
+    ----- stderr -----
+    ");
 }
 
 /// Cargo takes a Git dependency for a downloaded one, like a registry's.
 #[test]
 fn a_downloaded_crate_is_built_once_for_all_problems_and_outlasts_an_older_file() {
-    let (sandbox, library) = (Sandbox::sum(""), Sandbox::empty());
+    let (mut sandbox, library) = (Sandbox::sum(""), Sandbox::empty());
     library.write("Cargo.toml", "[package]\nname = 'library'\nedition = '2021'");
     library.write("src/lib.rs", "");
     library.write(
@@ -38,21 +84,54 @@ fn a_downloaded_crate_is_built_once_for_all_problems_and_outlasts_an_older_file(
         }"#,
     );
     for arguments in ["init", "add .", "-c user.name=a -c user.email=a commit --no-gpg-sign -m a"] {
-        Reply::of(&mut library.program("git", arguments)).expect(0, "");
+        library.program("git", arguments).succeeds();
     }
     let dependency = format!("[dependencies]\nlibrary.git = 'file://{}'", library.root.display());
     sandbox.problem("boj-1", &dependency, SUM);
     sandbox.problem("boj-2", &dependency, SUM);
     sandbox.write("log", "");
-    let test = || {
-        let mut command = sandbox.command("test");
-        command.env("CARGO_HOME", sandbox.root.join("home"));
-        Reply::of(command.env("BUILD_LOG", sandbox.root.join("log")))
-    };
-    test().expect(0, "AC ");
+    sandbox.set_env("CARGO_HOME", sandbox.root.join("home"));
+    sandbox.set_env("BUILD_LOG", sandbox.root.join("log"));
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  small [time] [memory]
+    1 passed, 0 failed
+    boj-2
+      AC  small [time] [memory]
+    1 passed, 0 failed
+    2 problems: 2 passed, 0 failed
+
+    ----- stderr -----
+    ");
     sandbox.write(MAIN, printing("5"));
     sandbox.backdate(MAIN);
-    test().expect(1, "found:    5");
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    boj-1
+      WA  small [time] [memory]
+          line 1 differs
+          expected: 3
+          found:    5
+          input:
+            1 2
+          expected output:
+          > 3
+          output:
+          > 5
+    0 passed, 1 failed
+    boj-2
+      AC  small [time] [memory]
+    1 passed, 0 failed
+    2 problems: 1 passed, 1 failed
+    failed: boj-1
+
+    ----- stderr -----
+    ");
     assert_eq!(sandbox.read("log"), "built");
 }
 
@@ -67,21 +146,85 @@ fn an_older_file_that_a_build_script_reads_is_read_again() {
         }"#,
     );
     sandbox.write(MAIN, printing("env!(\"ANSWER\")"));
-    for (answer, status, text) in [("3", 0, "AC "), ("4", 1, "found:    4")] {
-        sandbox.write("crates/boj-1/answer", answer);
-        sandbox.backdate("crates/boj-1/answer");
-        sandbox.judge("test").expect(status, text);
-    }
+    sandbox.write("crates/boj-1/answer", "3");
+    sandbox.backdate("crates/boj-1/answer");
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  small [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
+    sandbox.write("crates/boj-1/answer", "4");
+    sandbox.backdate("crates/boj-1/answer");
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    boj-1
+      WA  small [time] [memory]
+          line 1 differs
+          expected: 3
+          found:    4
+          input:
+            1 2
+          expected output:
+          > 3
+          output:
+          > 4
+    0 passed, 1 failed
+
+    ----- stderr -----
+    ");
 }
 
 #[test]
 fn workspaces_that_share_a_target_folder_share_no_program() {
     let (right, wrong) = (Sandbox::sum(""), Sandbox::sum(""));
     wrong.write(MAIN, printing("4"));
-    for (sandbox, status) in [(&right, 0), (&wrong, 1), (&right, 0)] {
-        Reply::of(sandbox.command("test").env("CARGO_TARGET_DIR", right.root.join("shared")))
-            .expect(status, "passed");
-    }
+    let shared = right.root.join("shared");
+    assert_cmd_snapshot!(right.judge("test").env("CARGO_TARGET_DIR", &shared), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  small [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(wrong.judge("test").env("CARGO_TARGET_DIR", &shared), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    boj-1
+      WA  small [time] [memory]
+          line 1 differs
+          expected: 3
+          found:    4
+          input:
+            1 2
+          expected output:
+          > 3
+          output:
+          > 4
+    0 passed, 1 failed
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(right.judge("test").env("CARGO_TARGET_DIR", &shared), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  small [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
 }
 
 #[test]
@@ -101,7 +244,9 @@ fn programs_of_one_name_in_two_packages_stay_apart() {
     }
     thread::scope(|scope| {
         for arguments in ["test x", "test y", "test x", "test y"] {
-            scope.spawn(|| sandbox.judge(arguments).expect(0, "30 passed"));
+            scope.spawn(|| {
+                assert!(sandbox.judge(arguments).succeeds().stdout.contains("30 passed"))
+            });
         }
     });
 }
@@ -116,8 +261,35 @@ fn features_and_the_packages_own_configuration_apply() {
     let wanted = "cfg!(all(feature = \"set\", feature = \"asked\", not(feature = \"local\")))";
     sandbox.write(MAIN, printing(&format!("if {wanted} {{ env!(\"ANSWER\") }} else {{ \"0\" }}")));
     let test = "test --manifest-path crates/boj-1/Cargo.toml --features asked";
-    sandbox.judge(test).expect(1, "found:    0");
-    sandbox.judge(&format!("{test} --no-default-features")).expect(0, "AC ");
+    assert_cmd_snapshot!(sandbox.judge(test), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    boj-1
+      WA  small [time] [memory]
+          line 1 differs
+          expected: 3
+          found:    0
+          input:
+            1 2
+          expected output:
+          > 3
+          output:
+          > 0
+    0 passed, 1 failed
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge(&format!("{test} --no-default-features")), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  small [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
 }
 
 #[test]
@@ -130,8 +302,26 @@ fn the_judges_cfg_names_and_stack_apply_to_libraries_too() {
         MAIN,
         printing("std::hint::black_box(&[std::hint::black_box(boj_1::ANSWER); 20 << 20])[9]"),
     );
-    assert_eq!(sandbox.judge("test").expect(0, "AC ").stderr, "");
-    Reply::of(sandbox.command("test").env("RUSTFLAGS", "-Copt-level=0")).expect(0, "AC ");
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  small [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge("test").env("RUSTFLAGS", "-Copt-level=0"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  small [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
 }
 
 #[test]
@@ -140,17 +330,74 @@ fn debug_names_an_overflow() {
     sandbox.write(MAIN, SUM.replace("i64", "u8"));
     sandbox.write("judge-data/boj-1/large.in", "200 200\n");
     sandbox.write("judge-data/boj-1/large.out", "400\n");
-    sandbox.judge("test --case large").expect(1, "WA ").expect(1, "0 passed, 1 failed");
-    sandbox.judge("test --case large.in --debug").expect(1, "attempt to add with overflow");
+    assert_cmd_snapshot!(sandbox.judge("test --case large"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    boj-1
+      WA  large [time] [memory]
+          line 1 differs
+          expected: 400
+          found:    144
+          input:
+            200 200
+          expected output:
+          > 400
+          output:
+          > 144
+    0 passed, 1 failed
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge("test --case large.in --debug"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    boj-1
+      RE  large [time] [memory]
+          ended with exit status: 101
+          input:
+            200 200
+          expected output:
+          > 400
+          output: (nothing)
+          standard error:
+            
+            thread 'main' panicked at [std]:
+            attempt to add with overflow
+            note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace
+    0 passed, 1 failed
+
+    ----- stderr -----
+    ");
 }
 
 #[test]
 fn a_debug_print_is_no_change_of_snapshot() {
     let sandbox = Sandbox::sum("");
     sandbox.write(MAIN, printing("if cfg!(debug_assertions) { dbg!(3) } else { 3 }"));
-    sandbox.judge("accept").expect(0, "Wrote");
+    assert_cmd_snapshot!(sandbox.judge("accept"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  small [time] [memory]
+    1 passed, 0 failed
+    Wrote crates/boj-1/tests/snapshots/small.snap
+
+    ----- stderr -----
+    ");
     let test = "test --debug --case ./judge-data/boj-1/small.in";
-    assert_eq!(sandbox.judge(test).expect(0, "AC ").stderr, "");
+    assert_cmd_snapshot!(sandbox.judge(test), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  small [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
 }
 
 #[rstest::rstest]
@@ -167,11 +414,43 @@ fn a_build_scripts_older_input_is_never_shipped_stale(#[case] instruction: &str)
     );
     sandbox.write(MAIN, printing("env!(\"ANSWER\")"));
     sandbox.write("crates/boj-1/data/answer", "3");
-    sandbox.judge("bundle --no-verify").expect(0, "boj-1.rs");
+    allow_duplicates! {
+        assert_cmd_snapshot!(sandbox.judge("bundle --no-verify"), @"
+        success: true
+        exit_code: 0
+        ----- stdout -----
+        problem  judge  language  bytes  compiler  cases  file
+        boj-1  boj  Rust 2021  [bytes] / 524,288  not compiled  not run  target/submit/boj-1.rs
+
+        ----- stderr -----
+        ");
+    }
     sandbox.write("crates/boj-1/data/answer", "4");
     sandbox.backdate("crates/boj-1/data/answer");
-    sandbox
-        .judge("test --command 'echo 3'")
-        .expect(0, "no longer matches crates/boj-1/data/answer");
-    sandbox.judge("bundle --no-verify --stdout").expect(0, "\"4\"");
+    allow_duplicates! {
+        assert_cmd_snapshot!(sandbox.judge("test --command 'echo 3'"), @"
+        success: true
+        exit_code: 0
+        ----- stdout -----
+        boj-1
+          AC  small [time] [memory]
+        1 passed, 0 failed
+
+        ----- stderr -----
+        note: target/submit/boj-1.rs no longer matches crates/boj-1/data/answer, and is removed
+        ");
+    }
+    allow_duplicates! {
+        assert_cmd_snapshot!(sandbox.judge("bundle --no-verify --stdout"), @r#"
+        success: true
+        exit_code: 0
+        ----- stdout -----
+        #![allow(warnings)]
+        fn main() { println!("{}", "4") }
+
+        ----- stderr -----
+        problem  judge  language  bytes  compiler  cases  file
+        boj-1  boj  Rust 2021  [bytes] / 524,288  not compiled  not run  (printed)
+        "#);
+    }
 }

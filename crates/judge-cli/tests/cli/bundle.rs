@@ -1,6 +1,8 @@
 //! `judge bundle`: the checks around a file. The libraries test what is in it.
 
-use crate::sandbox::{SUM, Sandbox};
+use crate::sandbox::{Run, SUM, Sandbox};
+use insta::assert_snapshot;
+use insta_cmd::assert_cmd_snapshot;
 use rstest::rstest;
 
 const FILE: &str = "target/submit/boj-1.rs";
@@ -12,54 +14,93 @@ fn with_judge(overrides: &str) -> Sandbox {
 #[test]
 fn the_summary_says_what_was_checked() {
     let sandbox = with_judge("rust.version = '1.0'");
-    let reply = sandbox.judge("bundle").expect(0, "boj has rustc 1.0, which is not installed here");
-    assert!(reply.stderr.contains("The judge's is older"));
-    let row: Vec<_> = reply.stdout.lines().nth(1).unwrap().split_whitespace().collect();
-    let bytes = sandbox.read(FILE).len().to_string();
-    assert_eq!(row[..8], ["boj-1", "boj", "Rust", "2021", &bytes, "/", "524,288", "rustc"]);
-    assert_eq!(row[9..], ["1/1", FILE]);
-    sandbox.judge("test --bundled").expect(0, "1 passed");
+    let reply = sandbox.judge("bundle").reply();
+    assert_snapshot!(reply, @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    boj-1  boj  Rust 2021  [bytes] / 524,288  rustc [version]  1/1  target/submit/boj-1.rs
+
+    ----- stderr -----
+    note: boj has rustc 1.0, which is not installed here; used [version] with its flags. The judge's is older, and may lack what the file uses: `rustup toolchain install 1.0` makes the check exact
+    ");
+    let bytes = sandbox.read(FILE).len();
+    assert!(reply.stdout.contains(&format!("  {bytes} / 524,288  ")), "{reply}");
+    assert_cmd_snapshot!(sandbox.judge("test --bundled"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1 (bundled, rustc [version])
+      AC  small [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
 }
 
 #[test]
 fn stdout_holds_the_source_and_nothing_else() {
     let sandbox = Sandbox::sum("");
-    let printed = sandbox.judge("bundle --stdout").expect(0, "1/1").stdout;
+    let printed = sandbox.judge("bundle --stdout").reply();
+    assert_snapshot!(printed, @r#"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    #![allow(warnings)]
+    fn main() {
+        let text = std::io::read_to_string(std::io::stdin()).unwrap();
+        println!("{}", text.split_whitespace().map(|n| n.parse::<i64>().unwrap()).sum::<i64>());
+    }
+
+    ----- stderr -----
+    problem  judge  language  bytes  compiler  cases  file
+    boj-1  boj  Rust 2021  [bytes] / 524,288  rustc [version]  1/1  (printed)
+    note: boj's Rust version is unknown, and may be older than the [version] that checked the file
+    "#);
     assert!(!sandbox.has(FILE));
-    sandbox.judge("bundle --no-verify --out-dir out").expect(0, "not run");
-    assert_eq!(printed, sandbox.read("out/boj-1.rs"));
+    assert_cmd_snapshot!(sandbox.judge("bundle --no-verify --out-dir out"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    boj-1  boj  Rust 2021  [bytes] / 524,288  not compiled  not run  out/boj-1.rs
+
+    ----- stderr -----
+    ");
+    assert_eq!(printed.stdout, sandbox.read("out/boj-1.rs"));
     sandbox.problem("boj-2", "", SUM);
-    sandbox.judge("bundle --stdout").expect(2, "name one problem");
+    assert_cmd_snapshot!(sandbox.judge("bundle --stdout"), @"
+    success: false
+    exit_code: 2
+    ----- stdout -----
+
+    ----- stderr -----
+    error: --stdout prints one file; name one problem
+    ");
 }
 
 #[rstest]
-#[case::wrong_answer("judge-data/boj-1/small.out", "4\n", "the solution fails a case")]
-#[case::no_answer("judge-data/boj-1/other.in", "4\n", "judge accept boj-1 --case other")]
-#[case::no_compile("crates/boj-1/src/main.rs", "fn main() { 1 }", "crates/boj-1/src/main.rs:1")]
-#[case::no_parse("crates/boj-1/src/main.rs", "fn main( {", "main.rs:1")]
-fn a_failure_withdraws_the_old_file_and_spares_the_others(
-    #[case] path: &str,
-    #[case] text: &str,
-    #[case] complaint: &str,
-) {
+#[case::wrong_answer("judge-data/boj-1/small.out", "4\n")]
+#[case::no_answer("judge-data/boj-1/other.in", "4\n")]
+#[case::no_compile("crates/boj-1/src/main.rs", "fn main() { 1 }")]
+#[case::no_parse("crates/boj-1/src/main.rs", "fn main( {")]
+fn a_failure_withdraws_the_old_file_and_spares_the_others(#[case] path: &str, #[case] text: &str) {
     let sandbox = Sandbox::sum("");
     sandbox.problem("boj-2", "", SUM);
     sandbox.write(FILE, "old");
     sandbox.write(path, text);
-    sandbox.judge("bundle").expect(1, complaint);
+    assert_cmd_snapshot!(sandbox.judge("bundle"));
     assert!(!sandbox.has(FILE) && sandbox.has("target/submit/boj-2.rs"));
     assert_eq!(sandbox.read("target/submit/boj-1.rs.old"), "old");
 }
 
 #[rstest]
-#[case("source-limit = 50", "boj takes 50; try --minify")]
-#[case("rust.refused-words = ['stdin']", "boj refuses `stdin`")]
-fn the_judges_form_is_checked_even_without_verifying(
-    #[case] overrides: &str,
-    #[case] complaint: &str,
-) {
+#[case("source-limit = 50")]
+#[case("rust.refused-words = ['stdin']")]
+fn the_judges_form_is_checked_even_without_verifying(#[case] overrides: &str) {
     let sandbox = with_judge(overrides);
-    sandbox.judge("bundle --no-verify").expect(1, complaint);
+    assert_cmd_snapshot!(sandbox.judge("bundle --no-verify"));
     assert!(!sandbox.has(FILE));
 }
 
@@ -71,7 +112,17 @@ fn a_file_that_fails_only_when_shaken_is_kept_whole() {
     );
     sandbox.write("crates/boj-1/src/lib.rs", "pub fn used() {}\npub fn unused() {}\n");
     sandbox.write("crates/boj-1/src/main.rs", SUM.replace("let text", "boj_1::used(); let text"));
-    sandbox.judge("bundle").expect(0, "FAILS WITH DEAD CODE REMOVED");
+    assert_cmd_snapshot!(sandbox.judge("bundle"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    boj-1  boj  Rust 2021  [bytes] / 524,288  sh [version]  1/1  target/submit/boj-1.rs
+
+    ----- stderr -----
+    warning: boj-1: THE FILE FAILS WITH DEAD CODE REMOVED, AND PASSES WITHOUT, so all code is kept. Unless the solution is flaky, this is a bug in the bundler; please report it.
+    the file does not compile with sh [version] (`sh -c 'grep -q unused submission.rs && rustc --edition 2021 submission.rs'`), though Cargo builds the solution; unless the judge's command is wrong, this is a bug in the bundler; `--lang cpp` avoids it. `bundle --no-verify --stdout` shows the file
+    ");
     assert!(sandbox.read(FILE).contains("fn unused"));
 }
 
@@ -81,41 +132,90 @@ fn any_binary_bundles_without_metadata_or_cases() {
     sandbox.write("Cargo.toml", "[package]\nname = 'abc1'\nversion = '0.1.0'\nedition = '2021'\n");
     sandbox.write("src/bin/abc1-a.rs", SUM);
     sandbox.write("src/bin/b.rs", SUM);
-    sandbox.judge("bundle abc1 --judge atcoder").expect(0, "none");
+    assert_cmd_snapshot!(sandbox.judge("bundle abc1 --judge atcoder"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    abc1-a  atcoder  Rust  [bytes] / 512,000  rustc [version]  none  target/submit/abc1-a.rs
+    abc1-b  atcoder  Rust  [bytes] / 512,000  rustc [version]  none  target/submit/abc1-b.rs
+
+    ----- stderr -----
+    ");
     assert!(sandbox.has("target/submit/abc1-a.rs") && sandbox.has("target/submit/abc1-b.rs"));
-    sandbox.judge("bundle abc1-a --out-dir src/bin").expect(1, "is the solution itself");
+    assert_cmd_snapshot!(sandbox.judge("bundle abc1-a --out-dir src/bin"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: abc1-a: src/bin/abc1-a.rs is the solution itself, or a part of it; choose another --out-dir
+    ");
     assert_eq!(sandbox.read("src/bin/abc1-a.rs"), SUM);
 }
 
 #[rstest]
-#[case("rust.command = 'rustc --edition 2015 {source}'", "a bug in the bundler")]
-#[case("rust.command = 'cp /usr/bin/true {binary}'", "that the solution passes; see any warning")]
-#[case(
-    "rust.command = 'cp /usr/bin/true {binary}'\nrust.editions = [2018]",
-    "from edition 2021 to 2018"
-)]
-fn a_fault_of_the_file_alone_is_called_that(#[case] overrides: &str, #[case] complaint: &str) {
+#[case("rust.command = 'rustc --edition 2015 {source}'")]
+#[case("rust.command = 'cp /usr/bin/true {binary}'")]
+#[case("rust.command = 'cp /usr/bin/true {binary}'\nrust.editions = [2018]")]
+fn a_fault_of_the_file_alone_is_called_that(#[case] overrides: &str) {
     let sandbox = with_judge(overrides);
     sandbox.append(
         "crates/boj-1/src/main.rs",
         "async fn needs_2018() {}\n#[used] static KEEP: fn() = || drop(needs_2018());",
     );
-    let reply = sandbox.judge("bundle").expect(1, complaint);
+    let reply = sandbox.judge("bundle").reply();
+    assert_snapshot!(reply);
     assert!(!reply.stderr.contains("what it lacks"));
 }
 
 #[test]
 #[ignore = "needs Rust 1.63"]
 fn an_old_compiler_is_blamed_for_what_it_lacks() {
-    with_judge("rust.version = '1.63'").judge("bundle").expect(1, "older than Cargo's");
+    assert_cmd_snapshot!(with_judge("rust.version = '1.63'").judge("bundle"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: boj-1: the file does not compile with rustc 1.63.0 (`rustc --edition 2021 -O submission.rs -o submission`), though Cargo builds the solution; that compiler is older than Cargo's, so avoid what it lacks (in a crate's code, by pinning an older release: `cargo add NAME@=VERSION`), or try `--lang cpp`. `bundle --no-verify --stdout` shows the file
+    error: [diagnostic]
+     --> submission.rs:3
+    ");
 }
 
 #[test]
 fn what_the_judge_may_object_to_is_said() {
     let sandbox = Sandbox::sum("");
-    sandbox.judge("bundle").expect(0, "boj's Rust version is unknown");
-    sandbox.judge("bundle --judge codeforces --no-verify --minify").expect(0, "obfuscation");
-    assert_eq!(sandbox.judge("bundle --judge codeforces --no-verify").stderr, "");
+    assert_cmd_snapshot!(sandbox.judge("bundle"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    boj-1  boj  Rust 2021  [bytes] / 524,288  rustc [version]  1/1  target/submit/boj-1.rs
+
+    ----- stderr -----
+    note: boj's Rust version is unknown, and may be older than the [version] that checked the file
+    ");
+    assert_cmd_snapshot!(sandbox.judge("bundle --judge codeforces --no-verify --minify"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    boj-1  codeforces  Rust 2021  [bytes] / 64,000  not compiled  not run  target/submit/boj-1.rs
+
+    ----- stderr -----
+    warning: boj-1: Codeforces' contests ban obfuscation, which a minified file may count as
+    ");
+    assert_cmd_snapshot!(sandbox.judge("bundle --judge codeforces --no-verify"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    boj-1  codeforces  Rust 2021  [bytes] / 64,000  not compiled  not run  target/submit/boj-1.rs
+
+    ----- stderr -----
+    ");
 }
 
 #[test]
@@ -127,20 +227,43 @@ fn a_file_that_is_slow_only_with_guessed_flags_is_written_with_both_times() {
         sandbox.with_judge(&format!("rust.command = {slow}\nrust.optimized-command = {fast}"));
     sandbox.write("slow", "#!/bin/sh\nsleep 0.6; echo 3");
     sandbox.write("fast", "#!/bin/sh\necho 3");
-    let reply = sandbox.judge("bundle").expect(0, "may be too slow there");
-    assert!(sandbox.has(FILE) && reply.stderr.matches(" ms after `install").count() == 2);
+    assert_cmd_snapshot!(sandbox.judge("bundle"), @r#"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    boj-1  boj  Rust 2021  [bytes] / 524,288  install [version]  1/1  target/submit/boj-1.rs
+
+    ----- stderr -----
+    warning: boj-1: the case small takes [time] after `install "[sandbox]/slow"`, and [time] after `install "[sandbox]/fast"`. The limit is 500 ms, and boj's flags are unknown, so it may be too slow there
+    "#);
+    assert!(sandbox.has(FILE));
     sandbox.write("fast", "#!/bin/sh\nsleep 600");
-    sandbox.judge("bundle").expect(1, "the judge's is slower");
+    assert_cmd_snapshot!(sandbox.judge("bundle"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    note: target/submit/boj-1.rs fails a case, and is removed
+    error: boj-1: the file fails a case that the solution passes; Cargo's build takes [time], and the judge's is slower
+      TLE small [time] [memory]
+          ran longer than 500 ms
+          input:
+            1 2
+          expected output:
+          > 3
+          output: (nothing)
+    ");
 }
 
 #[rstest]
-#[case::local_rust("", "")]
-#[case::old_rust("--judge algospot", "rust 1.63\n")]
-#[case::old_rust_unchecked("--judge algospot --no-verify", "")]
-#[case::cpp("--judge swea", "cpp\n")]
-fn the_script_learns_which_toolchains_to_fetch(#[case] flags: &str, #[case] toolchains: &str) {
+#[case::local_rust("")]
+#[case::old_rust("--judge algospot")]
+#[case::old_rust_unchecked("--judge algospot --no-verify")]
+#[case::cpp("--judge swea")]
+fn the_script_learns_which_toolchains_to_fetch(#[case] flags: &str) {
     let sandbox = Sandbox::sum("");
-    let reply = sandbox.judge(&format!("bundle --print-toolchains {flags}")).expect(0, "");
-    assert_eq!(reply.stdout, toolchains);
+    assert_cmd_snapshot!(sandbox.judge(&format!("bundle --print-toolchains {flags}")));
     assert!(!sandbox.has("target/submit"));
 }

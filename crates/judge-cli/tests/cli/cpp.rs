@@ -1,6 +1,7 @@
 //! What the command hands to the translator, and makes of its reply.
 
-use crate::sandbox::{Reply, SUM, Sandbox};
+use crate::sandbox::{SUM, Sandbox};
+use insta_cmd::assert_cmd_snapshot;
 use judge_cargo::Toolchain;
 use rstest::rstest;
 
@@ -14,12 +15,33 @@ fn without_the_toolchain_the_other_problems_are_still_written() {
     );
     // Hides every toolchain from the search, and leaves Cargo its own compiler.
     let toolchain = Toolchain::local().unwrap();
-    let mut command = sandbox.command("bundle --no-verify");
+    let mut command = sandbox.judge("bundle --no-verify");
     command.env("PATH", "").env("XDG_CACHE_HOME", &sandbox.root).env("RUSTUP_HOME", &sandbox.root);
     command.env("CARGO", toolchain.cargo()).env("RUSTC", toolchain.rustc());
-    Reply::of(&mut command).expect(1, "rustup toolchain install 1.96.0");
+    assert_cmd_snapshot!(command, @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    boj-1  boj  Rust 2021  [bytes] / 524,288  not compiled  not run  target/submit/boj-1.rs
+    2 problems: 1 passed, 1 failed
+    failed: swea-1
+
+    ----- stderr -----
+    error: swea-1: a C++ build needs Rust 1.96.0 with its source; run `rustup toolchain install 1.96.0 --profile minimal -c rust-src`, or `scripts/setup cpp`
+    ");
     assert!(sandbox.has("target/submit/boj-1.rs"));
-    sandbox.judge("bundle swea-1 --lang rust").expect(0, "SWEA does not take Rust");
+    assert_cmd_snapshot!(sandbox.judge("bundle swea-1 --lang rust"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    swea-1  swea  none  [bytes] / 102,400  rustc [version]  1/1  target/submit/swea-1.rs
+
+    ----- stderr -----
+    warning: swea-1: SWEA does not take Rust; submit the C++ build instead
+    note: swea's Rust version is unknown, and may be older than the [version] that checked the file
+    ");
 }
 
 #[test]
@@ -32,7 +54,15 @@ fn plain_rust_becomes_a_checked_file_with_the_pragma() {
     );
     sandbox.write("judge-data/boj-1/wide.in", "9999999999 1\n");
     sandbox.write("judge-data/boj-1/wide.out", "10000000000\n");
-    sandbox.judge("bundle --lang cpp").expect(0, "2/2");
+    assert_cmd_snapshot!(sandbox.judge("bundle --lang cpp"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    boj-1  boj  C++17  [bytes] / 524,288  g++ [version]  2/2  target/submit/boj-1.cpp
+
+    ----- stderr -----
+    ");
     assert!(sandbox.read("target/submit/boj-1.cpp").contains("#pragma GCC optimize"));
 }
 
@@ -43,8 +73,25 @@ fn the_native_build_and_the_file_agree_on_a_small_stack() {
     let deep = "fn depth(n: u64) -> u64 { if n == 0 { 0 } else { std::hint::black_box(depth(n - 1)) + 1 } }
         fn main() { assert_eq!(depth(500_000), 500_000);";
     sandbox.write("crates/boj-1/src/main.rs", SUM.replace("fn main() {", deep));
-    sandbox.judge("test --judge swea").expect(0, "1 passed");
-    sandbox.judge("bundle --judge swea").expect(0, "1/1");
+    assert_cmd_snapshot!(sandbox.judge("test --judge swea"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  small [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge("bundle --judge swea"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    boj-1  swea  C++  [bytes] / 102,400  g++ [version]  1/1  target/submit/boj-1.cpp
+
+    ----- stderr -----
+    ");
     assert!(!sandbox.read("target/submit/boj-1.cpp").contains("pragma"));
 }
 
@@ -61,9 +108,66 @@ fn a_file_that_runs_out_of_stack_or_memory_is_reported_as_such() {
         sandbox.write("crates/boj-1/src/main.rs", SUM.replace("fn main() {", &start));
         sandbox.judge("bundle --judge algospot --lang cpp")
     };
-    bundle("descend(1 << 40)").expect(1, "it ran out of stack");
-    bundle("vec![0u8; 1 << 30]").expect(1, "it ran out of memory");
-    bundle(r#"print!("{}", unsafe { *black_box(8 as *const u8) })"#).expect(1, "a signal ended it");
+    assert_cmd_snapshot!(bundle("descend(1 << 40)"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: boj-1: the file fails a case that the solution passes; it ran out of stack, as calls can take more room in C++. The file has 16 MB; run the recursion on a thread with a larger `stack_size`
+      RE  small [time] [memory]
+          ended with exit status: 101
+          the stack overflowed; it is 16 MB, unless a thread has its own `stack_size`. If the judge gives more, set `stack-limit-mb`, or pass --stack-limit
+          input:
+            1 2
+          expected output:
+          > 3
+          output: (nothing)
+          standard error:
+            ran out of stack
+    ");
+    assert_cmd_snapshot!(bundle("vec![0u8; 1 << 30]"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    warning: [diagnostic]
+     --> crates/boj-1/src/main.rs:3
+    warning: [diagnostic]
+     --> crates/boj-1/src/main.rs:3
+    error: boj-1: the file fails a case that the solution passes; it ran out of memory, of which the C++ file needs a little more than Cargo's build
+      RE  small [time] [memory]
+          ended with exit status: 101
+          this judge caps address space at 128 MB, which counts a thread's whole `stack_size` and memory that is never used; ask for less
+          input:
+            1 2
+          expected output:
+          > 3
+          output: (nothing)
+          standard error:
+            ran out of memory
+    ");
+    assert_cmd_snapshot!(bundle(r#"print!("{}", unsafe { *black_box(8 as *const u8) })"#), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    warning: [diagnostic]
+     --> crates/boj-1/src/main.rs:3
+    warning: [diagnostic]
+     --> crates/boj-1/src/main.rs:3
+    error: boj-1: the file fails a case that the solution passes; a signal ended it. Look for `unsafe` code that goes out of bounds, which Cargo's build may survive. Or a recursion has overflowed the judge's own stack, so write it as a loop
+      RE  small [time] [memory]
+          ended with signal: 11 (SIGSEGV)
+          the stack may have overflowed; it is your shell's, unless a thread has its own `stack_size`. If the judge gives more, set `stack-limit-mb`, or pass --stack-limit
+          input:
+            1 2
+          expected output:
+          > 3
+          output: (nothing)
+    ");
 }
 
 #[test]
@@ -72,9 +176,27 @@ fn only_reached_code_must_build_and_a_change_to_it_outdates_the_file() {
     let sandbox = Sandbox::sum("");
     sandbox.write("crates/boj-1/src/main.rs", format!("mod wide;\n{SUM}"));
     sandbox.write("crates/boj-1/src/wide.rs", r#"unsafe fn f() { std::arch::asm!("nop") }"#);
-    sandbox.judge("bundle --lang cpp").expect(0, "1/1");
+    assert_cmd_snapshot!(sandbox.judge("bundle --lang cpp"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    boj-1  boj  C++17  [bytes] / 524,288  g++ [version]  1/1  target/submit/boj-1.cpp
+
+    ----- stderr -----
+    ");
     sandbox.write("crates/boj-1/src/wide.rs", "");
-    sandbox.judge("test").expect(0, "boj-1.cpp");
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  small [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    note: target/submit/boj-1.cpp no longer matches crates/boj-1/src/wide.rs, and is removed
+    ");
     assert!(!sandbox.has("target/submit/boj-1.cpp"));
 }
 
@@ -89,18 +211,36 @@ fn a_file_that_fails_only_when_shaken_is_made_from_the_whole_package() {
         let name = format!("{:?}", std::marker::PhantomData::<boj_1::Sum>);
         assert_eq!(name, "PhantomData<boj_1::Sum>");"#;
     sandbox.write("crates/boj-1/src/main.rs", SUM.replace("fn main() {", check));
-    sandbox.judge("bundle --lang cpp").expect(0, "PASSES WITHOUT").expect(0, "1/1");
+    assert_cmd_snapshot!(sandbox.judge("bundle --lang cpp"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    boj-1  boj  C++17  [bytes] / 524,288  g++ [version]  1/1  target/submit/boj-1.cpp
+
+    ----- stderr -----
+    warning: boj-1: THE FILE FAILS WITH DEAD CODE REMOVED, AND PASSES WITHOUT, so all code is kept. Unless the solution is flaky, this is a bug in the bundler; please report it.
+    the file fails a case that the solution passes; see any warning above, and look for unspecified behaviour, such as the order of a HashMap. Failing that, it is a bug in the translator
+      RE  small [time] [memory]
+          ended with exit status: 101
+          input:
+            1 2
+          expected output:
+          > 3
+          output: (nothing)
+          standard error:
+            panicked
+    ");
 }
 
 #[rstest]
-#[case("rust", "static", "table `NOISE`")]
-#[case("cpp", "static", "table `NOISE`")]
-#[case("cpp", "const", "largest tables: `NOISE`")]
+#[case("rust", "static")]
+#[case("cpp", "static")]
+#[case("cpp", "const")]
 #[ignore = "needs the toolchain for C++ builds"]
 fn a_file_over_the_limit_is_refused_with_what_takes_the_bytes(
     #[case] language: &str,
     #[case] kind: &str,
-    #[case] largest: &str,
 ) {
     let sandbox = Sandbox::sum("").with_judge("source-limit = 30_000");
     let noise: Vec<_> =
@@ -108,6 +248,5 @@ fn a_file_over_the_limit_is_refused_with_what_takes_the_bytes(
     sandbox.write("crates/boj-1/src/lib.rs", format!("pub {kind} NOISE: [u64; 9000] = {noise:?};"));
     let main = r#"fn main() { print!("{}", boj_1::NOISE[std::io::stdin().lines().count()]) }"#;
     sandbox.write("crates/boj-1/src/main.rs", main);
-    let reply = sandbox.judge(&format!("bundle --lang {language}")).expect(1, "compute the table");
-    reply.expect(1, largest).expect(1, "  the solution");
+    assert_cmd_snapshot!(sandbox.judge(&format!("bundle --lang {language}")));
 }

@@ -1,6 +1,8 @@
 //! The commands that create workspaces and problems.
 
-use crate::sandbox::{SUM, Sandbox};
+use crate::sandbox::{Run, SUM, Sandbox};
+use insta::allow_duplicates;
+use insta_cmd::assert_cmd_snapshot;
 use judge_problem::find::Workspace;
 use rstest::rstest;
 use serde_json::{Value, json};
@@ -12,7 +14,7 @@ const BOJ: &str = "https://www.acmicpc.net/problem/1000";
 
 fn fresh() -> Sandbox {
     let sandbox = Sandbox::empty();
-    sandbox.judge("init").expect(0, "Created Cargo.toml");
+    sandbox.judge("init").succeeds();
     sandbox
 }
 
@@ -29,24 +31,79 @@ fn document(link: &str, samples: &[(&str, &str)]) -> Value {
 #[test]
 fn init_overwrites_nothing() {
     let sandbox = Sandbox::empty();
-    sandbox.judge("new boj-1").expect(1, "`judge init`");
+    assert_cmd_snapshot!(sandbox.judge("new boj-1"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: there is no workspace here; make one with `judge init`
+    ");
     sandbox.write("mine/.gitignore", "/target\r\n");
-    sandbox.judge("init mine").expect(0, "lines:\n  *.snap.new");
+    assert_cmd_snapshot!(sandbox.judge("init mine"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    Created mine/Cargo.toml
+    Kept mine/.gitignore as it is; add what it lacks of these lines:
+      *.snap.new
+      *.pending-snap
+    Created mine/.gitattributes
+    Next, in that folder:
+      judge new boj-1000
+
+    ----- stderr -----
+    ");
     assert_eq!(sandbox.listing("mine"), ".gitattributes .gitignore Cargo.toml");
     assert_eq!(sandbox.read("mine/.gitignore"), "/target\r\n");
     let before = sandbox.read("mine/Cargo.toml");
-    sandbox.judge("init mine --core file:///judge").expect(0, "judge-core.git = \"file:///judge\"");
+    assert_cmd_snapshot!(sandbox.judge("init mine --core file:///judge"), @r#"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    Kept mine/Cargo.toml as it is; add what it lacks of these lines:
+      [workspace.dependencies]
+      itertools = "0.16"
+      judge-core.git = "file:///judge"
+      judge-testkit.git = "file:///judge"
+    Kept mine/.gitignore as it is; add what it lacks of these lines:
+      *.snap.new
+      *.pending-snap
+    Kept mine/.gitattributes as it is
+    Next, in that folder:
+      judge new boj-1000
+
+    ----- stderr -----
+    "#);
     assert_eq!(sandbox.read("mine/Cargo.toml"), before);
 }
 
 #[test]
 fn init_finds_the_core_from_the_new_workspace() {
     let sandbox = Sandbox::empty();
-    sandbox.judge("init a/b --core 'ju\"dge'").expect(2, "has no crates/judge-core");
+    assert_cmd_snapshot!(sandbox.judge("init a/b --core 'ju\"dge'"), @r#"
+    success: false
+    exit_code: 2
+    ----- stdout -----
+
+    ----- stderr -----
+    error: ju"dge has no crates/judge-core; name a checkout of judge, or a git URL that starts with https://, ssh:// or file://
+    "#);
     assert!(!sandbox.has("a"));
     sandbox.write("ju\"dge/crates/judge-core/Cargo.toml", "");
     sandbox.write("ju\"dge/crates/judge-testkit/Cargo.toml", "");
-    sandbox.judge("init a/b --core 'ju\"dge'").expect(0, "Created");
+    assert_cmd_snapshot!(sandbox.judge("init a/b --core 'ju\"dge'"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    Created a/b/Cargo.toml
+    Created a/b/.gitignore
+    Created a/b/.gitattributes
+    Next, in that folder:
+      judge new boj-1000
+
+    ----- stderr -----
+    ");
     let shared = &manifest(&sandbox, "a/b")["workspace"]["dependencies"];
     assert_eq!(shared["judge-core"]["path"], "../../ju\"dge/crates/judge-core");
     let own: Value = toml::from_str(include_str!("../../../../Cargo.toml")).unwrap();
@@ -58,26 +115,36 @@ fn init_finds_the_core_from_the_new_workspace() {
 #[case::numbered("swea-1", "1\n", "#1 ")]
 fn a_plain_problem_works_as_it_is_made(#[case] name: &str, #[case] top: &str, #[case] mark: &str) {
     let sandbox = fresh();
-    sandbox.judge(&format!("new {name}")).expect(0, "src/main.rs");
+    assert_cmd_snapshot!(sandbox.judge(&format!("new {name}")));
     sandbox.write(&format!("judge-data/{name}/input.txt"), format!("{top}2\r\n3 4\r\n"));
     sandbox.write(&format!("judge-data/{name}/output.txt"), format!("{mark}7"));
-    let tested = sandbox.judge("test").expect(0, "1 passed");
-    let stressed = sandbox.judge("stress --runs 5 --bundled --lang rust").expect(0, "5 runs agree");
-    assert!(!(tested.stderr + &stressed.stderr).contains("-->"), "the compiler warns");
+    assert_cmd_snapshot!(sandbox.judge("test"));
+    assert_cmd_snapshot!(sandbox.judge("stress --runs 5 --bundled --lang rust"));
 }
 
 #[rstest]
-#[case::no_members("[workspace]\n", "crates")]
-#[case::listed_members("[workspace]\nmembers = [] # Mine\n", "crates")]
-#[case::another_folder("[workspace]\nmembers = ['problems/*']\n", "problems")]
-#[case::lone_package("[package]\nname = 'mine' # Mine", "crates")]
-fn new_works_in_any_workspace(#[case] root: &str, #[case] folder: &str) {
+#[case::no_members("[workspace]\n")]
+#[case::listed_members("[workspace]\nmembers = [] # Mine\n")]
+#[case::another_folder("[workspace]\nmembers = ['problems/*']\n")]
+#[case::lone_package("[package]\nname = 'mine' # Mine")]
+fn new_works_in_any_workspace(#[case] root: &str) {
     let sandbox = Sandbox::empty();
     sandbox.write("Cargo.toml", root);
     sandbox.write("src/lib.rs", "");
-    sandbox.judge("new boj-1").expect(0, &format!("Created {folder}/boj-1"));
-    sandbox.judge("new boj-2").expect(0, "Created");
-    sandbox.judge("list").expect(0, "boj-1").expect(0, "boj-2");
+    assert_cmd_snapshot!(sandbox.judge("new boj-1"));
+    sandbox.judge("new boj-2").succeeds();
+    allow_duplicates! {
+        assert_cmd_snapshot!(sandbox.judge("list"), @"
+        success: true
+        exit_code: 0
+        ----- stdout -----
+        problem  judge  cases  link
+        boj-1    boj    0      https://www.acmicpc.net/problem/1
+        boj-2    boj    0      https://www.acmicpc.net/problem/2
+
+        ----- stderr -----
+        ");
+    }
     assert_eq!(sandbox.read("Cargo.toml").contains("# Mine"), root.contains("# Mine"));
 }
 
@@ -85,7 +152,7 @@ fn new_works_in_any_workspace(#[case] root: &str, #[case] folder: &str) {
 fn new_starts_with_the_judges_crates_unless_it_is_plain() {
     let sandbox = fresh();
     let dependencies = |arguments: &str| {
-        sandbox.judge(&format!("new {arguments}")).expect(0, "Created");
+        sandbox.judge(&format!("new {arguments}")).succeeds();
         let name = arguments.split(' ').next().unwrap();
         manifest(&sandbox, &format!("crates/{name}"))["dependencies"].clone()
     };
@@ -103,12 +170,33 @@ fn new_starts_with_the_judges_crates_unless_it_is_plain() {
 #[test]
 fn new_leaves_nothing_behind_when_it_fails() {
     let sandbox = Sandbox::sum("");
-    sandbox.judge("new boj-1").expect(1, "already exists");
+    assert_cmd_snapshot!(sandbox.judge("new boj-1"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: boj-1: boj-1 already exists; choose another name, or delete it first
+    ");
     assert_eq!(sandbox.read("crates/boj-1/src/main.rs"), SUM);
     sandbox.write("judge-data/boj-2", "a file is in the way");
-    sandbox.judge("new boj-2").expect(1, "cannot create judge-data/boj-2");
+    assert_cmd_snapshot!(sandbox.judge("new boj-2"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: boj-2: cannot create crates/boj-2: cannot create judge-data/boj-2: File exists (os error 17)
+    ");
     sandbox.append("Cargo.toml", "exclude = ['crates/boj-3']\n");
-    sandbox.judge("new boj-3").expect(1, "take it off `exclude`");
+    assert_cmd_snapshot!(sandbox.judge("new boj-3"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: boj-3: cannot create crates/boj-3: the workspace would leave it out; take it off `exclude` in Cargo.toml
+    ");
     assert_eq!(sandbox.listing("crates"), "boj-1");
     assert_eq!(sandbox.listing("judge-data"), "boj-1 boj-2");
     assert_eq!(sandbox.listing(""), "Cargo.toml crates judge-data");
@@ -118,8 +206,25 @@ fn new_leaves_nothing_behind_when_it_fails() {
 fn new_keeps_a_judges_link_as_text() {
     let sandbox = Sandbox::sum("");
     sandbox.append("Cargo.toml", "[workspace.metadata.judge.my-club]\nurl = \"x\\\"\\nfn/{id}\"\n");
-    sandbox.judge("new my-club-7").snapshot("new");
-    sandbox.judge("list").expect(0, "x\"\nfn/7");
+    assert_cmd_snapshot!(sandbox.judge("new my-club-7"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    Created crates/my-club-7/src/main.rs
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge("list"), @r#"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem    judge    cases  link
+    boj-1      boj      1      -
+    my-club-7  my-club  0      x"
+    fn/7
+
+    ----- stderr -----
+    "#);
     assert_eq!(sandbox.read("crates/my-club-7/src/main.rs").lines().nth(1), Some(""));
 }
 
@@ -127,7 +232,15 @@ fn new_keeps_a_judges_link_as_text() {
 fn import_creates_a_problem_and_then_only_adds_samples() {
     let sandbox = fresh();
     sandbox.write("a.json", format!("\u{feff}{}", document(BOJ, &[("1 2\n", "3\n")])));
-    sandbox.judge("import a.json").expect(0, "Created crates/boj-1000/src/main.rs for 더하기");
+    assert_cmd_snapshot!(sandbox.judge("import a.json"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    Created crates/boj-1000/src/main.rs for 더하기
+    boj-1000: 1 of 1 samples added to judge-data/boj-1000
+
+    ----- stderr -----
+    ");
     let package = &manifest(&sandbox, "crates/boj-1000")["package"];
     let settings =
         json!({"judge": "boj", "url": BOJ, "time-limit-ms": 1500, "memory-limit-mb": 128});
@@ -139,8 +252,24 @@ fn import_creates_a_problem_and_then_only_adds_samples() {
     sandbox.write("crates/boj-1000/src/main.rs", SUM);
     sandbox.write("judge-data/boj-1000/sample-1.in", "1 2 \r\n");
     let again = document(BOJ, &[("5 5\n", "10\n"), ("1 2\n", "4\n")]).to_string();
-    sandbox.judge_with_input("import -", &again).expect(0, "1 of 2").expect(0, "not its answer");
-    sandbox.judge_with_input("import -", &again).expect(0, "0 of 2");
+    assert_cmd_snapshot!(sandbox.judge_with_input("import -", &again), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1000: 1 of 2 samples added to judge-data/boj-1000
+
+    ----- stderr -----
+    warning: the case sample-1 has a sample's input but not its answer; to take the sample's, delete the case and import again
+    ");
+    assert_cmd_snapshot!(sandbox.judge_with_input("import -", &again), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1000: 0 of 2 samples added to judge-data/boj-1000
+
+    ----- stderr -----
+    warning: the case sample-1 has a sample's input but not its answer; to take the sample's, delete the case and import again
+    ");
     assert_eq!(sandbox.read("crates/boj-1000/src/main.rs"), SUM);
     let read = |file| sandbox.read(&format!("judge-data/boj-1000/sample-{file}"));
     assert_eq!(["1.in", "1.out", "2.in", "2.out"].map(read), ["1 2 \r\n", "3\n", "5 5\n", "10\n"]);
@@ -154,51 +283,123 @@ fn import_keeps_a_title_and_a_link_as_text() {
     let mut document = document(&link, &[("1\n5\n", "5\n")]);
     document["name"] = text.into();
     document["timeLimit"] = 0.into();
-    let reply = sandbox.judge_with_input("import -", &document.to_string()).expect(0, "Created");
-    assert!(!reply.stdout.contains(['\r', '\u{202e}']));
+    assert_cmd_snapshot!(sandbox.judge_with_input("import -", &document.to_string()), @r#"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    Created crates/example-7/src/main.rs for "'''\ {{title}} */\r\n[lib]\nfn x(\u{202e}\u{1b}[2J\0.
+    example-7: 1 of 1 samples added to judge-data/example-7
+
+    ----- stderr -----
+    "#);
     let shown = r#""'''\ {{title}} */\r\n[lib]\nfn x(\u{202e}\u{1b}[2J\0."#;
     assert_eq!(manifest(&sandbox, "crates/example-7")["package"]["description"], shown);
     let workspace = Workspace::load(&sandbox.root.join("Cargo.toml")).unwrap();
     let problem = workspace.problem("example-7").unwrap();
     assert_eq!((problem.settings.url.as_deref(), &*problem.judge.name), (Some(&*link), "default"));
-    sandbox.judge("test").expect(0, "1 passed");
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    example-7
+      AC  sample-1 [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
 }
 
 #[test]
 fn import_tells_an_unknown_sites_problems_apart() {
     let sandbox = fresh();
-    for (task, said) in [("a", "example-7: 1"), ("b", "example-7_2: 1"), ("b", "example-7_2: 0")] {
+    let import = |task: &str| {
         let document = document(&format!("https://example.org/7#{task}"), &[(task, "")]);
-        sandbox.judge_with_input("import -", &document.to_string()).expect(0, said);
-    }
+        sandbox.judge_with_input("import -", &document.to_string())
+    };
+    assert_cmd_snapshot!(import("a"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    Created crates/example-7/src/main.rs for 더하기
+    example-7: 1 of 1 samples added to judge-data/example-7
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(import("b"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    Created crates/example-7_2/src/main.rs for 더하기
+    example-7_2: 1 of 1 samples added to judge-data/example-7_2
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(import("b"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    example-7_2: 0 of 1 samples added to judge-data/example-7_2
+
+    ----- stderr -----
+    ");
 }
 
 #[rstest]
-#[case::interactive("interactive", json!(true), "boj-1000-interactor.rs")]
-#[case::files("input", json!({"type": "file", "fileName": "a.in"}), "must read the file a.in")]
-#[case::pattern("input", json!({"type": "regex", "pattern": ".*"}), "set `input-file`")]
-#[case::decimals("tests", json!([{"input": "1 3", "output": "0.33"}]), "compare = 1e-6")]
-fn import_says_what_needs_a_hand(#[case] key: &str, #[case] value: Value, #[case] advice: &str) {
+#[case::interactive("interactive", json!(true))]
+#[case::files("input", json!({"type": "file", "fileName": "a.in"}))]
+#[case::pattern("input", json!({"type": "regex", "pattern": ".*"}))]
+#[case::decimals("tests", json!([{"input": "1 3", "output": "0.33"}]))]
+fn import_says_what_needs_a_hand(#[case] key: &str, #[case] value: Value) {
     let mut document = document(BOJ, &[]);
     document[key] = value;
-    fresh().judge_with_input("import -", &document.to_string()).expect(0, advice);
+    assert_cmd_snapshot!(fresh().judge_with_input("import -", &document.to_string()));
 }
 
 #[test]
 fn an_interactive_problem_starts_as_a_dialogue_that_works() {
     let (sandbox, mut document) = (fresh(), document(BOJ, &[]));
     document["interactive"] = json!(true);
-    sandbox.judge_with_input("import -", &document.to_string()).expect(0, "Created");
-    sandbox.judge_with_input("add boj-1000 secret", "777").expect(0, "Saved");
-    sandbox.judge("test").expect(0, "AC ");
+    sandbox.judge_with_input("import -", &document.to_string()).succeeds();
+    sandbox.judge_with_input("add boj-1000 secret", "777").succeeds();
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1000
+      AC  secret [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
 }
 
 #[test]
 fn import_refuses_what_is_no_problem() {
     let sandbox = fresh();
-    sandbox.judge_with_input("import -", r#"{"tests": []}"#).expect(1, "missing field `url`");
-    sandbox.judge_with_input("import -", "<html>").expect(1, "Competitive Companion's JSON");
-    sandbox.judge("import /dev/zero").expect(1, "over 16 MiB");
+    assert_cmd_snapshot!(sandbox.judge_with_input("import -", r#"{"tests": []}"#), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: cannot read -: expected one problem in Competitive Companion's JSON, saved as UTF-8: missing field `url` at line 1 column 13
+    ");
+    assert_cmd_snapshot!(sandbox.judge_with_input("import -", "<html>"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: cannot read -: expected one problem in Competitive Companion's JSON, saved as UTF-8: expected value at line 1 column 1
+    ");
+    assert_cmd_snapshot!(sandbox.judge("import /dev/zero"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: cannot read /dev/zero: it is over 16 MiB
+    ");
     assert!(!sandbox.has("crates"));
 }
 
@@ -210,7 +411,7 @@ struct Listener {
 
 impl Listener {
     fn start(sandbox: &Sandbox) -> Self {
-        let mut command = sandbox.command("listen --port 0");
+        let mut command = sandbox.judge("listen --port 0");
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let said = BufReader::new(child.stdout.take().unwrap());
         let mut listener = Self { child, said, port: 0 };
@@ -253,7 +454,14 @@ impl Drop for Listener {
 fn listen_takes_a_contest_and_refuses_web_pages() {
     let sandbox = fresh();
     let mut listener = Listener::start(&sandbox);
-    sandbox.judge(&format!("listen --port {}", listener.port)).expect(1, "another program");
+    assert_cmd_snapshot!(sandbox.judge(&format!("listen --port {}", listener.port)), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: another program listens on port [port]; close it, or add a port in the extension's options and name it with --port
+    ");
     let _idle = TcpStream::connect(("127.0.0.1", listener.port)).unwrap();
     for (good, bad, status) in [
         ("moz-extension://a", "https://example.org", 403),

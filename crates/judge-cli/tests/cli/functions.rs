@@ -1,6 +1,8 @@
 //! Function-style problems, from `new` to the submitted file.
 
-use crate::sandbox::{Reply, Sandbox};
+use crate::sandbox::{Run, Sandbox};
+use insta::{allow_duplicates, assert_snapshot};
+use insta_cmd::assert_cmd_snapshot;
 use rstest::rstest;
 use std::fs;
 use std::path::Path;
@@ -33,7 +35,7 @@ fn workspace() -> Sandbox {
 
 fn programmers(library: &str) -> Sandbox {
     let sandbox = workspace();
-    sandbox.judge("new programmers-1").expect(0, LIBRARY);
+    sandbox.judge("new programmers-1").succeeds();
     sandbox.write(LIBRARY, library);
     sandbox
 }
@@ -42,9 +44,20 @@ fn programmers(library: &str) -> Sandbox {
 fn swea(body: &str) -> Sandbox {
     let sandbox = workspace();
     sandbox.write("given.cpp", COUNTER);
-    sandbox.judge("new swea-1 --grader given.cpp").expect(0, "crates/swea-1/src/lib.rs");
-    sandbox.judge_with_input("add swea-1 sample", "2 100\n1 2 3\n0 5 5\n").expect(0, "sample.in.");
-    sandbox.judge("test").expect(1, "lengths.init.steps = \"?\"");
+    sandbox.judge("new swea-1 --grader given.cpp").succeeds();
+    sandbox.judge_with_input("add swea-1 sample", "2 100\n1 2 3\n0 5 5\n").succeeds();
+    allow_duplicates! {
+        assert_cmd_snapshot!(sandbox.judge("test"), @r#"
+        success: false
+        exit_code: 1
+        ----- stdout -----
+
+        ----- stderr -----
+        error: swea-1: the parameter `steps` of `init` needs its length from the statement; add this to [package.metadata.judge] in Cargo.toml, and fill it in:
+          lengths.init.steps = "?"    # a number, or arithmetic on n
+        If the solution only writes that array, take a `&mut Vec` instead.
+        "#);
+    }
     let manifest = sandbox.read("crates/swea-1/Cargo.toml");
     sandbox.write(
         "crates/swea-1/Cargo.toml",
@@ -81,47 +94,241 @@ fn fixture(name: &str) -> Sandbox {
 fn a_pasted_table_becomes_cases_that_compare_as_values() {
     let sandbox = programmers(DOUBLE);
     let table = "n\tname\tresult\n1\t\"가\"\t[\"가\", \"\\uac00\"]\n0\t\"\"\t[ ]\n";
-    sandbox
-        .judge_with_input("add sample", &format!("{table}1.5\t\"\"\t[]\n"))
-        .expect(1, "row 3, column 1");
-    sandbox.judge_with_input("add one", "1\n2\n---\n[]\n").expect(1, "2 does not fit `&str`");
-    assert_eq!(sandbox.listing("judge-data/programmers-1"), "");
-    sandbox.judge_with_input("add sample", table).expect(0, "sample-2.out");
-    sandbox
-        .judge_with_input("add sample", table)
-        .expect(1, "already has the case sample-1")
-        .expect(1, "replace it as `sample --force`");
-    sandbox
-        .judge_with_input("add sample --force", "0\t\"\"\t[]")
-        .expect(0, "from sample-2 on stay");
-    sandbox.judge("test").expect(0, "2 passed");
-    assert_eq!(
-        sandbox.judge_with_input("run programmers-1 -", "1\n\"a\"\n").stdout,
-        "[\"a\",\"a\"]\n"
-    );
+    assert_cmd_snapshot!(sandbox.judge_with_input("add sample", &format!("{table}1.5\t\"\"\t[]\n")), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
 
-    sandbox.judge_with_input("add huge", "-2147483648\n\"\"\n---\n[]\n").expect(0, "huge.out");
-    sandbox.judge("test --debug").expect(1, "lib.rs:1:").expect(1, "multiply with overflow");
-    sandbox.judge("bundle --lang rust").expect(1, "leave out `--lang rust`");
+    ----- stderr -----
+    error: nothing is stored: row 3, column 1 (`n`): 1.5 does not fit `i32`, which is `int` on the judge
+    ");
+    assert_cmd_snapshot!(sandbox.judge_with_input("add one", "1\n2\n---\n[]\n"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: nothing is stored: the case (`name`): 2 does not fit `&str`, which is `std::string` on the judge
+    ");
+    assert_eq!(sandbox.listing("judge-data/programmers-1"), "");
+    assert_cmd_snapshot!(sandbox.judge_with_input("add sample", table), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    Saved judge-data/programmers-1/sample-1.in and judge-data/programmers-1/sample-1.out.
+    Saved judge-data/programmers-1/sample-2.in and judge-data/programmers-1/sample-2.out.
+    Run it:              judge test programmers-1
+    Record its snapshot: judge accept programmers-1
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge_with_input("add sample", table), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: programmers-1 already has the case sample-1; choose another name, or replace it as `sample --force`
+    ");
+    assert_cmd_snapshot!(sandbox.judge_with_input("add sample --force", "0\t\"\"\t[]"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    Saved judge-data/programmers-1/sample-1.in and judge-data/programmers-1/sample-1.out.
+    Run it:              judge test programmers-1
+    Record its snapshot: judge accept programmers-1
+
+    ----- stderr -----
+    note: the cases from sample-2 on stay as they were
+    ");
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    programmers-1
+      AC  sample-1 [time] [memory]
+      AC  sample-2 [time] [memory]
+    2 passed, 0 failed
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge_with_input("run programmers-1 -", "1\n\"a\"\n"), @r#"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    ["a","a"]
+
+    ----- stderr -----
+    [time], [memory]
+    "#);
+
+    assert_cmd_snapshot!(sandbox.judge_with_input("add huge", "-2147483648\n\"\"\n---\n[]\n"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    Saved judge-data/programmers-1/huge.in and judge-data/programmers-1/huge.out.
+    Run it:              judge test programmers-1
+    Record its snapshot: judge accept programmers-1
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge("test --debug"), @r#"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    programmers-1
+      RE  huge [time] [memory]
+          ended with exit status: 101
+          input:
+            -2147483648
+            ""
+          expected output:
+          > []
+          output: (nothing)
+          standard error:
+            
+            thread '<unnamed>' panicked at [sandbox]/crates/programmers-1/src/lib.rs:1:72:
+            attempt to multiply with overflow
+            note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace
+      AC  sample-1 [time] [memory]
+      AC  sample-2 [time] [memory]
+    2 passed, 1 failed
+
+    ----- stderr -----
+    "#);
+    assert_cmd_snapshot!(sandbox.judge("bundle --lang rust"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: programmers-1: a function-style problem is linked to the judge's C++, so its file is C++ too; leave out `--lang rust`
+    ");
     sandbox.write(LIBRARY, "pub fn solution(n: i32 {");
-    sandbox.judge("test").expect(1, "unclosed delimiter");
+    let reply = sandbox.judge("test").reply();
+    assert_snapshot!(reply, @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: [diagnostic]
+     --> crates/programmers-1/src/lib.rs:1
+    error: programmers-1: programmers-1 does not build; fix the errors above
+    ");
+    assert!(reply.stderr.contains("unclosed delimiter"));
 }
 
 #[test]
 fn a_case_with_no_answer_must_score_the_mark() {
     let sandbox = swea("self.0[1]");
-    sandbox.judge("test").expect(1, "#1·0");
-    sandbox.judge("accept").expect(1, "#1·100");
-    sandbox.judge("accept --compare none").expect(1, "#1·100");
-    sandbox.judge("new swea-1 --grader given.cpp").expect(1, "set `grader`");
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    swea-1
+      WA  sample [time] [memory]
+          line 1 differs
+          expected: #1·100
+          found:    #1·0
+          input:
+            2 100
+            1 2 3
+            0 5 5
+    0 passed, 1 failed
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge("accept"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    swea-1
+      WA  sample [time] [memory]
+          line 1 differs
+          expected: #1·100
+          found:    #1·0
+          input:
+            2 100
+            1 2 3
+            0 5 5
+    0 passed, 1 failed
+    No snapshot has changed.
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge("accept --compare none"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    swea-1
+      WA  sample [time] [memory]
+          line 1 differs
+          expected: #1·100
+          found:    #1·0
+          input:
+            2 100
+            1 2 3
+            0 5 5
+    0 passed, 1 failed
+    No snapshot has changed.
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge("new swea-1 --grader given.cpp"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: swea-1: swea-1 already exists; choose another name, or delete it first. To give it a grader, copy that into its folder, and set `grader` to the file's name under [package.metadata.judge] in its Cargo.toml
+    ");
     assert!(!sandbox.has("crates/swea-1/tests"));
     let generator = "--generator 'sh -c \"echo 1 100; echo 1 1 2\"'";
-    sandbox.judge(&format!("stress --command 'echo \"#1 0\"' {generator}")).expect(1, "Saved");
+    assert_cmd_snapshot!(sandbox.judge(&format!("stress --command 'echo \"#1 0\"' {generator}")), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    WA on run 1 with seed 1
+          input:
+            1 100
+            1 1 2
+          solution:
+            #1 0
+          line 1 differs
+          expected: #1·100
+          found:    #1·0
+    Saved judge-data/swea-1/stress-1.in.
+
+    ----- stderr -----
+    ");
 
     sum_as(&sandbox, "self.0.iter().sum()");
-    sandbox.judge("accept").expect(0, "2 passed");
+    assert_cmd_snapshot!(sandbox.judge("accept"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    swea-1
+      AC  sample [time] [memory]
+      AC  stress-1 [time] [memory]
+    2 passed, 0 failed
+    Wrote crates/swea-1/tests/snapshots/sample.snap
+    Wrote crates/swea-1/tests/snapshots/stress-1.snap
+
+    ----- stderr -----
+    ");
     sandbox.write("crates/swea-1/given.cpp", COUNTER.replace("int getSum", "double getSum"));
-    sandbox.judge("test").expect(1, "write `-> f64`");
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: swea-1: the result of `get_sum` does not match given.cpp
+      C++:  double getSum()
+      Rust: fn get_sum(&self) -> i32
+      write `-> f64`
+    ");
 }
 
 #[test]
@@ -129,18 +336,48 @@ fn a_package_that_is_nearly_function_style_is_told_how() {
     let sandbox = Sandbox::empty();
     sandbox.write("Cargo.toml", "[package]\nname = \"app\"\nedition = \"2021\"\n");
     sandbox.write("src/lib.rs", DOUBLE);
-    sandbox.judge("test app").expect(2, "function-style");
-    sandbox.judge("test").expect(1, "function-style");
+    assert_cmd_snapshot!(sandbox.judge("test app"), @r#"
+    success: false
+    exit_code: 2
+    ----- stdout -----
+
+    ----- stderr -----
+    error: app has only a library. If the judge calls your functions, this is a function-style problem: write them as plain `pub fn`s in src/lib.rs, and under [package.metadata.judge] set `judge = "programmers"`, or name the judge's file as `grader = "main.cpp"`
+    "#);
+    assert_cmd_snapshot!(sandbox.judge("test"), @r#"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: this workspace has no binary; add a problem with `judge new`
+    app has only a library. If the judge calls your functions, this is a function-style problem: write them as plain `pub fn`s in src/lib.rs, and under [package.metadata.judge] set `judge = "programmers"`, or name the judge's file as `grader = "main.cpp"`
+    "#);
     sandbox.append("Cargo.toml", "[package.metadata.judge]\njudge = \"programmers\"\n");
     fs::rename(sandbox.root.join("src/lib.rs"), sandbox.root.join("src/main.rs")).unwrap();
-    sandbox.judge("test").expect(1, "move its functions to src/lib.rs");
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: app: app is function-style, so the judge supplies `main`; move its functions to src/lib.rs, as `pub fn`s
+    ");
 }
 
 #[test]
 fn a_grader_that_does_not_compile_creates_nothing() {
     let sandbox = workspace();
     sandbox.write("main.cpp", "int main() { init(); }");
-    sandbox.judge("new swea-1 --grader main.cpp").expect(1, "main.cpp:1:");
+    assert_cmd_snapshot!(sandbox.judge("new swea-1 --grader main.cpp"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: the grader main.cpp does not compile; g++ says:
+    [sandbox]/main.cpp:1: error: [diagnostic]
+    ");
     assert!(!sandbox.has("crates"));
 }
 
@@ -161,7 +398,7 @@ fn the_file_passes_linked_and_pasted(
     name: &str,
 ) {
     let sandbox = fixture(name);
-    sandbox.judge("bundle").expect(0, "1/1");
+    assert_cmd_snapshot!(sandbox.judge("bundle"));
     let file = sandbox.read("target/submit/app.cpp");
     if name.starts_with("pro-") {
         assert!(!file.contains("#include") && !file.contains("printf") && !file.contains("fwrite"));
@@ -176,10 +413,9 @@ fn the_file_passes_linked_and_pasted(
     builds.extend(name.starts_with("every-").then_some(("clang++", "-O2".into())));
     for (compiler, flags) in builds {
         let arguments = format!("{flags} -std=c++11 pasted.cpp -o pasted");
-        Reply::of(&mut sandbox.program(compiler, &arguments)).expect(0, "");
-        let run =
-            Reply::of(&mut sandbox.program("sh", "-c 'ulimit -s 1024; ./pasted < input.txt'"));
-        assert_eq!(run.expect(0, "").stdout.trim_end(), sandbox.read("expected.txt").trim_end());
+        sandbox.program(compiler, &arguments).succeeds();
+        let run = sandbox.program("sh", "-c 'ulimit -s 1024; ./pasted < input.txt'").succeeds();
+        assert_eq!(run.stdout.trim_end(), sandbox.read("expected.txt").trim_end());
     }
 }
 
@@ -187,13 +423,47 @@ fn the_file_passes_linked_and_pasted(
 #[ignore = "needs `scripts/setup cpp`"]
 fn sweas_file_follows_its_grader_and_cannot_print() {
     let sandbox = swea("self.0.iter().sum()");
-    sandbox.judge("bundle").expect(0, "1/1");
+    assert_cmd_snapshot!(sandbox.judge("bundle"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    swea-1  swea  C++  [bytes] / 102,400  g++ [version]  1/1  target/submit/swea-1.cpp
+
+    ----- stderr -----
+    ");
     sandbox.append("crates/swea-1/given.cpp", "// Another version.\n");
-    sandbox.judge("test").expect(0, "given.cpp");
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    swea-1
+      AC  sample [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    note: target/submit/swea-1.cpp no longer matches crates/swea-1/given.cpp, and is removed
+    ");
     sum_as(&sandbox, "eprintln!(\"here\"); self.0.iter().sum()");
-    sandbox.judge("bundle").expect(1, "eprintln!");
+    assert_cmd_snapshot!(sandbox.judge("bundle"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: swea-1: the solution prints (`print!`, `println!`, `eprintln!`, `dbg!`, `stdout` or `stderr`), and the judge allows no I/O function in it; remove that, or keep it under `#[cfg(debug_assertions)]`
+    ");
     sum_as(&sandbox, "std::time::Instant::now().elapsed().as_secs() as i32");
-    sandbox.judge("bundle --no-verify").expect(0, "`Instant` or `SystemTime` makes");
+    assert_cmd_snapshot!(sandbox.judge("bundle --no-verify"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    swea-1  swea  C++  [bytes] / 102,400  not compiled  not run  target/submit/swea-1.cpp
+
+    ----- stderr -----
+    warning: swea-1: `Instant` or `SystemTime` makes the file include <chrono>, and some of this judge's problems allow no header; if this one does not, count steps instead
+    ");
 }
 
 #[test]
@@ -205,9 +475,39 @@ fn unused_code_in_a_library_cannot_block_the_file() {
     let unused = "pub fn unused() { let _ = std::os::unix::process::parent_id(); }";
     sandbox.write("kit/src/lib.rs", format!("pub const WEEK: usize = 7;\n{unused}"));
     sandbox.write("src/lib.rs", sandbox.read("src/lib.rs").replace("% 7", "% kit::WEEK"));
-    sandbox.judge("bundle").expect(0, "1/1");
+    assert_cmd_snapshot!(sandbox.judge("bundle"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    app  programmers  C++  [bytes]  [compiler]  1/1  target/submit/app.cpp
+
+    ----- stderr -----
+    warning: app: the solution uses `type_name`, `Location` or a macro such as `line!`, and only the part that `main` reaches can become C++. They describe that part as one file, so keep them out of the answer
+    ");
     sandbox.write("kit/src/lib.rs", "pub const WEEK: usize = 8;");
-    sandbox.judge("test").expect(1, "kit/src/lib.rs, and is removed");
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    app
+      WA  given [time] [memory]
+          line 1 differs
+          expected: 89900545547295633
+          found:    89896312547292811
+          input:
+            365
+            90071992547409931
+            -3000000002
+          expected output:
+          > 89900545547295633
+          output:
+          > 89896312547292811
+    0 passed, 1 failed
+
+    ----- stderr -----
+    note: target/submit/app.cpp no longer matches kit/src/lib.rs, and is removed
+    ");
 }
 
 #[test]
@@ -218,9 +518,16 @@ fn without_clang_bundle_says_what_checked_the_file() {
         "Cargo.toml",
         "[workspace.metadata.judge.programmers.cpp]\ncommand = \"no-clang {source} -o {binary}\"\n",
     );
-    sandbox
-        .judge("bundle")
-        .expect(0, "no-clang, which is not installed here; checked the file with g++");
+    assert_cmd_snapshot!(sandbox.judge("bundle"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    app  programmers  C++  [bytes]  [compiler]  1/1  target/submit/app.cpp
+
+    ----- stderr -----
+    note: programmers compiles with no-clang, which is not installed here; checked the file with g++ [version]
+    ");
     assert!(sandbox.read("target/submit/app.cpp").len() <= 6_000);
 }
 
@@ -232,8 +539,12 @@ fn exported_functions_with_an_empty_main_are_told_how() {
         "crates/boj-1/src/main.rs",
         "#[no_mangle] pub extern \"C\" fn solution() -> i32 { 1 }\nfn main() {}",
     );
-    sandbox
-        .judge("bundle --lang cpp --no-verify")
-        .expect(1, "function-style")
-        .expect(1, "grader = ");
+    assert_cmd_snapshot!(sandbox.judge("bundle --lang cpp --no-verify"), @r#"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: boj-1: `main` neither reads nor writes, and a C++ program would not offer the `#[no_mangle]` functions `solution`. If the judge calls your functions, this is a function-style problem: write them as plain `pub fn`s in src/lib.rs, and under [package.metadata.judge] set `judge = "programmers"`, or name the judge's file as `grader = "main.cpp"`
+    "#);
 }

@@ -1,6 +1,8 @@
 //! Nothing of the user's is lost, and nothing out of date looks fresh.
 
-use crate::sandbox::{Reply, SUM, Sandbox};
+use crate::sandbox::{Run, SUM, Sandbox};
+use insta::assert_snapshot;
+use insta_cmd::assert_cmd_snapshot;
 use rstest::rstest;
 use std::io::Write;
 use std::process::Stdio;
@@ -13,13 +15,13 @@ fn what_judge_did_not_write_is_kept_once(#[values("mine", "target/submit")] fold
     let (sandbox, file) = (Sandbox::sum(""), format!("{folder}/boj-1.rs"));
     let bundle = || sandbox.judge(&format!("bundle --no-verify --out-dir {folder}"));
     sandbox.write(&file, "my own");
-    bundle().expect(0, "is kept as");
+    assert_cmd_snapshot!(bundle());
     sandbox.write(MAIN, SUM.replace("i64", "u64"));
-    bundle().expect(0, &file);
+    assert_cmd_snapshot!(bundle());
     assert_eq!(sandbox.listing(folder), "boj-1.rs boj-1.rs.old");
     sandbox.append(&file, "// my edit");
-    bundle().expect(0, "boj-1.rs.old2");
-    bundle().expect(0, &file);
+    assert_cmd_snapshot!(bundle());
+    assert_cmd_snapshot!(bundle());
     assert_eq!(sandbox.listing(folder), "boj-1.rs boj-1.rs.old boj-1.rs.old2");
     assert_eq!(sandbox.read(&format!("{file}.old")), "my own");
     assert!(sandbox.read(&format!("{file}.old2")).ends_with("// my edit"));
@@ -30,7 +32,14 @@ fn a_failure_leaves_the_users_folder_alone() {
     let sandbox = Sandbox::sum("");
     sandbox.write("mine/boj-1.rs", "my own");
     sandbox.write(MAIN, "fn main( {");
-    sandbox.judge("bundle --out-dir mine").expect(1, "main.rs:1");
+    assert_cmd_snapshot!(sandbox.judge("bundle --out-dir mine"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: boj-1: crates/boj-1/src/main.rs:1: an unbalanced bracket or a malformed token; `cargo check` says more
+    ");
     assert_eq!(sandbox.listing("mine"), "boj-1.rs");
 }
 
@@ -38,41 +47,78 @@ fn a_failure_leaves_the_users_folder_alone() {
 fn a_fresh_file_goes_only_when_it_fails_a_case() {
     let sandbox = Sandbox::sum("")
         .with_judge("rust.command = 'absent-compiler'\ncpp.command = 'absent-compiler'");
-    sandbox.judge("bundle --no-verify").expect(0, FILE);
-    sandbox.judge("bundle --judge bjo").expect(2, "did you mean");
-    sandbox.judge("bundle").expect(1, "cannot run absent-compiler");
-    let mut without_toolchains = sandbox.command("bundle --lang cpp");
+    sandbox.judge("bundle --no-verify").succeeds();
+    assert_cmd_snapshot!(sandbox.judge("bundle --judge bjo"), @"
+    success: false
+    exit_code: 2
+    ----- stdout -----
+
+    ----- stderr -----
+    error: no judge is named `bjo`; did you mean `boj`?
+    ");
+    assert_cmd_snapshot!(sandbox.judge("bundle"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: boj-1: cannot run absent-compiler; install it, or skip the check with --no-verify: No such file or directory (os error 2)
+    ");
+    let mut without_toolchains = sandbox.judge("bundle --lang cpp");
     without_toolchains.env("XDG_CACHE_HOME", &sandbox.root).env("RUSTUP_HOME", &sandbox.root);
-    Reply::of(&mut without_toolchains).expect(1, "error:");
+    assert_cmd_snapshot!(without_toolchains, @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: boj-1: a C++ build needs Rust 1.96.0 with its source; run `rustup toolchain install 1.96.0 --profile minimal -c rust-src`, or `scripts/setup cpp`
+    ");
     assert_eq!(sandbox.listing("target/submit"), "boj-1.rs");
 
     let sandbox = Sandbox::sum("");
-    sandbox.judge("bundle --no-verify").expect(0, FILE);
+    sandbox.judge("bundle --no-verify").succeeds();
     sandbox.write("judge-data/boj-1/small.out", "4\n");
-    sandbox.judge("bundle").expect(1, "fails a case, and is removed");
+    assert_cmd_snapshot!(sandbox.judge("bundle"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    note: target/submit/boj-1.rs fails a case, and is removed
+    error: boj-1: the solution fails a case; fix it first
+      WA  small [time] [memory]
+          line 1 differs
+          expected: 4
+          found:    3
+          input:
+            1 2
+          expected output:
+          > 4
+          output:
+          > 3
+    ");
     assert_eq!(sandbox.listing("target/submit"), "");
 }
 
 #[rstest]
-#[case::module("crates/boj-1/src/part.rs", "// edited", "bundle --no-verify boj-2", 0)]
-#[case::library("crates/kit/src/lib.rs", "// edited", "test boj-2 --command 'echo 3'", 0)]
-#[case::manifest("crates/boj-1/Cargo.toml", "[", "bundle", 1)]
+#[case::module("crates/boj-1/src/part.rs", "// edited", "bundle --no-verify boj-2")]
+#[case::library("crates/kit/src/lib.rs", "// edited", "test boj-2 --command 'echo 3'")]
+#[case::manifest("crates/boj-1/Cargo.toml", "[", "bundle")]
 fn a_file_goes_when_any_of_its_sources_changes(
     #[case] source: &str,
     #[case] text: &str,
     #[case] arguments: &str,
-    #[case] status: i32,
 ) {
     let sandbox = Sandbox::sum("[dependencies]\nkit.path = '../kit'");
     sandbox.problem("boj-2", "", SUM);
-    sandbox.write("crates/kit/Cargo.toml", "[package]\nname = 'kit'\nedition = '2021'");
-    sandbox.write("crates/kit/src/lib.rs", "");
+    sandbox.library("crates/kit", "");
     sandbox.write("crates/boj-1/src/part.rs", "");
     sandbox.append(MAIN, "mod part; use kit as _;");
-    sandbox.judge("bundle --no-verify").expect(0, FILE);
+    sandbox.judge("bundle --no-verify").succeeds();
     sandbox.write(source, text);
     sandbox.backdate(source);
-    sandbox.judge(arguments).expect(status, &format!("no longer matches {source}"));
+    assert_cmd_snapshot!(sandbox.judge(arguments));
     assert_eq!(sandbox.listing("target/submit"), "boj-2.rs");
 }
 
@@ -80,9 +126,26 @@ fn a_file_goes_when_any_of_its_sources_changes(
 fn an_unknown_file_in_the_other_language_is_renamed_once_it_is_older_than_the_solution() {
     let (sandbox, other) = (Sandbox::sum(""), "target/submit/boj-1.cpp");
     sandbox.write(other, "from an earlier release");
-    sandbox.judge("bundle --no-verify").expect(0, FILE);
+    assert_cmd_snapshot!(sandbox.judge("bundle --no-verify"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    boj-1  boj  Rust 2021  [bytes] / 524,288  not compiled  not run  target/submit/boj-1.rs
+
+    ----- stderr -----
+    ");
     sandbox.backdate(other);
-    sandbox.judge("bundle --no-verify").expect(0, FILE);
+    assert_cmd_snapshot!(sandbox.judge("bundle --no-verify"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    boj-1  boj  Rust 2021  [bytes] / 524,288  not compiled  not run  target/submit/boj-1.rs
+
+    ----- stderr -----
+    note: target/submit/boj-1.cpp may not match its sources, and is kept as target/submit/boj-1.cpp.old
+    ");
     assert_eq!(sandbox.listing("target/submit"), "boj-1.cpp.old boj-1.rs");
 }
 
@@ -93,7 +156,7 @@ fn add_stores_both_files_or_neither(#[values("new", "small --force")] case: &str
     sandbox.write("answer", "7\n".repeat(1 << 20));
     let mut limited = sandbox.program("sh", "-c 'ulimit -f 1000; exec \"$@\"' sh");
     limited.args([env!("CARGO_BIN_EXE_judge"), "add", "boj-1", "--input=input", "--answer=answer"]);
-    Reply::of(limited.args(case.split(' '))).expect(1, "cannot write");
+    assert_cmd_snapshot!(limited.args(case.split(' ')));
     assert_eq!(sandbox.listing("judge-data/boj-1"), "small.in small.out");
     assert_eq!(sandbox.read("judge-data/boj-1/small.in"), "1 2\n");
 }
@@ -101,14 +164,14 @@ fn add_stores_both_files_or_neither(#[values("new", "small --force")] case: &str
 #[rstest]
 fn add_spares_a_case_that_appears_while_it_waits(#[values("", "--force")] flag: &str) {
     let sandbox = Sandbox::sum("");
-    let mut add = sandbox.command(&format!("add boj-1 late {flag}"));
+    let mut add = sandbox.judge(&format!("add boj-1 late {flag}"));
     let mut add = add.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     // More than a pipe holds, so `add` is reading by the time this returns.
     let pasted = "1\n".repeat(100_000) + "---\n1\n";
     add.stdin.as_mut().unwrap().write_all(pasted.as_bytes()).unwrap();
     sandbox.write("judge-data/boj-1/late.in", "mine");
     let output = add.wait_with_output().unwrap();
-    assert!(String::from_utf8(output.stderr).unwrap().contains("has appeared meanwhile"));
+    assert_snapshot!(String::from_utf8(output.stderr).unwrap());
     assert_eq!(sandbox.read("judge-data/boj-1/late.in"), "mine");
     assert_eq!(sandbox.listing("judge-data/boj-1"), "late.in small.in small.out");
 }
@@ -117,9 +180,25 @@ fn add_spares_a_case_that_appears_while_it_waits(#[values("", "--force")] flag: 
 #[cfg(target_os = "linux")]
 fn force_replaces_only_the_case_of_that_very_name() {
     let sandbox = Sandbox::sum("");
-    sandbox.judge_with_input("add boj-1 Small --force", "7\n---\n7\n").expect(1, "`small --force`");
+    assert_cmd_snapshot!(sandbox.judge_with_input("add boj-1 Small --force", "7\n---\n7\n"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: boj-1 already has the case small; choose another name, or replace it as `small --force`
+    ");
     sandbox.write("judge-data/boj-1/Small.in", "mine");
-    sandbox.judge_with_input("add boj-1 small --force", "7\n---\n7\n").expect(0, "small.in");
+    assert_cmd_snapshot!(sandbox.judge_with_input("add boj-1 small --force", "7\n---\n7\n"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    Saved judge-data/boj-1/small.in and judge-data/boj-1/small.out.
+    Run it:              judge test boj-1
+    Record its snapshot: judge accept boj-1
+
+    ----- stderr -----
+    ");
     assert_eq!(sandbox.read("judge-data/boj-1/Small.in"), "mine");
 }
 
@@ -129,111 +208,219 @@ fn a_full_disk_is_an_error(
     #[values("test --command 'echo 3'", "list", "bundle --no-verify --stdout")] arguments: &str,
 ) {
     let full = std::fs::File::create("/dev/full").unwrap();
-    Reply::of(Sandbox::sum("").command(arguments).stdout(full))
-        .expect(1, "cannot write to standard output");
+    assert_cmd_snapshot!(Sandbox::sum("").judge(arguments).stdout(full));
 }
 
 #[test]
 fn a_file_follows_its_sources_after_the_workspace_is_moved() {
     let sandbox = Sandbox::sum("");
-    sandbox.judge("bundle --no-verify").expect(0, FILE);
+    sandbox.judge("bundle --no-verify").succeeds();
     let moved = Sandbox::empty();
     std::fs::rename(&sandbox.root, &moved.root).unwrap();
-    moved.judge("test --command 'echo 3'").expect(0, "AC ");
+    assert_cmd_snapshot!(moved.judge("test --command 'echo 3'"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  small [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
     assert!(moved.has(FILE));
     moved.append(MAIN, "// edited");
-    moved.judge("test --command 'echo 3'").expect(0, "no longer matches");
+    assert_cmd_snapshot!(moved.judge("test --command 'echo 3'"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  small [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    note: target/submit/boj-1.rs no longer matches crates/boj-1/src/main.rs, and is removed
+    ");
 }
 
 #[test]
 fn a_file_outlasts_changes_that_are_not_its_own() {
     let sandbox = Sandbox::sum("");
-    sandbox.judge("bundle --no-verify").expect(0, FILE);
+    sandbox.judge("bundle --no-verify").succeeds();
     sandbox.append("Cargo.toml", "# A comment\n[workspace.dependencies]\nunused = '1'\n");
     sandbox.append("crates/boj-1/Cargo.toml", "# A comment");
-    sandbox.judge("new boj-2").expect(0, "Created");
-    sandbox.judge("test boj-1").expect(0, "AC ");
+    sandbox.judge("new boj-2").succeeds();
+    assert_cmd_snapshot!(sandbox.judge("test boj-1"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  small [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
     assert!(sandbox.has(FILE));
-    sandbox.with_judge("source-limit = 9").judge("test boj-1").expect(0, "no longer matches");
+    assert_cmd_snapshot!(sandbox.with_judge("source-limit = 9").judge("test boj-1"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  small [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    note: target/submit/boj-1.rs no longer matches Cargo.toml, and is removed
+    ");
 }
 
 #[test]
 fn a_file_goes_when_an_inlined_crate_is_updated() {
-    let (sandbox, library) = (Sandbox::sum(""), Sandbox::empty());
+    let (mut sandbox, library) = (Sandbox::sum(""), Sandbox::empty());
     library.write("Cargo.toml", "[package]\nname = 'library'\nedition = '2021'");
     let commit = |number: u8| {
         library.write("src/lib.rs", format!("pub const N: u8 = {number};"));
         for arguments in
             ["init", "add .", "-c user.name=a -c user.email=a commit --no-gpg-sign -m a"]
         {
-            Reply::of(&mut library.program("git", arguments)).expect(0, "");
+            library.program("git", arguments).succeeds();
         }
     };
     let dependency = format!("[dependencies]\nlibrary.git = 'file://{}'", library.root.display());
     sandbox.problem("boj-1", &dependency, "fn main() { println!(\"{}\", library::N) }");
-    let run = |mut command: std::process::Command| {
-        Reply::of(command.env("CARGO_HOME", sandbox.root.join("home")))
-    };
+    sandbox.set_env("CARGO_HOME", sandbox.root.join("home"));
     commit(3);
-    run(sandbox.command("bundle --no-verify")).expect(0, FILE);
+    sandbox.judge("bundle --no-verify").succeeds();
     commit(4);
-    run(sandbox.program("cargo", "update")).expect(0, "");
-    run(sandbox.command("test --command 'echo 3'")).expect(0, "no longer matches Cargo.lock");
+    sandbox.program("cargo", "update").succeeds();
+    assert_cmd_snapshot!(sandbox.judge("test --command 'echo 3'"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  small [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    note: target/submit/boj-1.rs no longer matches Cargo.lock, and is removed
+    ");
 }
 
 #[rstest]
-#[case::interrupted("kill -TERM $PPID; sleep 600", "// edited", 130, "")]
-#[case::edited_meanwhile(
-    "echo >>\"$SOURCE\"; rustc submission.rs",
-    "",
-    1,
-    "changed while the file was being checked"
-)]
-fn an_unfinished_bundle_leaves_no_outdated_file(
-    #[case] compiler: &str,
-    #[case] edit: &str,
-    #[case] status: i32,
-    #[case] text: &str,
-) {
+#[case::interrupted("kill -TERM $PPID; sleep 600", "// edited")]
+#[case::edited_meanwhile("echo >>\"$SOURCE\"; rustc submission.rs", "")]
+fn an_unfinished_bundle_leaves_no_outdated_file(#[case] compiler: &str, #[case] edit: &str) {
     let sandbox = Sandbox::sum("").with_judge(&format!("rust.command = '''sh -c '{compiler}' '''"));
-    sandbox.judge("bundle --no-verify").expect(0, FILE);
+    sandbox.judge("bundle --no-verify").succeeds();
     sandbox.append(MAIN, edit);
-    Reply::of(sandbox.command("bundle").env("SOURCE", sandbox.root.join(MAIN)))
-        .expect(status, text);
+    assert_cmd_snapshot!(sandbox.judge("bundle").env("SOURCE", sandbox.root.join(MAIN)));
     assert!(!sandbox.has(FILE));
 }
 
 #[test]
 fn a_file_goes_when_test_shows_it_wrong() {
     let sandbox = Sandbox::sum("");
-    sandbox.judge("bundle --no-verify").expect(0, FILE);
+    sandbox.judge("bundle --no-verify").succeeds();
     sandbox.write("judge-data/boj-1/small.out", "4\n");
-    sandbox.judge("test --bundled").expect(1, "fails a case, and is removed");
+    assert_cmd_snapshot!(sandbox.judge("test --bundled"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    boj-1 (bundled, rustc [version])
+      WA  small [time] [memory]
+          line 1 differs
+          expected: 4
+          found:    3
+          input:
+            1 2
+          expected output:
+          > 4
+          output:
+          > 3
+    0 passed, 1 failed
+
+    ----- stderr -----
+    note: boj's Rust version is unknown, and may be older than the [version] that checked the file
+    note: target/submit/boj-1.rs fails a case, and is removed
+    ");
 }
 
 #[test]
 fn workspaces_that_share_a_target_folder_keep_their_own_files() {
-    let (first, second) = (Sandbox::sum(""), Sandbox::sum(""));
+    let (first, mut second) = (Sandbox::sum(""), Sandbox::sum(""));
     second.write(MAIN, SUM.replace("i64", "u64"));
-    let judge = |sandbox: &Sandbox, arguments| {
-        Reply::of(sandbox.command(arguments).env("CARGO_TARGET_DIR", first.root.join("target")))
-    };
-    judge(&first, "bundle --no-verify").expect(0, FILE);
-    judge(&second, "bundle --no-verify").expect(0, "another workspace");
+    second.set_env("CARGO_TARGET_DIR", first.root.join("target"));
+    first.judge("bundle --no-verify").succeeds();
+    assert_cmd_snapshot!(second.judge("bundle --no-verify"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    boj-1  boj  Rust 2021  [bytes] / 524,288  not compiled  not run  [sandbox]/target/submit/[sandbox's name]/boj-1.rs
+
+    ----- stderr -----
+    note: another workspace has a file of this name in the same target folder, so this one is in a subfolder
+    ");
     second.append(MAIN, "// edited");
-    judge(&second, "test --command 'echo 3'").expect(0, "no longer matches");
+    assert_cmd_snapshot!(second.judge("test --command 'echo 3'"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  small [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    note: [sandbox]/target/submit/[sandbox's name]/boj-1.rs no longer matches crates/boj-1/src/main.rs, and is removed
+    ");
     assert!(first.read(FILE).contains("i64"));
 }
 
 #[test]
 fn a_failure_counts_against_a_file_made_with_the_same_flags() {
     let sandbox = Sandbox::sum("");
-    sandbox.judge("bundle --no-verify --compare 0.5").expect(0, FILE);
+    sandbox.judge("bundle --no-verify --compare 0.5").succeeds();
     sandbox.write("judge-data/boj-1/small.out", "4\n");
-    sandbox.judge("test").expect(1, "WA ");
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    boj-1
+      WA  small [time] [memory]
+          line 1 differs
+          expected: 4
+          found:    3
+          input:
+            1 2
+          expected output:
+          > 4
+          output:
+          > 3
+    0 passed, 1 failed
+
+    ----- stderr -----
+    ");
     assert!(sandbox.has(FILE));
     sandbox.write("judge-data/boj-1/small.out", "9\n");
-    sandbox.judge("test --compare 0.5").expect(1, "fails a case, and is removed");
+    assert_cmd_snapshot!(sandbox.judge("test --compare 0.5"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    boj-1
+      WA  small [time] [memory]
+          line 1 differs
+          expected: 9
+          found:    3
+          input:
+            1 2
+          expected output:
+          > 9
+          output:
+          > 3
+    0 passed, 1 failed
+
+    ----- stderr -----
+    note: target/submit/boj-1.rs fails a case, and is removed
+    ");
 }
 
 #[test]
@@ -252,7 +439,7 @@ fn a_file_with_a_version_1_record_is_still_known() {
     sandbox.write(FILE, "old");
     for (text, left) in [("same", "boj-1.rs"), ("edited", "")] {
         sandbox.write("library.rs", text);
-        sandbox.judge("test --command 'echo 3'").expect(0, "AC ");
+        assert_cmd_snapshot!(sandbox.judge("test --command 'echo 3'"));
         assert_eq!(sandbox.listing("target/submit"), left);
     }
 }

@@ -1,6 +1,7 @@
 //! Solutions that are plain `.rs` files.
 
-use crate::sandbox::{Reply, SUM, Sandbox};
+use crate::sandbox::{Run, SUM, Sandbox};
+use insta_cmd::assert_cmd_snapshot;
 use rstest::rstest;
 
 const FILE: &str = "'1002 - 터렛.rs'";
@@ -17,37 +18,96 @@ fn folder_with(solution: &str) -> Sandbox {
 fn a_file_is_tested_locked_and_bundled_with_nothing_else_made() {
     let sandbox = folder_with(&SUM.replace("let text", "dbg!(); let text"));
     sandbox.write("broken.rs", "fn main( {");
-    sandbox.judge("test").expect(1, "as in `judge test '1002 - 터렛.rs'`");
-    sandbox.judge_with_input(&format!("add {FILE} more"), "4 5\n---\n9\n").expect(0, FILE);
-    sandbox.judge(&format!("accept {FILE}")).expect(0, "2 passed");
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: there is no Cargo workspace here. Name a solution's file, as in `judge test '1002 - 터렛.rs'`; or make a workspace with `judge init`, or name one with --manifest-path
+    ");
+    sandbox.judge_with_input(&format!("add {FILE} more"), "4 5\n---\n9\n").succeeds();
+    assert_cmd_snapshot!(sandbox.judge(&format!("accept {FILE}")), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    1002 - 터렛
+      AC  1002 - 터렛 [time] [memory]
+      AC  more [time] [memory]
+    2 passed, 0 failed
+    Wrote judge-data/1002 - 터렛/snapshots/1002 - 터렛.snap
+    Wrote judge-data/1002 - 터렛/snapshots/more.snap
+
+    ----- stderr -----
+    ");
     let snapshot = sandbox.read("judge-data/1002 - 터렛/snapshots/more.snap");
     assert!(snapshot.contains("stderr \"[1002 - "), "{snapshot}");
-    assert_eq!(sandbox.judge(&format!("test {FILE} --snapshots")).expect(0, "2 passed").stderr, "");
-    sandbox
-        .judge(&format!("bundle {FILE}"))
-        .expect(0, "target/submit/1002 - 터렛.rs")
-        .expect(0, "dbg!");
+    assert_cmd_snapshot!(sandbox.judge(&format!("test {FILE} --snapshots")), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    1002 - 터렛
+      AC  1002 - 터렛 [time] [memory]
+      AC  more [time] [memory]
+    2 passed, 0 failed
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge(&format!("bundle {FILE}")), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    1002 - 터렛  default  Rust 2021  [bytes]  rustc [version]  2/2  target/submit/1002 - 터렛.rs
+
+    ----- stderr -----
+    warning: 1002 - 터렛: 1002 - 터렛.rs:3: `dbg!` also prints on the judge, where that costs time; remove it, or put it under `#[cfg(debug_assertions)]`
+    ");
     let listing = "1002 - 터렛.in 1002 - 터렛.out 1002 - 터렛.rs broken.rs judge-data target";
     assert_eq!(sandbox.listing(""), listing);
 
     sandbox.write("1002 - 터렛.rs", SUM.replace("sum::<i64>()", "product::<i64>()"));
-    sandbox.judge(&format!("test {FILE}")).expect(1, "no longer matches 1002 - 터렛.rs");
+    assert_cmd_snapshot!(sandbox.judge(&format!("test {FILE}")), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    1002 - 터렛
+      WA  1002 - 터렛 [time] [memory]
+          line 1 differs
+          expected: 3
+          found:    2
+          input:
+            1 2
+          expected output:
+          > 3
+          output:
+          > 2
+      WA  more [time] [memory]
+          line 1 differs
+          expected: 9
+          found:    20
+          input:
+            4 5
+          expected output:
+          > 9
+          output:
+          > 20
+    0 passed, 2 failed
+
+    ----- stderr -----
+    note: target/submit/1002 - 터렛.rs no longer matches 1002 - 터렛.rs, and is removed
+    ");
 }
 
 #[rstest]
-#[case::link("// <https://www.acmicpc.net/problem/1002>", "", "boj ")]
-#[case::block_comment("/* 문제:https://algospot.com/judge/problem/read/A */", "", "algospot ")]
-#[case::flag("// https://www.acmicpc.net/problem/1002", "--judge codeforces", "codeforces ")]
-#[case::blog("// https://codeforces.com/blog/entry/1", "", "default ")]
-#[case::string("const _: &str = \"https://www.acmicpc.net/problem/1\";", "", "default ")]
-fn the_judge_comes_from_the_flag_or_a_link(
-    #[case] top: &str,
-    #[case] flag: &str,
-    #[case] judge: &str,
-) {
-    let bundled =
-        folder_with(&format!("{top}\n{SUM}")).judge(&format!("bundle {FILE} --no-verify {flag}"));
-    bundled.expect(0, &format!("터렛  {judge}"));
+#[case::link("// <https://www.acmicpc.net/problem/1002>", "")]
+#[case::block_comment("/* 문제:https://algospot.com/judge/problem/read/A */", "")]
+#[case::flag("// https://www.acmicpc.net/problem/1002", "--judge codeforces")]
+#[case::blog("// https://codeforces.com/blog/entry/1", "")]
+#[case::string("const _: &str = \"https://www.acmicpc.net/problem/1\";", "")]
+fn the_judge_comes_from_the_flag_or_a_link(#[case] top: &str, #[case] flag: &str) {
+    let sandbox = folder_with(&format!("{top}\n{SUM}"));
+    assert_cmd_snapshot!(sandbox.judge(&format!("bundle {FILE} --no-verify {flag}")));
 }
 
 #[test]
@@ -56,50 +116,177 @@ fn a_file_has_the_crates_of_its_judge_that_it_names() {
         "// https://atcoder.jp/contests/abc1/tasks/abc1_a
         fn main() { println!(\"{}\", maplit::btreeset! {1, 2, 3}.len()) }",
     );
-    sandbox.judge(&format!("test {FILE}")).expect(0, "AC ");
-    sandbox.judge(&format!("test {FILE} --judge boj")).expect(1, "--edition and --judge");
+    assert_cmd_snapshot!(sandbox.judge(&format!("test {FILE}")), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    1002 - 터렛
+      AC  1002 - 터렛 [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge(&format!("test {FILE} --judge boj")), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: [diagnostic]
+     --> 1002 - 터렛.rs:2
+    error: 1002 - 터렛: 1002 - 터렛 does not build; fix the errors above. It was built in edition 2021, with the crates of the judge `boj`; --edition and --judge choose others. Any other crate needs a package, which `judge new` makes
+    ");
 }
 
 #[test]
 fn another_edition_can_be_named() {
     let sandbox = folder_with("fn main() { let async = 3; println!(\"{}\", async) }");
-    sandbox.judge(&format!("test {FILE}")).expect(1, "built in edition 2021");
-    sandbox.judge(&format!("test {FILE} --edition 2015")).expect(0, "AC ");
+    assert_cmd_snapshot!(sandbox.judge(&format!("test {FILE}")), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: [diagnostic]
+     --> 1002 - 터렛.rs:1
+    error: [diagnostic]
+     --> 1002 - 터렛.rs:1
+    error: 1002 - 터렛: 1002 - 터렛 does not build; fix the errors above. It was built in edition 2021, with the crates of the judge `default`; --edition and --judge choose others. Any other crate needs a package, which `judge new` makes
+    ");
+    assert_cmd_snapshot!(sandbox.judge(&format!("test {FILE} --edition 2015")), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    1002 - 터렛
+      AC  1002 - 터렛 [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
 }
 
 #[test]
 fn a_packages_binary_selects_its_problem_and_any_other_file_is_loose() {
     let sandbox = Sandbox::sum("");
-    sandbox
-        .judge("test crates/boj-1/src/main.rs --command 'echo 3'")
-        .expect(0, "boj-1\n  AC  small");
+    assert_cmd_snapshot!(sandbox.judge("test crates/boj-1/src/main.rs --command 'echo 3'"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  small [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
     sandbox.write("old/7.rs", SUM);
     sandbox.write("old/judge-data/7/a.in", "1 2");
     sandbox.write("old/judge-data/7/a.out", "3");
-    sandbox.judge("test old/7.rs --command 'echo 3'").expect(0, "7\n  AC  a");
-    sandbox.judge("test absent.rs").expect(2, "there is no file absent.rs");
-    let mut elsewhere = sandbox.command("test ../crates/boj-1/src/main.rs --command 'echo 3'");
-    Reply::of(elsewhere.current_dir(sandbox.root.join("old"))).expect(0, "small");
+    assert_cmd_snapshot!(sandbox.judge("test old/7.rs --command 'echo 3'"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    7
+      AC  a [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge("test absent.rs"), @"
+    success: false
+    exit_code: 2
+    ----- stdout -----
+
+    ----- stderr -----
+    error: there is no file absent.rs
+    ");
+    let mut elsewhere = sandbox.judge("test ../crates/boj-1/src/main.rs --command 'echo 3'");
+    assert_cmd_snapshot!(elsewhere.current_dir(sandbox.root.join("old")), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  small [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
 }
 
 #[test]
 fn stress_takes_helpers_beside_the_file() {
     let sandbox = folder_with(SUM);
     let stress = format!("stress {FILE} --runs 2 --command 'echo 3' --reference 'echo 3'");
-    sandbox.judge(&stress).expect(1, "write 1002 - 터렛-generator.rs");
+    assert_cmd_snapshot!(sandbox.judge(&stress), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: 1002 - 터렛 has no `generator` program; write 1002 - 터렛-generator.rs, or pass --generator CMD
+    ");
     sandbox.write("1002 - 터렛-generator.rs", "fn main() { println!(\"1 2\") }");
-    sandbox.judge(&stress).expect(0, "2 runs agree");
+    assert_cmd_snapshot!(sandbox.judge(&stress), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    2 runs agree with the reference (seed 1, sizes 1 to 20)
+
+    ----- stderr -----
+    ");
 }
 
 #[test]
 fn comments_hold_a_files_settings() {
+    let sandbox = folder_with(SUM);
     let test = |top: &str| {
-        folder_with(&format!("{top}\n{SUM}")).judge(&format!("test {FILE} --command 'echo 3.001'"))
+        sandbox.write("1002 - 터렛.rs", format!("{top}\n{SUM}"));
+        sandbox.judge(&format!("test {FILE} --command 'echo 3.001'"))
     };
-    test("// judge: BOJ, where a = 1").expect(1, "WA ");
-    test("// judge: compare = 1e-2\r\n//! judge: edition = 2018").expect(0, "AC ");
-    test("// judge: compar = 1e-2").expect(1, "unknown field `compar`");
-    test("// judge: judge = 'programmers'").expect(1, "`judge new programmers-ID`");
+    assert_cmd_snapshot!(test("// judge: BOJ, where a = 1"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    1002 - 터렛
+      WA  1002 - 터렛 [time] [memory]
+          line 1 differs
+          expected: 3
+          found:    3.001
+          input:
+            1 2
+          expected output:
+          > 3
+          output:
+          > 3.001
+    0 passed, 1 failed
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(test("// judge: compare = 1e-2\r\n//! judge: edition = 2018"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    1002 - 터렛
+      AC  1002 - 터렛 [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(test("// judge: compar = 1e-2"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: 1002 - 터렛: fix the `// judge:` comments in 1002 - 터렛.rs: compar: unknown field `compar`, expected one of `judge`, `url`, `time-limit-ms`, `memory-limit-mb`, `stack-limit-mb`, `output-limit-mb`, `compare`, `snapshot`, `input-file`, `output-file`, `checker`, `interactor`, `generator`, `reference`, `stress-size`, `bench-sizes`, `features`, `no-default-features`, `grader`, `lengths`
+    ");
+    assert_cmd_snapshot!(test("// judge: judge = 'programmers'"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: 1002 - 터렛: programmers calls your function, and such a problem is a package; run `judge init` in an empty folder, then `judge new programmers-ID`, and move this code to its src/lib.rs
+    ");
 }
 
 #[test]
@@ -110,8 +297,28 @@ fn cases_beside_a_file_that_nobody_runs_are_named() {
     {
         sandbox.write(file, "");
     }
-    sandbox.judge(&format!("test {FILE} --command 'echo 3'")).expect(0, "not run: input.txt; move");
-    sandbox.judge("test b.rs --command true").expect(0, "not run: b2.in, input.txt; move");
+    assert_cmd_snapshot!(sandbox.judge(&format!("test {FILE} --command 'echo 3'")), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    1002 - 터렛
+      AC  1002 - 터렛 [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    note: 1002 - 터렛: not run: input.txt; move such cases into judge-data/1002 - 터렛/ if they are this problem's
+    ");
+    assert_cmd_snapshot!(sandbox.judge("test b.rs --command true"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    b
+      AC  b [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    note: b: not run: b2.in, input.txt; move such cases into judge-data/b/ if they are this problem's
+    ");
 }
 
 #[test]
@@ -120,11 +327,44 @@ fn a_local_input_file_never_takes_the_place_of_a_case() {
     let sandbox =
         folder_with(&SUM.replace("std::io::read_to_string(std::io::stdin())", local_first));
     sandbox.write("input.txt", "40 2");
-    sandbox.judge(&format!("test {FILE}")).expect(0, "AC ");
-    sandbox.judge(&format!("bundle {FILE}")).expect(0, "1/1");
-    assert_eq!(sandbox.judge(&format!("run {FILE} '1002 - 터렛'")).stdout, "3\n");
+    assert_cmd_snapshot!(sandbox.judge(&format!("test {FILE}")), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    1002 - 터렛
+      AC  1002 - 터렛 [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge(&format!("bundle {FILE}")), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    1002 - 터렛  default  Rust 2021  [bytes]  rustc [version]  1/1  target/submit/1002 - 터렛.rs
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge(&format!("run {FILE} '1002 - 터렛'")), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    3
+
+    ----- stderr -----
+    [time], [memory]
+    ");
     // With no input named, it is the user's own run.
-    assert_eq!(sandbox.judge(&format!("run {FILE}")).stdout, "42\n");
+    assert_cmd_snapshot!(sandbox.judge(&format!("run {FILE}")), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    42
+
+    ----- stderr -----
+    [time], [memory]
+    ");
 }
 
 #[test]
@@ -134,14 +374,48 @@ fn a_case_beside_a_packages_binary_is_run() {
     sandbox.write("src/bin/1000.rs", SUM);
     sandbox.write("src/bin/1000.in", "1 2");
     sandbox.write("src/bin/1000.out", "4");
-    sandbox.judge("test src/bin/1000.rs").expect(1, "WA  1000");
+    assert_cmd_snapshot!(sandbox.judge("test src/bin/1000.rs"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    ps
+      WA  1000 [time] [memory]
+          line 1 differs
+          expected: 4
+          found:    3
+          input:
+            1 2
+          expected output:
+          > 4
+          output:
+          > 3
+    0 passed, 1 failed
+
+    ----- stderr -----
+    ");
 }
 
 #[test]
 fn two_files_of_one_name_are_not_bundled_into_one_folder() {
     let sandbox = Sandbox::empty();
     ["x/a.rs", "y/a.rs"].into_iter().for_each(|file| sandbox.write(file, SUM));
-    sandbox.judge("bundle x/a.rs y/a.rs --out-dir out").expect(2, "two problems are named a");
+    assert_cmd_snapshot!(sandbox.judge("bundle x/a.rs y/a.rs --out-dir out"), @"
+    success: false
+    exit_code: 2
+    ----- stdout -----
+
+    ----- stderr -----
+    error: two problems are named a; bundle each into an --out-dir of its own
+    ");
     assert!(!sandbox.has("out"));
-    sandbox.judge("bundle x/a.rs x/a.rs --out-dir out").expect(0, "out/a.rs");
+    assert_cmd_snapshot!(sandbox.judge("bundle x/a.rs x/a.rs --out-dir out"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    a  default  Rust 2021  [bytes]  rustc [version]  none  out/a.rs
+    a  default  Rust 2021  [bytes]  rustc [version]  none  out/a.rs
+
+    ----- stderr -----
+    ");
 }

@@ -9,6 +9,7 @@ mod compete;
 mod cpp;
 mod create;
 mod everyday;
+mod filters;
 mod functions;
 mod keeping;
 mod limits;

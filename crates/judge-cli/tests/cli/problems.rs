@@ -1,6 +1,7 @@
 //! The commands on this repository's own problems, templates and core.
 
-use crate::sandbox::{Reply, Sandbox};
+use crate::sandbox::{Reply, Run, Sandbox};
+use insta_cmd::assert_cmd_snapshot;
 use serde_json::Value;
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
@@ -18,7 +19,7 @@ fn built(name: &str) -> PathBuf {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(["build", "--workspace", "--examples", "--message-format=json"]);
         cargo.args(PROBLEMS.map(|problem| format!("--bin={problem}"))).current_dir(REPOSITORY);
-        let messages = Reply::of(&mut cargo).expect(0, "").stdout;
+        let messages = cargo.succeeds().stdout;
         let messages = messages.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
         messages.filter(|message| message["reason"] == "compiler-artifact").collect()
     });
@@ -53,7 +54,7 @@ fn workspace_on_built_libraries() -> Sandbox {
 #[test]
 fn a_problem_is_explained_and_its_commonest_mistake_found_in_few_moves() {
     let sandbox = workspace_on_built_libraries();
-    sandbox.judge("new boj-14891").expect(0, "Created");
+    sandbox.judge("new boj-14891").succeeds();
     let manifest = sandbox.read("crates/boj-14891/Cargo.toml");
     let manifest = manifest.replace(
         "\n[dependencies]\n",
@@ -69,8 +70,40 @@ fn a_problem_is_explained_and_its_commonest_mistake_found_in_few_moves() {
         let path = format!("judge-data/boj-14891/{file}");
         copy(&sandbox, &path, &path);
     }
-    sandbox.judge("explain boj-14891 spreads-both-ways").snapshot("explain");
-    sandbox.judge("explain boj-14891 most-move").expect(2, "did you mean `most-moves`?");
+    assert_cmd_snapshot!(sandbox.judge("explain boj-14891 spreads-both-ways"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    Start
+
+          1            0            1            0
+       0     0      0     1      1     0      1     1
+      0  (1)  0 != 1  (2)  1 != 0  (3)  1 != 0  (4)  0
+       0     1      0     1      1     1      0     1
+          1            1            1            1
+
+    Move 1: gear 2 clockwise
+      contacts: 1-2 differed, 2-3 differed, 3-4 differed
+      turned:   gear 1 counter-clockwise, gear 2 clockwise, gear 3 counter-clockwise, gear 4 clockwise
+
+          0            0            0            1
+       1     0      1     0      1     1      0     0
+      0  (1)  1 != 0  (2)  1 == 1  (3)  1 != 0  (4)  1
+       0     1      1     1      0     1      1     0
+          0            1            1            1
+
+    Score from the top teeth: 0*1 + 0*2 + 0*4 + 1*8 = 8
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge("explain boj-14891 most-move"), @"
+    success: false
+    exit_code: 2
+    ----- stdout -----
+
+    ----- stderr -----
+    error: no case or file is named `most-move`; did you mean `most-moves`?
+    ");
 
     let mistaken = "fn main() { judge_core::run(|input, output| {
         let puzzle = gear_kit::boj::read(input)?;
@@ -78,7 +111,7 @@ fn a_problem_is_explained_and_its_commonest_mistake_found_in_few_moves() {
     }) }";
     sandbox.write("crates/boj-14891/src/main.rs", mistaken);
     for seed in 100..105 {
-        sandbox.judge(&format!("stress boj-14891 --seed {seed}")).expect(1, "Saved");
+        assert_cmd_snapshot!(sandbox.judge(&format!("stress boj-14891 --seed {seed}")));
         let input = sandbox.read(&format!("judge-data/boj-14891/stress-{seed}.in"));
         assert!(input.lines().count() <= 4 + 1 + 3, "{input}");
     }
@@ -88,29 +121,45 @@ fn a_problem_is_explained_and_its_commonest_mistake_found_in_few_moves() {
 fn a_problem_on_the_core_works_as_it_is_made() {
     let sandbox = workspace_on_built_libraries();
     for (problem, case) in [("boj-0", "2\n3 4\n---\n7\n"), ("swea-0", "1\n2\n3 4\n---\n#1 7\n")] {
-        sandbox.judge(&format!("new {problem}")).expect(0, "Created");
+        sandbox.judge(&format!("new {problem}")).succeeds();
         a_new_case_becomes_a_test(&sandbox, problem, case);
     }
-    sandbox.judge("stress boj-0 --runs 5").expect(0, "5 runs agree");
+    assert_cmd_snapshot!(sandbox.judge("stress boj-0 --runs 5"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    5 runs agree with the reference (seed 1, sizes 1 to 20)
+
+    ----- stderr -----
+    ");
     // Natively: for SWEA it would otherwise be the C++ file.
-    sandbox.judge("stress swea-0 --runs 5 --command target/debug/swea-0").expect(0, "5 runs agree");
+    assert_cmd_snapshot!(sandbox.judge("stress swea-0 --runs 5 --command target/debug/swea-0"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    5 runs agree with the reference (seed 1, sizes 1 to 20)
+
+    ----- stderr -----
+    ");
 }
 
+/// Most of what `cargo test` prints is Cargo's and insta's, so only our part is checked.
 fn a_new_case_becomes_a_test(sandbox: &Sandbox, problem: &str, case: &str) {
-    let cargo_test = |update: &str| {
+    let cargo_test = |update: &str, status: i32, text: &str| {
         let arguments = format!("test -p {problem} --test cases");
-        Reply::of(sandbox.program(env!("CARGO"), &arguments).env("INSTA_UPDATE", update))
+        let reply = sandbox.program(env!("CARGO"), &arguments).env("INSTA_UPDATE", update).reply();
+        assert!(reply.status == status && reply.to_string().contains(text), "{text}: {reply}");
     };
-    cargo_test("no").expect(101, "has no cases");
+    cargo_test("no", 101, "has no cases");
     sandbox.write(&format!("judge-data/{problem}/lone.in"), "0\n");
-    cargo_test("no").expect(101, "there is no answer, and its snapshot is new");
+    cargo_test("no", 101, "there is no answer, and its snapshot is new");
     sandbox.write(&format!("judge-data/{problem}/lone.out"), "wrong\n");
-    cargo_test("always").expect(101, "wrong answer on line 1");
+    cargo_test("always", 101, "wrong answer on line 1");
     assert!(!sandbox.has(&format!("crates/{problem}/tests/snapshots/lone.snap")));
-    sandbox.judge_with_input(&format!("add {problem} lone --force"), case).expect(0, "Saved");
-    cargo_test("no").expect(101, "its snapshot is new");
-    cargo_test("always").expect(0, "1 passed");
-    cargo_test("no").expect(0, "1 passed");
+    sandbox.judge_with_input(&format!("add {problem} lone --force"), case).succeeds();
+    cargo_test("no", 101, "its snapshot is new");
+    cargo_test("always", 0, "1 passed");
+    cargo_test("no", 0, "1 passed");
 }
 
 #[test]
@@ -118,16 +167,20 @@ fn a_new_case_becomes_a_test(sandbox: &Sandbox, problem: &str, case: &str) {
 fn every_submission_is_small_and_behaves_as_the_native_binary() {
     let sandbox = Sandbox::empty();
     // In the repository itself, which shares the builds with `scripts/bundle`.
-    let judge = |arguments: &str| Reply::of(sandbox.command(arguments).current_dir(REPOSITORY));
-    judge("bundle boj-14891 --judge algospot --stdout").expect(0, "rustc 1.63.");
-    judge(&format!("test {}", PROBLEMS.join(" "))).expect(0, "0 failed");
+    let judge = |arguments: &str| sandbox.judge(arguments).current_dir(REPOSITORY).succeeds();
+    let old = judge("bundle boj-14891 --judge algospot --stdout");
+    assert!(old.stderr.contains("rustc 1.63."), "{}", old.stderr);
+    assert!(judge(&format!("test {}", PROBLEMS.join(" "))).stdout.contains("3 passed, 0 failed"));
     for problem in PROBLEMS {
         let compiler = if problem.starts_with("algospot") { "rustc 1.63." } else { "rustc" };
-        let rust = judge(&format!("bundle {problem} --lang rust --stdout")).expect(0, compiler);
+        let rust = judge(&format!("bundle {problem} --lang rust --stdout"));
+        assert!(rust.stderr.contains(compiler), "{}", rust.stderr);
         assert!(!rust.stderr.contains("DEAD CODE"), "{}", rust.stderr);
         assert!(problem != "boj-14891" || rust.stdout.contains("trait Itertools"));
         assert!(rust.stdout.len() <= 28_000, "{problem}: {}", rust.stdout.len());
-        let cpp = judge(&format!("bundle {problem} --lang cpp --stdout")).expect(0, "g++").stdout;
+        let Reply { stdout: cpp, stderr, .. } =
+            judge(&format!("bundle {problem} --lang cpp --stdout"));
+        assert!(stderr.contains("g++"), "{stderr}");
         assert!(cpp.len() <= 20 << 10 && cpp.is_ascii(), "{problem}: {}", cpp.len());
         let sanitized = compile(&sandbox, &cpp, "-O1 -fsanitize=address,undefined");
         for input in damaged_cases(problem) {
@@ -144,7 +197,7 @@ fn every_submission_is_small_and_behaves_as_the_native_binary() {
 fn compile(sandbox: &Sandbox, cpp: &str, flags: &str) -> PathBuf {
     sandbox.write("main.cpp", cpp);
     let arguments = format!("{flags} -fno-sanitize-recover=all main.cpp -o translated");
-    Reply::of(&mut sandbox.program("g++", &arguments)).expect(0, "");
+    sandbox.program("g++", &arguments).succeeds();
     sandbox.root.join("translated")
 }
 
@@ -192,7 +245,8 @@ fn assert_solves_every_shape(program: &Path) {
     ] {
         sandbox.write("input", input);
         let input = fs::File::open(sandbox.root.join("input")).unwrap();
-        let reply = Reply::of(Command::new(program).stdin(input)).expect(status, complaint);
+        let reply = Command::new(program).stdin(input).reply();
+        assert!(reply.status == status && reply.stderr.contains(complaint), "{reply}");
         assert_eq!(reply.stdout, answer);
     }
     assert_eq!(dialogue(program, 42), "! 42");
@@ -227,16 +281,36 @@ fn dialogue(program: &Path, secret: u32) -> String {
 #[ignore = "needs Rust 1.63, the C++ toolchain and g++"]
 fn all_of_the_core_works_on_rust_1_63_and_in_cpp() {
     let sandbox = Sandbox::empty();
-    Reply::of(sandbox.command("init --core").arg(REPOSITORY)).expect(0, "Created");
+    sandbox.judge("init --core").arg(REPOSITORY).succeeds();
     copy(&sandbox, "Cargo.lock", "Cargo.lock");
     for problem in ["boj-0", "swea-0", "algospot-shapes", "algospot-core"] {
-        sandbox.judge(&format!("new {problem}")).expect(0, "Created");
+        sandbox.judge(&format!("new {problem}")).succeeds();
     }
-    sandbox.judge("bundle boj-0 swea-0 --lang rust").expect(0, "none");
+    assert_cmd_snapshot!(sandbox.judge("bundle boj-0 swea-0 --lang rust"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    boj-0  boj  Rust 2021  [bytes] / 524,288  rustc [version]  none  target/submit/boj-0.rs
+    swea-0  swea  none  [bytes] / 102,400  rustc [version]  none  target/submit/swea-0.rs
+
+    ----- stderr -----
+    warning: swea-0: SWEA does not take Rust; submit the C++ build instead
+    note: boj's Rust version is unknown, and may be older than the [version] that checked the file
+    note: swea's Rust version is unknown, and may be older than the [version] that checked the file
+    ");
 
     copy(&sandbox, "crates/judge-core/examples/shapes.rs", "crates/algospot-shapes/src/main.rs");
-    sandbox.judge("bundle algospot-shapes").expect(0, "rustc 1.63.");
-    let cpp = sandbox.judge("bundle algospot-shapes --lang cpp --no-verify --stdout").expect(0, "");
+    assert_cmd_snapshot!(sandbox.judge("bundle algospot-shapes"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    algospot-shapes  algospot  Rust  [bytes] / 1,048,576  rustc 1.63.0  none  target/submit/algospot-shapes.rs
+
+    ----- stderr -----
+    ");
+    let cpp = sandbox.judge("bundle algospot-shapes --lang cpp --no-verify --stdout").succeeds();
     assert_solves_every_shape(&compile(&sandbox, &cpp.stdout, "-O0"));
 
     sandbox.write(
@@ -252,8 +326,23 @@ fn all_of_the_core_works_on_rust_1_63_and_in_cpp() {
         }"#,
     );
     let case = "1 -99999999999999999999 톱니 42 3 a b\n---\n#1 -99999999999999999999 톱니 4 2 1.5 a b n\n0\n";
-    sandbox.judge_with_input("add algospot-core all", case).expect(0, "Saved");
-    let rust = sandbox.judge("bundle algospot-core").expect(0, "rustc 1.63.").expect(0, "1/1");
-    assert!(!rust.stderr.contains("warning"), "{}", rust.stderr);
-    sandbox.judge("bundle algospot-core --lang cpp").expect(0, "1/1");
+    sandbox.judge_with_input("add algospot-core all", case).succeeds();
+    assert_cmd_snapshot!(sandbox.judge("bundle algospot-core"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    algospot-core  algospot  Rust  [bytes] / 1,048,576  rustc 1.63.0  1/1  target/submit/algospot-core.rs
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge("bundle algospot-core --lang cpp"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    algospot-core  algospot  C++  [bytes] / 1,048,576  g++ [version]  1/1  target/submit/algospot-core.cpp
+
+    ----- stderr -----
+    ");
 }

@@ -1,6 +1,7 @@
 //! What the command hands to the bundler, and makes of its reply.
 
 use crate::sandbox::{SUM, Sandbox};
+use insta_cmd::assert_cmd_snapshot;
 
 fn with_macro(body: &str) -> Sandbox {
     let sandbox = Sandbox::sum("[dependencies]\nmagic.path = '../magic'");
@@ -17,14 +18,37 @@ fn with_macro(body: &str) -> Sandbox {
 
 #[test]
 fn a_proc_macro_is_expanded() {
-    let source = with_macro("tokens").judge("bundle --stdout").expect(0, "1/1").stdout;
-    assert!(!source.contains("magic"), "{source}");
+    assert_cmd_snapshot!(with_macro("tokens").judge("bundle --stdout"), @r#"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    #![allow(warnings)]
+    fn main() {
+        let text = std::io::read_to_string(std::io::stdin()).unwrap();
+        println!("{}", text.split_whitespace().map(|n| n.parse::<i64>().unwrap()).sum::<i64>());
+    }
+
+    ----- stderr -----
+    problem  judge  language  bytes  compiler  cases  file
+    boj-1  boj  Rust 2021  [bytes] / 524,288  rustc [version]  1/1  (printed)
+    note: boj's Rust version is unknown, and may be older than the [version] that checked the file
+    "#);
 }
 
 #[test]
 fn a_proc_macro_that_cannot_be_expanded_is_refused_with_the_way_out() {
     let sandbox = with_macro(r#"assert!(std::env::args().any(|it| it == "boj_1")); tokens"#);
-    sandbox.judge("bundle").expect(1, "magic").expect(1, "--lang cpp");
+    assert_cmd_snapshot!(sandbox.judge("bundle"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: boj-1: crates/boj-1/src/main.rs:1: cannot expand `same`, a procedural macro of the crate `magic`: rustc says
+    error: [diagnostic]
+     --> [temporary]/call.rs:1
+    `--lang cpp` has no such limit, since it starts from compiled code
+    ");
 }
 
 #[test]
@@ -37,9 +61,17 @@ fn the_judge_and_the_flags_reach_the_bundler() {
         r#"use std::os::unix::io::FromRawFd;
         fn main() { [cfg!(ONLINE_JUDGE), cfg!(feature = "local"), cfg!(feature = "wide")]; }"#,
     );
-    let reply = sandbox
-        .judge("bundle --judge codeforces --no-verify --stdout --no-default-features -F wide")
-        .expect(0, "main.rs:1: the judge runs Windows")
-        .expect(0, "Rust 2024");
-    assert!(reply.stdout.contains("[true, false, true]"), "{}", reply.stdout);
+    assert_cmd_snapshot!(sandbox.judge("bundle --judge codeforces --no-verify --stdout --no-default-features -F wide"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    #![allow(warnings)]
+    use std::os::unix::io::FromRawFd;
+            fn main() { [true, false, true]; }
+
+    ----- stderr -----
+    warning: boj-1: crates/boj-1/src/main.rs:1: the judge runs Windows, which has no `std::os::unix`; use `std::io`, or put this under `#[cfg(unix)]` beside code for Windows
+    problem  judge  language  bytes  compiler  cases  file
+    boj-1  codeforces  Rust 2024  [bytes] / 64,000  not compiled  not run  (printed)
+    ");
 }

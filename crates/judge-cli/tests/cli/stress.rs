@@ -1,4 +1,5 @@
 use crate::sandbox::{SUM, Sandbox};
+use insta_cmd::assert_cmd_snapshot;
 use rstest::rstest;
 
 /// `size` digits, from the seed.
@@ -20,7 +21,14 @@ fn sandbox(solution: &str, reference: &str, generator: &str) -> Sandbox {
 #[test]
 fn agreement_saves_nothing() {
     let sandbox = sandbox(SUM, SUM, GENERATOR);
-    sandbox.judge("stress boj-1 --runs 20").snapshot("stress-agrees");
+    assert_cmd_snapshot!(sandbox.judge("stress boj-1 --runs 20"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    20 runs agree with the reference (seed 1, sizes 1 to 50)
+
+    ----- stderr -----
+    ");
     assert!(!sandbox.has("judge-data/boj-1/stress-1.in"));
 }
 
@@ -28,58 +36,168 @@ fn agreement_saves_nothing() {
 fn a_disagreement_is_shrunk_and_saved_once() {
     let sandbox = sandbox(&SUM.replace(".map(", ".take(3).map("), SUM, GENERATOR);
     // The second of two runs has the largest size.
-    sandbox.judge("stress boj-1 --runs 2").snapshot("stress-disagrees");
+    assert_cmd_snapshot!(sandbox.judge("stress boj-1 --runs 2"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    WA on run 2 with seed 1
+          input:
+            2
+            1
+            7
+            0
+            4
+          reference:
+            14
+          solution:
+            10
+          line 1 differs
+          expected: 14
+          found:    10
+    Saved judge-data/boj-1/stress-1.in and judge-data/boj-1/stress-1.out.
+
+    ----- stderr -----
+    ");
     assert_eq!(sandbox.read("judge-data/boj-1/stress-1.in").lines().count(), 5);
-    sandbox.judge("stress boj-1 --runs 2").expect(1, "already the case stress-1");
-    sandbox
-        .judge("stress boj-1 --command false")
-        .expect(1, "RE on run 1")
-        .expect(1, "stress-1-2.in");
+    assert_cmd_snapshot!(sandbox.judge("stress boj-1 --runs 2"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    WA on run 2 with seed 1
+          input:
+            2
+            1
+            7
+            0
+            4
+          reference:
+            14
+          solution:
+            10
+          line 1 differs
+          expected: 14
+          found:    10
+    This input is already the case stress-1.
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge("stress boj-1 --command false"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    RE on run 1 with seed 1
+          input:
+            3
+          reference:
+            3
+          solution: (nothing)
+          ended with exit status: 1
+    Saved judge-data/boj-1/stress-1-2.in and judge-data/boj-1/stress-1-2.out.
+
+    ----- stderr -----
+    ");
     sandbox.write("crates/boj-1/src/main.rs", SUM);
-    sandbox.judge("test").expect(0, "3 passed");
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  small [time] [memory]
+      AC  stress-1 [time] [memory]
+      AC  stress-1-2 [time] [memory]
+    3 passed, 0 failed
+
+    ----- stderr -----
+    ");
 }
 
 #[test]
 fn a_time_out_is_a_disagreement() {
     let sandbox = sandbox(SUM, SUM, GENERATOR);
     sandbox.append("crates/boj-1/Cargo.toml", "\ntime-limit-ms = 20");
-    sandbox.judge("stress boj-1 --command 'sleep 600'").expect(1, "TLE on run 1");
+    assert_cmd_snapshot!(sandbox.judge("stress boj-1 --command 'sleep 600'"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    TLE on run 1 with seed 1
+          input:
+            3
+          reference:
+            3
+          solution: (nothing)
+          ran longer than 20 ms
+    Saved judge-data/boj-1/stress-1.in and judge-data/boj-1/stress-1.out.
+
+    ----- stderr -----
+    ");
 }
 
 #[rstest]
-#[case("fn main() { panic!() }", GENERATOR, "the reference failed")]
-#[case(
-    "fn main() { println!(\"-1\") }",
-    GENERATOR,
-    "fails a stored case itself; write a slow but sure solution of this problem in \
-     crates/boj-1/examples/reference.rs"
-)]
-#[case(SUM, "fn main() { panic!() }", "the generator failed")]
-fn a_broken_tool_takes_the_blame(
-    #[case] reference: &str,
-    #[case] generator: &str,
-    #[case] text: &str,
-) {
+#[case("fn main() { panic!() }", GENERATOR)]
+#[case("fn main() { println!(\"-1\") }", GENERATOR)]
+#[case(SUM, "fn main() { panic!() }")]
+fn a_broken_tool_takes_the_blame(#[case] reference: &str, #[case] generator: &str) {
     let sandbox = sandbox(SUM, reference, generator);
-    sandbox.judge("stress boj-1").expect(1, text);
+    assert_cmd_snapshot!(sandbox.judge("stress boj-1"));
     assert!(!sandbox.has("judge-data/boj-1/stress-1.in"));
 }
 
 #[test]
 fn a_reference_that_warns_is_heard_once() {
     let reference = SUM.replace("let text", "eprintln!(\"leftovers\"); let text");
-    let reply =
-        sandbox(SUM, &reference, GENERATOR).judge("stress boj-1 --runs 5").expect(0, "agree");
-    assert_eq!(reply.stderr.matches("leftovers").count(), 1);
+    assert_cmd_snapshot!(sandbox(SUM, &reference, GENERATOR).judge("stress boj-1 --runs 5"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    5 runs agree with the reference (seed 1, sizes 1 to 50)
+
+    ----- stderr -----
+    warning: the reference wrote to standard error
+          standard error:
+            leftovers
+          input:
+            3
+    ");
 }
 
 #[test]
 fn bundled_tests_the_file_itself() {
     let sandbox =
         sandbox(SUM, SUM, GENERATOR).with_judge("rust.command = 'cp /usr/bin/true {binary}'");
-    sandbox.judge("stress --bundled").expect(1, "only the file to submit fails it");
-    sandbox.judge("stress --bundled --judge default --runs 2").expect(0, "(bundled, rustc");
-    sandbox.judge("stress --lang rust").expect(2, "add --bundled");
+    assert_cmd_snapshot!(sandbox.judge("stress --bundled"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    WA on run 1 with seed 1 (bundled, cp [version])
+          input:
+            3
+          reference:
+            3
+          solution: (nothing)
+          line 1 differs
+          expected: 3
+          found:    (the end of the output)
+    Cargo's build passes this input; only the file to submit fails it.
+    Saved judge-data/boj-1/stress-1.in and judge-data/boj-1/stress-1.out.
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge("stress --bundled --judge default --runs 2"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    2 runs agree with the reference (seed 1, sizes 1 to 50) (bundled, rustc [version])
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge("stress --lang rust"), @"
+    success: false
+    exit_code: 2
+    ----- stdout -----
+
+    ----- stderr -----
+    error: --lang and --minify describe a submission; add --bundled
+    ");
 }
 
 #[test]
@@ -87,5 +205,12 @@ fn a_large_input_is_not_the_solutions_memory() {
     let generator = "fn main() { print!(\"{}\", \"1\".repeat(30 << 20)) }";
     let sandbox = sandbox(SUM, "fn main() { println!(\"3\") }", generator);
     sandbox.append("crates/boj-1/Cargo.toml", "\nmemory-limit-mb = 8");
-    sandbox.judge("stress --runs 2 --command 'echo 3'").expect(0, "2 runs agree");
+    assert_cmd_snapshot!(sandbox.judge("stress --runs 2 --command 'echo 3'"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    2 runs agree with the reference (seed 1, sizes 1 to 50)
+
+    ----- stderr -----
+    ");
 }

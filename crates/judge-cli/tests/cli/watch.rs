@@ -1,6 +1,7 @@
 //! `judge watch`, and the clipboard.
 
-use crate::sandbox::{Reply, SUM, Sandbox};
+use crate::sandbox::{Run, SUM, Sandbox};
+use insta_cmd::assert_cmd_snapshot;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
@@ -58,9 +59,8 @@ fn save_by_renaming(sandbox: &Sandbox, path: &str, text: &str) {
 fn each_save_checks_the_problem_that_was_edited() {
     let sandbox = Sandbox::sum("[dependencies]\nkit.path = '../kit'");
     sandbox.problem("boj-2", "time-limit-ms = 600_000", SUM);
-    sandbox.write("crates/kit/Cargo.toml", "[package]\nname = 'kit'\nedition = '2021'");
-    sandbox.write("crates/kit/src/lib.rs", "pub const N: u8 = 3;");
-    let watch = Background::start(sandbox.command("watch"));
+    sandbox.library("crates/kit", "pub const N: u8 = 3;");
+    let watch = Background::start(sandbox.judge("watch"));
     watch.until("Watching");
 
     save_by_renaming(&sandbox, MAIN, "fn main() { println!(\"{}\", kit::N) }");
@@ -70,8 +70,8 @@ fn each_save_checks_the_problem_that_was_edited() {
     assert!(!sandbox.has("target/submit/boj-1.rs"));
 
     // Neither of these is a save.
-    sandbox.judge_with_input("add boj-1 more", "1\n---\n1\n").expect(0, "Saved");
-    sandbox.judge("new boj-3").expect(0, "Created");
+    sandbox.judge_with_input("add boj-1 more", "1\n---\n1\n").succeeds();
+    sandbox.judge("new boj-3").succeeds();
     let started = sandbox.root.join("started");
     let endless = format!(
         "fn main() {{ std::fs::write({started:?}, \"\").unwrap(); loop {{ std::thread::park() }} }}"
@@ -90,7 +90,7 @@ fn whatever_a_loose_file_reads_is_watched() {
     let sandbox = Sandbox::empty();
     sandbox.write("far/number.txt", "3");
     sandbox.write("here/other.rs", SUM);
-    let mut command = sandbox.command("watch");
+    let mut command = sandbox.judge("watch");
     command.current_dir(sandbox.root.join("here"));
     let watch = Background::start(command);
     watch.until("Watching");
@@ -113,7 +113,7 @@ fn a_loose_file_is_found_by_its_folder_its_helper_or_its_case() {
         sandbox.write(file, SUM);
     }
     sandbox.write("here/judge-data/b/one.in", "1");
-    let mut command = sandbox.command("watch");
+    let mut command = sandbox.judge("watch");
     command.current_dir(sandbox.root.join("here"));
     let watch = Background::start(command);
     watch.until("Watching");
@@ -129,8 +129,7 @@ fn a_loose_file_is_found_by_its_folder_its_helper_or_its_case() {
 fn a_new_problems_dependencies_are_built_at_once() {
     let sandbox = Sandbox::sum("");
     let built = sandbox.root.join("built");
-    sandbox.write("crates/kit/Cargo.toml", "[package]\nname = 'kit'\nedition = '2021'");
-    sandbox.write("crates/kit/src/lib.rs", "");
+    sandbox.library("crates/kit", "");
     sandbox.write(
         "crates/kit/build.rs",
         format!("fn main() {{ std::fs::write({built:?}, \"\").unwrap() }}"),
@@ -141,9 +140,9 @@ fn a_new_problems_dependencies_are_built_at_once() {
     );
     sandbox.write("crates/mine/src/main.rs", SUM);
     sandbox.append("Cargo.toml", "[workspace.metadata.judge.default]\ntemplate = 'crates/mine'");
-    let watch = Background::start(sandbox.command("watch"));
+    let watch = Background::start(sandbox.judge("watch"));
     watch.until("target/submit/boj-1.rs");
-    sandbox.judge("new boj-2").expect(0, "Created");
+    sandbox.judge("new boj-2").succeeds();
     watch.until("building the dependencies of boj-2");
     for _ in (0..6000).take_while(|_| !built.exists()) {
         thread::sleep(Duration::from_millis(20));
@@ -153,24 +152,23 @@ fn a_new_problems_dependencies_are_built_at_once() {
 
 #[test]
 fn a_copy_that_did_not_happen_is_never_claimed() {
-    let sandbox = Sandbox::sum("");
-    let mut command = sandbox.command("bundle --copy");
-    let reply = Reply::of(
-        command
-            .env("DISPLAY", "")
-            .env("WAYLAND_DISPLAY", "")
-            .env("PATH", path_with_fake_pbcopy(&sandbox)),
-    );
-    assert!(!reply.expect(1, "NOT copied").stdout.contains("Copied"));
-}
+    let mut sandbox = Sandbox::sum("");
+    // A clipboard whose programs succeed, and keep nothing.
+    sandbox.stand_in("pbcopy", "true");
+    sandbox.stand_in("pbpaste", "true");
+    sandbox.set_env("DISPLAY", "");
+    sandbox.set_env("WAYLAND_DISPLAY", "");
+    assert_cmd_snapshot!(sandbox.judge("bundle --copy"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    boj-1  boj  Rust 2021  [bytes] / 524,288  rustc [version]  1/1  target/submit/boj-1.rs
 
-/// A clipboard whose program succeeds, and keeps nothing.
-fn path_with_fake_pbcopy(sandbox: &Sandbox) -> String {
-    fs::create_dir(sandbox.root.join("bin")).unwrap();
-    for name in ["pbcopy", "pbpaste"] {
-        std::os::unix::fs::symlink("/usr/bin/true", sandbox.root.join("bin").join(name)).unwrap();
-    }
-    format!("{}/bin:{}", sandbox.root.display(), std::env::var("PATH").unwrap())
+    ----- stderr -----
+    note: boj's Rust version is unknown, and may be older than the [version] that checked the file
+    error: the file is written, but NOT copied: `pbcopy`: the clipboard did not take the text
+    ");
 }
 
 #[test]
@@ -187,7 +185,7 @@ fn a_saved_loose_file_reaches_the_clipboard_and_stays_there() {
     };
     sandbox.write("a.in", "1 2\n");
     sandbox.write("a.out", "3\n");
-    let watch = Background::start(on_display(sandbox.command("watch --copy")));
+    let watch = Background::start(on_display(sandbox.judge("watch --copy")));
     watch.until("Watching");
     sandbox.write("a.rs", format!("// 더하기\n{SUM}"));
     watch.until("Copied a to the clipboard");
@@ -195,6 +193,6 @@ fn a_saved_loose_file_reaches_the_clipboard_and_stays_there() {
     sandbox.write("a.rs", "fn main() {}");
     watch.until("the clipboard holds an older version.");
     drop(watch);
-    let pasted = Reply::of(&mut on_display(sandbox.program("xclip", "-selection clipboard -o")));
-    assert!(pasted.stdout == checked && checked.contains("더하기"), "{pasted:?}");
+    let pasted = on_display(sandbox.program("xclip", "-selection clipboard -o")).reply();
+    assert!(pasted.stdout == checked && checked.contains("더하기"), "{pasted}");
 }

@@ -1,32 +1,68 @@
 //! Making problems in workspaces of every shape, and from templates.
 
-use crate::sandbox::{Reply, SUM, Sandbox};
+use crate::sandbox::{Run, SUM, Sandbox};
+use insta_cmd::assert_cmd_snapshot;
 use serde_json::{Value, json};
+use std::process::Command;
 
 fn fresh() -> Sandbox {
     let sandbox = Sandbox::empty();
-    sandbox.judge("init").expect(0, "Created");
+    sandbox.judge("init").succeeds();
     sandbox
 }
 
-fn import(sandbox: &Sandbox, document: Value) -> Reply {
+fn import(sandbox: &Sandbox, document: Value) -> Command {
     sandbox.judge_with_input("import -", &document.to_string())
 }
 
 #[test]
 fn new_takes_several_ids_and_links() {
     let sandbox = fresh();
-    sandbox.judge("new boj-1 bjo-2").expect(2, "did you mean `boj`");
-    sandbox
-        .judge("new https://codeforces.com/contest/1/problems")
-        .expect(2, "not the link of one problem");
-    sandbox.judge("new https://atcoder.jp/contests/abc1").expect(2, "not the link of one problem");
-    let made = sandbox.judge("new boj-1 cses-1068 https://judge.yosupo.jp/problem/unionfind");
-    assert_eq!(
-        made.expect(0, "cses-1068/src/main.rs, for the default judge").stdout.lines().count(),
-        3
-    );
-    sandbox.judge("list").expect(0, "library-checker-unionfind  library-checker");
+    assert_cmd_snapshot!(sandbox.judge("new boj-1 bjo-2"), @r#"
+    success: false
+    exit_code: 2
+    ----- stdout -----
+
+    ----- stderr -----
+    error: "bjo-2" cannot name a problem: did you mean `boj`? For a site named `bjo`, give the problem's link
+    "#);
+    assert_cmd_snapshot!(sandbox.judge("new https://codeforces.com/contest/1/problems"), @"
+    success: false
+    exit_code: 2
+    ----- stdout -----
+
+    ----- stderr -----
+    error: https://codeforces.com/contest/1/problems is not the link of one problem; give that, or an id such as boj-1000
+    ");
+    assert_cmd_snapshot!(sandbox.judge("new https://atcoder.jp/contests/abc1"), @"
+    success: false
+    exit_code: 2
+    ----- stdout -----
+
+    ----- stderr -----
+    error: https://atcoder.jp/contests/abc1 is not the link of one problem; give that, or an id such as boj-1000
+    ");
+    assert_cmd_snapshot!(sandbox.judge("new boj-1 cses-1068 https://judge.yosupo.jp/problem/unionfind"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    Created crates/boj-1/src/main.rs
+    Created crates/cses-1068/src/main.rs, for the default judge
+    Created crates/library-checker-unionfind/src/main.rs
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge("list"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem                    judge            cases  link
+    boj-1                      boj              0      https://www.acmicpc.net/problem/1
+    cses-1068                  default          0      -
+    library-checker-unionfind  library-checker  0      https://judge.yosupo.jp/problem/unionfind
+
+    ----- stderr -----
+    ");
 }
 
 #[test]
@@ -35,9 +71,35 @@ fn new_hides_no_problem() {
     sandbox.write("Cargo.toml", "# Mine\r\n[package]\r\nname = 'old'\r\nedition = '2021'\r\n");
     sandbox.write("src/bin/1000.rs", SUM);
     sandbox.write("src/bin/1001.rs", SUM);
-    sandbox.judge("new boj-2000").expect(0, "`every-binary = true`");
-    assert_eq!(sandbox.judge("new boj-2001").expect(0, "Created").stderr, "");
-    assert_eq!(sandbox.judge("list").expect(0, "old-1001").stdout.lines().count(), 5);
+    assert_cmd_snapshot!(sandbox.judge("new boj-2000"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    Created crates/boj-2000/src/main.rs
+
+    ----- stderr -----
+    note: Cargo.toml now has `every-binary = true`, so that the binaries without judge settings stay problems
+    ");
+    assert_cmd_snapshot!(sandbox.judge("new boj-2001"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    Created crates/boj-2001/src/main.rs
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge("list"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem   judge    cases  link
+    boj-2000  boj      0      https://www.acmicpc.net/problem/2000
+    boj-2001  boj      0      https://www.acmicpc.net/problem/2001
+    old-1000  default  0      -
+    old-1001  default  0      -
+
+    ----- stderr -----
+    ");
     let manifest = sandbox.read("Cargo.toml");
     assert!(manifest.starts_with("# Mine\r\n") && !manifest.replace("\r\n", "").contains('\n'));
 }
@@ -46,8 +108,7 @@ fn new_hides_no_problem() {
 fn a_template_is_copied_with_its_paths_mended() {
     let sandbox = fresh();
     sandbox.append("Cargo.toml", "[workspace.metadata.judge.boj]\ntemplate = 'start'");
-    sandbox.write("lib/kit/Cargo.toml", "[package]\nname = 'kit'\nedition = '2021'");
-    sandbox.write("lib/kit/src/lib.rs", "pub const N: u8 = 1;");
+    sandbox.library("lib/kit", "pub const N: u8 = 1;");
     sandbox.write("lib/far.rs", "pub const N: u8 = 1;");
     sandbox.write(
         "start/Cargo.toml",
@@ -61,13 +122,29 @@ fn a_template_is_copied_with_its_paths_mended() {
     );
     let tests = json!([{"input": "", "output": "3"}]);
     import(&sandbox, json!({"url": "https://www.acmicpc.net/problem/1", "tests": tests}))
-        .expect(0, "Created");
+        .succeeds();
     assert!(sandbox.read("crates/boj-1/Cargo.toml").contains("\"../../lib/kit\" } # Mine"));
-    sandbox.judge("test").expect(0, "AC ");
-    sandbox.judge("new swea-1").expect(0, "Created");
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    boj-1
+      AC  sample-1 [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    ");
+    sandbox.judge("new swea-1").succeeds();
     assert!(sandbox.read("crates/swea-1/src/main.rs").contains("An example to replace"));
     sandbox.append("Cargo.toml", "\n[workspace.metadata.judge.default]\ntemplate = 'absent'");
-    sandbox.judge("new swea-2").expect(1, "`template` must name a crate's folder");
+    assert_cmd_snapshot!(sandbox.judge("new swea-2"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: swea-2: cannot read absent/Cargo.toml; `template` must name a crate's folder, from the workspace's root: No such file or directory (os error 2)
+    ");
 }
 
 #[test]
@@ -82,14 +159,27 @@ fn a_contests_page_gives_a_problem_for_each_title() {
                 &sandbox,
                 json!({"name": title, "url": format!("https://{site}"), "tests": tests}),
             )
-            .expect(0, "of 1");
+            .succeeds();
         }
     }
     assert_eq!(
         sandbox.listing("crates"),
         "atcoder-abc9-all atcoder-abc9-all_2 codeforces-9a codeforces-9b2 example-round-9 example-round-9_2"
     );
-    sandbox.judge("list").expect(0, "problemset/problem/9/B2");
+    assert_cmd_snapshot!(sandbox.judge("list"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem             judge       cases  link
+    atcoder-abc9-all    atcoder     1      https://atcoder.jp/contests/abc9/all
+    atcoder-abc9-all_2  atcoder     1      https://atcoder.jp/contests/abc9/all
+    codeforces-9a       codeforces  1      https://codeforces.com/problemset/problem/9/A
+    codeforces-9b2      codeforces  1      https://codeforces.com/problemset/problem/9/B2
+    example-round-9     default     1      https://example.org/round/9
+    example-round-9_2   default     1      https://example.org/round/9
+
+    ----- stderr -----
+    ");
 }
 
 #[test]
@@ -100,13 +190,13 @@ fn import_sets_the_files_and_list_takes_any_link() {
         &sandbox,
         json!({"url": link, "tests": [], "input": file("a.in"), "output": file("a.out")}),
     )
-    .expect(0, "Created");
+    .succeeds();
     assert!(
         sandbox
             .read("crates/example-1/Cargo.toml")
             .contains("input-file = \"a.in\"\noutput-file = \"a.out\"")
     );
-    sandbox.judge("list").expect(0, &link);
+    assert!(sandbox.judge("list").succeeds().stdout.contains(&link));
 }
 
 #[test]
@@ -115,8 +205,14 @@ fn a_failed_write_leaves_the_manifest_whole_and_no_crate() {
     let manifest = format!("[workspace]\nmembers = []\n{}", "# A long comment\n".repeat(5000));
     sandbox.write("Cargo.toml", &manifest);
     let mut limited = sandbox.program("sh", "-c 'ulimit -f 20; exec \"$@\"' sh");
-    Reply::of(limited.args([env!("CARGO_BIN_EXE_judge"), "new", "boj-1"]))
-        .expect(1, "cannot write");
+    assert_cmd_snapshot!(limited.args([env!("CARGO_BIN_EXE_judge"), "new", "boj-1"]), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: boj-1: cannot create crates/boj-1: cannot write Cargo.toml; check the folder, its permissions and the free space: File too large (os error 27)
+    ");
     assert_eq!((sandbox.listing(""), sandbox.read("Cargo.toml")), ("Cargo.toml".into(), manifest));
 }
 
@@ -126,31 +222,93 @@ fn a_pattern_for_every_folder_does_not_take_ours() {
     sandbox.write("Cargo.toml", "[workspace]\nmembers = ['*']\nresolver = '2'\n");
     sandbox.write("a/Cargo.toml", "[package]\nname = 'a'\nedition = '2021'");
     sandbox.write("a/src/main.rs", SUM);
-    sandbox.judge_with_input("add a one", "1\n---\n1\n").expect(0, "now on `exclude`");
-    sandbox.judge("test").expect(0, "AC ");
-    sandbox.judge("new boj-1").expect(0, "Created boj-1/src/main.rs");
-    Reply::of(&mut sandbox.program("cargo", "metadata --no-deps --format-version 1"))
-        .expect(0, "boj-1");
+    assert_cmd_snapshot!(sandbox.judge_with_input("add a one", "1\n---\n1\n"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    Saved judge-data/a/one.in and judge-data/a/one.out.
+    Run it:              judge test a
+    Record its snapshot: judge accept a
+
+    ----- stderr -----
+    note: `members` would take judge-data for a package, so it is now on `exclude` in Cargo.toml
+    ");
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    a
+      AC  one [time] [memory]
+    1 passed, 0 failed
+
+    ----- stderr -----
+    note: `members` would take target for a package, so it is now on `exclude` in Cargo.toml
+    ");
+    assert_cmd_snapshot!(sandbox.judge("new boj-1"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    Created boj-1/src/main.rs
+
+    ----- stderr -----
+    note: Cargo.toml now has `every-binary = true`, so that the binaries without judge settings stay problems
+    ");
+    let metadata = sandbox.program("cargo", "metadata --no-deps --format-version 1").succeeds();
+    assert!(metadata.stdout.contains("boj-1"));
 }
 
 #[test]
 fn init_breaks_no_other_workspace() {
     let sandbox = Sandbox::sum("");
     for folder in ["crates/inner", "crates"] {
-        sandbox.judge(&format!("init {folder}")).expect(1, "none was made");
+        assert_cmd_snapshot!(sandbox.judge(&format!("init {folder}")));
         assert_eq!(sandbox.listing("crates"), "boj-1");
     }
-    sandbox.judge("init apart").expect(0, "Created");
-    sandbox.judge("list").expect(0, "boj-1");
+    assert_cmd_snapshot!(sandbox.judge("init apart"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    Created apart/Cargo.toml
+    Created apart/.gitignore
+    Created apart/.gitattributes
+    Next, in that folder:
+      judge new boj-1000
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge("list"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  cases  link
+    boj-1    boj    1      -
+
+    ----- stderr -----
+    ");
 }
 
 #[test]
 fn a_folder_may_have_brackets_in_its_name() {
     let sandbox = Sandbox::empty();
-    sandbox.judge("init '[백준] 풀이'").expect(0, "Created");
-    let inside = |arguments| {
-        Reply::of(sandbox.command(arguments).current_dir(sandbox.root.join("[백준] 풀이")))
-    };
-    inside("new boj-1 boj-2").expect(0, "boj-2");
-    inside("list").expect(0, "boj-1").expect(0, "boj-2");
+    sandbox.judge("init '[백준] 풀이'").succeeds();
+    let inside = sandbox.root.join("[백준] 풀이");
+    assert_cmd_snapshot!(sandbox.judge("new boj-1 boj-2").current_dir(&inside), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    Created crates/boj-1/src/main.rs
+    Created crates/boj-2/src/main.rs
+
+    ----- stderr -----
+    ");
+    assert_cmd_snapshot!(sandbox.judge("list").current_dir(&inside), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  cases  link
+    boj-1    boj    0      https://www.acmicpc.net/problem/1
+    boj-2    boj    0      https://www.acmicpc.net/problem/2
+
+    ----- stderr -----
+    ");
 }
