@@ -1,6 +1,6 @@
 //! Solutions that are plain `.rs` files.
 
-use crate::sandbox::{Run, SUM, Sandbox};
+use crate::sandbox::{SUM, Sandbox};
 use insta_cmd::assert_cmd_snapshot;
 use rstest::rstest;
 
@@ -26,7 +26,16 @@ fn a_file_is_tested_locked_and_bundled_with_nothing_else_made() {
     ----- stderr -----
     error: there is no Cargo workspace here. Name a solution's file, as in `judge test '1002 - 터렛.rs'`; or make a workspace with `judge init`, or name one with --manifest-path
     ");
-    sandbox.judge_with_input(&format!("add {FILE} more"), "4 5\n---\n9\n").succeeds();
+    assert_cmd_snapshot!(sandbox.judge_with_input(&format!("add {FILE} more"), "4 5\n---\n9\n"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    Saved judge-data/1002 - 터렛/more.in and judge-data/1002 - 터렛/more.out.
+    Run it:              judge test '1002 - 터렛.rs'
+    Record its snapshot: judge accept '1002 - 터렛.rs'
+
+    ----- stderr -----
+    ");
     assert_cmd_snapshot!(sandbox.judge(&format!("accept {FILE}")), @"
     success: true
     exit_code: 0

@@ -17,6 +17,7 @@
 //! ```
 //!
 //! In a loop or an `rstest` case, leave out the `@""`, and the snapshot is a file in `snapshots/`.
+//! Such files are numbered by their place among all of the test's snapshots.
 
 use crate::filters;
 use std::ffi::OsString;
