@@ -112,7 +112,7 @@ struct Resolver<'a> {
 #[derive(Clone, Copy)]
 struct Context<'a> {
     krate: CrateId,
-    /// In a template, the call that it is resolved for.
+    /// The call that a template is resolved for, while inside one.
     caller: Option<CallSite>,
     module_path: &'a str,
     position: Position,

@@ -38,7 +38,7 @@ mod shake;
 
 mod builtins;
 
-mod warnings;
+mod hazards;
 
 mod link;
 
@@ -50,13 +50,12 @@ mod sizes;
 #[cfg(test)]
 mod testing;
 
-use std::cmp::Reverse;
 use std::path::Path;
 
 use itertools::Itertools;
 
 use self::cargo::Graph;
-use self::edition::{Confidence, Printed};
+use self::edition::Printed;
 use self::macros::Callers;
 use self::model::{BINARY, Result, Sources, nesting};
 pub use self::model::{
@@ -73,7 +72,8 @@ use self::print::Printer;
 /// # Errors
 ///
 /// If Cargo rejects the package, a source file is missing or malformed, a procedural macro cannot
-/// be expanded, or the program's meaning cannot be kept in any edition on offer.
+/// be expanded, the program uses what the judge's system lacks, or its meaning is not sure to be kept
+/// in any edition on offer.
 pub fn bundle(manifest_path: &Path, binary: &str, options: &Options) -> Result<Bundle, Error> {
     nesting::on_large_stack(|| run(&cargo::resolve(manifest_path, binary, options)?, options))
 }
@@ -92,7 +92,7 @@ fn stages(graph: &Graph, sources: &mut Sources, options: &Options) -> Result<Bun
     let live = shake::shake(&mut program, &mut names, options.shake)?;
     // Again, since the shaker replaced some macro calls with their expansions.
     tidy::tidy(&mut program, !options.minify);
-    let dbg_calls = warnings::dbg::warnings(&program, &mut names);
+    let dbg_calls = hazards::dbg::warnings(&program, &mut names);
 
     let printer = Printer { sources, header: &program.header, minify: options.minify };
     let mut in_edition = |edition| {
@@ -101,17 +101,12 @@ fn stages(graph: &Graph, sources: &mut Sources, options: &Options) -> Result<Bun
         let mut parts = program.parts();
         let callers = Callers::in_parts(&parts);
         builtins::resolve(&mut parts, &program, sources, &callers)?;
-        let unportable = warnings::portability::warnings(&parts, options.system);
+        hazards::portability::check(&parts, options.system)?;
         link::link(&mut parts, &program, &mut names, &live, &callers, edition)?;
-        let Printed { text, warnings, confidence } =
+        let Printed { text, fails_to_compile } =
             edition::adapt_and_print(parts, edition, &program, &printer, &graph.build)?;
 
-        let warnings = dbg_calls
-            .iter()
-            .cloned()
-            .chain(unportable)
-            .chain(warnings)
-            .map(|(span, it)| sources.at(span, &it));
+        let warnings = dbg_calls.iter().map(|(span, message)| sources.at(*span, message));
         let external =
             program.provided().filter_map(|it| Some((it.name.clone(), it.provided.clone()?)));
         let (warnings, external_crates) = (warnings.unique().collect(), external.collect());
@@ -125,17 +120,16 @@ fn stages(graph: &Graph, sources: &mut Sources, options: &Options) -> Result<Bun
             warnings,
             files: sources.paths(),
         };
-        Ok((bundle, confidence))
+        Ok((bundle, fails_to_compile))
     };
-    let (mut fallbacks, mut refusal) = (Vec::new(), None);
+    let (mut failing, mut refusal) = (None, None);
     for edition in edition::by_preference(&program, options) {
         match in_edition(edition) {
-            Ok((bundle, Confidence::Sure)) => return Ok(bundle),
-            Ok(fallback) => fallbacks.push(fallback),
+            Ok((bundle, false)) => return Ok(bundle),
+            Ok((bundle, true)) => failing = failing.or(Some(bundle)),
             Err(error) => refusal = refusal.or(Some(error)),
         }
     }
-    let best = fallbacks.into_iter().min_by_key(|&(_, confidence)| Reverse(confidence));
     let nothing_offered = || Error::new("no edition is on offer; name at least one").into();
-    best.map(|(bundle, _)| bundle).ok_or_else(|| refusal.unwrap_or_else(nothing_offered))
+    failing.ok_or_else(|| refusal.unwrap_or_else(nothing_offered))
 }

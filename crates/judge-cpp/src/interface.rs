@@ -9,7 +9,8 @@ use crate::wasm::Module;
 use itertools::Itertools;
 use std::collections::BTreeMap;
 
-/// It tells a library's functions from those that the linker or a crate exports.
+/// The start of the names of a library's functions. It tells them from those that the linker or a
+/// crate exports.
 const PREFIX: &str = "judge_";
 
 pub(crate) fn exports<'a>(module: &Module<'a>) -> Result<BTreeMap<&'a str, FunctionId>> {
@@ -38,7 +39,8 @@ pub(crate) fn check(program: &Program, options: &Options) -> Result<()> {
     program.callbacks.keys().try_for_each(|name| check_name(name))
 }
 
-/// A program that exports functions and neither reads nor writes was meant as a library.
+/// Refuses a program that exports functions and neither reads nor writes, since it was meant as a
+/// library.
 pub(crate) fn check_main_is_used(module: &Module, program: &Program) -> Result<()> {
     let has_effect = ["$read", "$write"].iter().any(|name| program.calls_host(name));
     let functions =
@@ -49,7 +51,7 @@ pub(crate) fn check_main_is_used(module: &Module, program: &Program) -> Result<(
     }
 }
 
-/// A program that looks for a file and can never print has ended where it found none.
+/// Refuses a program that looks for a file and can never print, since it ends where it finds none.
 pub(crate) fn check_needs_no_file(module: &Module, program: &Program) -> Result<()> {
     if substitutes::has_note(module, "missing_file") && !program.calls_host("$write") {
         return Err(Reason::NeedsFile);
@@ -57,7 +59,7 @@ pub(crate) fn check_needs_no_file(module: &Module, program: &Program) -> Result<
     Ok(())
 }
 
-/// A name is written into the file as it is.
+/// Refuses a name that cannot be written into the file as it is.
 fn check_name(name: &str) -> Result<()> {
     if name.starts_with(PREFIX) && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_') {
         return Ok(());

@@ -105,7 +105,7 @@ pub(crate) enum Op {
     Binary(Binary, Sign),
     Compare(Relation, Sign),
     IsZero,
-    /// From 32 bits to 64, with zeros.
+    /// Extends 32 bits to 64, with zeros.
     Widen,
     /// Takes the two choices, then the condition.
     Select,
@@ -142,7 +142,8 @@ pub(crate) enum Relation {
 }
 
 impl Relation {
-    /// Not for floats, where NaN fails both.
+    /// The relation that holds between integers exactly when this one does not. With floats, NaN
+    /// fails both.
     pub(crate) fn opposite(self) -> Self {
         match self {
             Self::Eq => Self::Ne,
@@ -343,7 +344,7 @@ impl Stmt {
 #[derive(Clone, Debug)]
 pub(crate) struct Function {
     pub(crate) signature: Signature,
-    /// Its last statement does not fall through.
+    /// The statements, of which the last does not fall through.
     pub(crate) body: Vec<Stmt>,
 }
 

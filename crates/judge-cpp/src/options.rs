@@ -7,7 +7,7 @@ const DEFAULT_STACK_BYTES: u64 = 256 << 20;
 /// What the stack may shrink to under a cap on address space.
 const LEAST_STACK_BYTES: u64 = 16 << 20;
 
-/// No system gives this much, and multiples of it cannot overflow.
+/// The largest stack to ask for. No system gives this much, and multiples of it cannot overflow.
 const MOST_STACK_BYTES: u64 = 1 << 48;
 
 /// How to write the C++ file.

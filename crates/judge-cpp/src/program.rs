@@ -21,11 +21,12 @@ pub(crate) struct Program {
     pub(crate) dispatches: BTreeMap<Dispatch, BTreeMap<u64, FunctionId>>,
     /// The functions that a library's caller must define.
     pub(crate) callbacks: BTreeMap<String, Signature>,
-    /// With their initial values.
+    /// The globals that are used, with their initial values.
     pub(crate) globals: BTreeMap<Variable, Expr>,
     pub(crate) memory: Memory,
     pub(crate) data: Data,
-    /// Present where addresses are C++ pointers, instead of places in one growing memory.
+    /// How to place the statics, if addresses are C++ pointers rather than places in one growing
+    /// memory.
     pub(crate) pointers: Option<Pointers>,
 }
 

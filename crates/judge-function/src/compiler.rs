@@ -16,7 +16,7 @@ const SHOWN_DIAGNOSTIC_LINES: usize = 30;
 #[derive(Clone, Debug)]
 pub struct Compiler {
     pub program: String,
-    /// Those that decide what a source means, such as `-std=c++14`.
+    /// The flags that decide what a source means, such as `-std=c++14`.
     pub flags: Vec<String>,
     /// Where object files are kept. It may be deleted at any time.
     pub cache: PathBuf,
@@ -27,7 +27,7 @@ pub(crate) type Refusable<T> = Result<std::result::Result<T, String>>;
 
 /// One line of `nm`'s list.
 pub(crate) struct Symbol {
-    /// `U` if it is undefined, `T` for an ordinary function, and so on.
+    /// The letter that `nm` gives: `U` if it is undefined, `T` for an ordinary function, and so on.
     pub(crate) kind: char,
     pub(crate) mangled: String,
     pub(crate) demangled: String,

@@ -24,7 +24,8 @@ pub struct Interface {
 }
 
 impl Interface {
-    /// `library` is the solution's crate root. With no grader, `solution` is called on JSON values.
+    /// Reads a solution's functions and pairs them with its grader's. `library` is the solution's
+    /// crate root. With no grader, `solution` is called on JSON values.
     pub fn read(
         library: &Path,
         grader: Option<&Path>,
@@ -96,7 +97,7 @@ impl Interface {
 }
 
 impl Columns {
-    /// Those of a library's `solution`.
+    /// Reads the columns that a library's `solution` needs.
     pub fn read(library: &Path) -> Result<Self> {
         let pairing = pairing::without_grader(&Solution::read(library)?)?;
         let pair = &pairing.calls[0].pair;

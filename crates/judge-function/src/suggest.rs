@@ -76,7 +76,8 @@ pub(crate) fn struct_name(cpp: &str) -> String {
     if TAKEN_TYPE_NAMES.contains(&&*name) { name + "Data" } else { name }
 }
 
-/// Those that are missing or repeated become `fallback` and a number.
+/// Turns C++ names into Rust ones. Those that are missing or repeated become `fallback` and a
+/// number.
 pub(crate) fn distinct_names<'a>(
     cpp: impl Iterator<Item = Option<&'a str>>,
     fallback: &str,
@@ -89,7 +90,7 @@ pub(crate) fn distinct_names<'a>(
     names
 }
 
-/// `IDs` becomes `IDS`, or its `Ds` would be taken for a word.
+/// Turns `IDs` into `IDS`, or its `Ds` would be taken for a word.
 fn with_whole_plurals(name: &str) -> String {
     let is_plural = |at: usize| {
         matches!(name.as_bytes()[..=at], [.., b'A'..=b'Z', b'A'..=b'Z', b's'])

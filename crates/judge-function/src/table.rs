@@ -116,7 +116,7 @@ impl Columns {
         ensure!(
             is_in_order || !has_every_param,
             "the table's columns are {}, but `solution` has them in another order; \
-             put its parameters in the statement's",
+             put its parameters in the statement's order",
             heading.join(", ")
         );
         Ok(())
@@ -199,7 +199,7 @@ fn cells(line: &str) -> Vec<String> {
     cells
 }
 
-/// Without what Markdown or a spreadsheet adds to a cell.
+/// A cell's text without what Markdown or a spreadsheet adds to it.
 fn plain(cell: &str) -> String {
     let cell = cell.trim().trim_matches(['`', '*']).trim();
     let is_json = |text: &str| serde_json::from_str::<Value>(text).is_ok();

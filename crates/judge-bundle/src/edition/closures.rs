@@ -15,7 +15,7 @@ pub(super) fn downgrade(draft: &mut Draft, finding: &Finding, offset: usize) -> 
     match finding.closure_effect() {
         Effect::Harmless => Ok(Vec::new()),
         Effect::Unknown => {
-            draft.warn_unchecked(draft.text.span_at(offset), finding.message());
+            draft.note_unchecked(draft.text.span_at(offset), finding.message());
             Ok(Vec::new())
         }
         Effect::ChangesMeaning => capture_fields(draft, finding, offset).ok_or_else(|| {

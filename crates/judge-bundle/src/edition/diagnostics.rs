@@ -90,13 +90,13 @@ impl Finding {
         helps.find_map(|help| help.spans.iter().map(edit).collect())
     }
 
-    /// For a warning of deprecation, whether its note is the one that the bundler wrote.
+    /// Whether this warning of deprecation carries a note that the bundler wrote.
     pub(super) fn has_note(&self, note: &str) -> bool {
         !self.is_error() && self.0.message.contains(note)
     }
 
-    /// For the lint on closures. Its other concern is `Send` and the like, and a change in those
-    /// fails to compile.
+    /// What the change that the lint on closures reports does to the program. A change in `Send`
+    /// and the like is harmless, since it can only fail to compile.
     pub(super) fn closure_effect(&self) -> Effect {
         match self.0.message.split_once(" will affect ").map(|(_, what)| what) {
             Some("which traits the closure implements") => Effect::Harmless,
@@ -105,7 +105,7 @@ impl Finding {
         }
     }
 
-    /// For the lint on closures: the fields, such as `pair.0`, that edition 2021 captures alone.
+    /// The fields, such as `pair.0`, that the lint on closures says edition 2021 captures alone.
     pub(super) fn captured_fields(&self) -> Option<Vec<&str>> {
         let labels = self.0.spans.iter().filter_map(|span| span.label.as_deref());
         let captures = labels.filter(|label| !label.contains("dropped here"));
@@ -113,28 +113,25 @@ impl Finding {
         fields.unique().collect::<Option<Vec<_>>>().filter(|fields| !fields.is_empty())
     }
 
-    /// For the lint on a block's last expression: the effect of dropping its temporary sooner.
-    ///
-    /// `of_draft` judges the `Drop` at an offset in the draft.
+    /// The effect of dropping sooner the temporary that the lint on a block's last expression
+    /// reports. `of_draft` judges the `Drop` impl at an offset in the draft.
     pub(super) fn drop_effect(
         &self,
         standard: &StandardDestructors,
         of_draft: impl Fn(usize) -> Effect,
-        of_hidden_type: Effect,
     ) -> Effect {
         let effect = |destructor| match destructor {
             Destructor::InDraft(offset) => of_draft(offset),
-            Destructor::OfHiddenType => of_hidden_type,
+            Destructor::OfHiddenType => Effect::Unknown,
             Destructor::Outside(location) => match standard.0.get(&location) {
                 Some(Action::Releases) => Effect::Harmless,
-                Some(Action::DropsElements) => of_hidden_type,
                 Some(Action::Flushes) => Effect::ChangesMeaning,
                 None => Effect::Unknown,
             },
         };
-        // If not even the samples were understood, a missing note does not mean a type parameter.
-        let destructors = self.destructors().filter(|_| !standard.0.is_empty());
-        destructors.and_then(|all| all.into_iter().map(effect).max()).unwrap_or(Effect::Unknown)
+        self.destructors()
+            .and_then(|all| all.into_iter().map(effect).max())
+            .unwrap_or(Effect::Unknown)
     }
 
     /// What dropping the temporary runs. None if a note on it is unfamiliar.
@@ -172,9 +169,9 @@ type Location = (String, u32);
 
 enum Destructor {
     InDraft(usize),
-    /// In std, or in one of the judge's crates.
+    /// A destructor in std, or in one of the judge's crates.
     Outside(Location),
-    /// That of a type parameter or a trait object.
+    /// The destructor of a type parameter or a trait object.
     OfHiddenType,
 }
 
@@ -183,11 +180,10 @@ enum Destructor {
 enum Action {
     /// It frees a lock, a borrow or a file, for which sooner is as good.
     Releases,
-    DropsElements,
     Flushes,
 }
 
-const SAMPLES: [(&str, Action); 13] = [
+const SAMPLES: [(&str, Action); 11] = [
     ("io::BufWriter<Vec<u8>>", Action::Flushes),
     ("cell::Ref<u8>", Action::Releases),
     ("cell::RefMut<u8>", Action::Releases),
@@ -199,8 +195,6 @@ const SAMPLES: [(&str, Action); 13] = [
     ("sync::MutexGuard<u8>", Action::Releases),
     ("sync::RwLockReadGuard<u8>", Action::Releases),
     ("sync::RwLockWriteGuard<u8>", Action::Releases),
-    ("collections::vec_deque::Drain<u8>", Action::DropsElements),
-    ("vec::Drain<u8>", Action::DropsElements),
 ];
 
 /// Where this rustc says that std's common destructors are. It is asked, since std's files move.
@@ -216,7 +210,8 @@ impl StandardDestructors {
         SAMPLES.into_iter().enumerate().map(function).collect()
     }
 
-    /// From what the lint on a block's last expression says of [`Self::sample_code`].
+    /// Reads the destructors' places from what the lint on a block's last expression says of
+    /// [`Self::sample_code`].
     pub(super) fn learn(findings: &[Finding]) -> Self {
         let code = Self::sample_code();
         let mut known = HashMap::new();

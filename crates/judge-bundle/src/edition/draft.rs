@@ -24,8 +24,8 @@ pub(super) struct Draft<'a> {
     pub(super) parts: &'a [Part],
     pub(super) to: Edition,
     pub(super) rustc: &'a Rustc<'a>,
-    /// The places where it is unknown whether the meaning is kept.
-    pub(super) warnings: Vec<(Span, String)>,
+    /// The refusal for the first place where it is unknown whether the meaning is kept.
+    pub(super) doubt: Option<SpannedError>,
     /// Whether rustc rejects moved code, and does so in its own edition too.
     pub(super) fails_to_compile: bool,
 }
@@ -65,9 +65,9 @@ impl Draft<'_> {
         )
     }
 
-    /// Warns that a check of the code at `span` gave no answer.
-    pub(super) fn warn_unchecked(&mut self, span: Span, cause: &str) {
-        self.warnings.push(unchecked(span, self.to, cause));
+    /// Notes that a check of the code at `span` gave no answer.
+    pub(super) fn note_unchecked(&mut self, span: Span, cause: &str) {
+        self.doubt.get_or_insert_with(|| unchecked(span, self.to, cause));
     }
 
     /// The errors, and where `lints` apply, in the parts of `text` that cross into or out of
@@ -89,13 +89,13 @@ impl Draft<'_> {
         }
         if !found.iter().any(flags_canary) {
             match found.iter().filter(|it| it.is_error()).find_map(|it| Some((it.start()?, it))) {
-                Some((at, error)) => self.warn_unchecked(text.span_at(at), error.message()),
-                None => self.warn_unchecked(Span::call_site(), &format!("no `{}` lint", lints[0])),
+                Some((at, error)) => self.note_unchecked(text.span_at(at), error.message()),
+                None => self.note_unchecked(Span::call_site(), &format!("no `{}` lint", lints[0])),
             }
         }
         let has_no_place = |it: &Finding| lints.contains(&it.code()) && it.place().is_none();
         for finding in found.iter().filter(|it| it.is_about_a_flag() || has_no_place(it)) {
-            self.warn_unchecked(Span::call_site(), finding.message());
+            self.note_unchecked(Span::call_site(), finding.message());
         }
         let is_moved =
             |at| at < canary.start && self.crosses(&self.parts[text.part_at(at)], boundary);
@@ -132,13 +132,13 @@ impl Draft<'_> {
     }
 }
 
-/// The warning for a check that gave no answer.
-pub(super) fn unchecked(span: Span, to: Edition, cause: &str) -> (Span, String) {
+/// The refusal for a check that gave no answer.
+pub(super) fn unchecked(span: Span, to: Edition, cause: &str) -> SpannedError {
     let message = format!(
         "rustc could not confirm that edition {to} keeps the code's meaning ({cause}); \
          use edition {to} in the solution and its libraries"
     );
-    (span, message)
+    SpannedError::at(span, message)
 }
 
 /// A part's text, with paths for the traits that `errors` miss from the prelude.

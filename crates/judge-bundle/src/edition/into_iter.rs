@@ -29,13 +29,13 @@ const OTHER_RECEIVER: &str = "probed something else";
 /// The number of a call among the probes themselves, which rustc is sure to flag.
 const CANARY: usize = 0;
 
-/// Returns a warning if the receiver of a call stays unknown.
+/// Returns a doubt if the receiver of a call stays unknown.
 pub(super) fn keep_meaning(
     parts: &mut Vec<Part>,
     to: Edition,
     printer: &Printer,
     rustc: &Rustc,
-) -> Result<Option<(Span, String)>> {
+) -> Result<Option<SpannedError>> {
     let mut draft = parts.clone();
     let calls = rewrite_calls(&mut draft, to, |index, migration, _| {
         let (probe, index) = (probe_name(migration.from), Literal::usize_unsuffixed(index));
@@ -59,7 +59,7 @@ pub(super) fn keep_meaning(
     let obstacle = findings.iter().find(|it| it.is_error()).map(Finding::message);
     let obstacle =
         obstacle.or((!receivers.contains_key(&CANARY)).then_some("no `deprecated` lint"));
-    let mut warning = None;
+    let mut doubt = None;
 
     // A type that dereferences to an array can have an `iter` of its own.
     let may_hide_iter = parts.iter().any(|part| {
@@ -71,7 +71,7 @@ pub(super) fn keep_meaning(
             RECEIVERS.iter().any(|&(it, edition)| it == *note && migration.crosses(edition))
         };
         if let Some(cause) = obstacle.filter(|_| !receivers.contains_key(&index)) {
-            warning.get_or_insert_with(|| unchecked(span, to, cause));
+            doubt.get_or_insert_with(|| unchecked(span, to, cause));
         }
         let notes = receivers.get(&index).into_iter().flatten();
         match (notes.clone().any(changes), notes.clone().all(changes)) {
@@ -109,7 +109,7 @@ pub(super) fn keep_meaning(
         }
     };
     Shim { name: "by_ref", items, triggers: &["into_iter_by_ref"] }.install(parts, to, |_| true);
-    Ok(warning)
+    Ok(doubt)
 }
 
 fn defines(tokens: &[TokenTree], at: usize, function: &str) -> bool {
@@ -187,8 +187,8 @@ fn probe_name(edition: Edition) -> Ident {
     format_ident!("__as_in_{}", if edition < E2021 { E2015 } else { edition }.to_string())
 }
 
-/// Each probe returns something that iterates as the original did, so that types are still
-/// inferred further on.
+/// The traits whose methods stand in for `into_iter`. Each returns something that iterates as the
+/// original did, so that types are still inferred further on.
 fn probes() -> TokenStream {
     let [(array, _), (boxed, _)] = RECEIVERS;
     let (other, canary) = (OTHER_RECEIVER, Literal::usize_unsuffixed(CANARY));

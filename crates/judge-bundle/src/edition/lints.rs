@@ -80,7 +80,7 @@ impl Draft<'_> {
             if changes.iter().all(Vec::is_empty) {
                 // The lints skip a function that has an error.
                 if let Some(&(error, at)) = errors.first() {
-                    self.warn_unchecked(self.text.span_at(at), error.message());
+                    self.note_unchecked(self.text.span_at(at), error.message());
                 }
                 break;
             }

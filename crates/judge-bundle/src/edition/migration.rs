@@ -2,7 +2,7 @@
 
 use crate::model::Edition;
 
-/// From the edition of a crate to that of the bundle.
+/// The move from a crate's edition to the bundle's.
 #[derive(Clone, Copy)]
 pub(super) struct Migration {
     pub(super) from: Edition,

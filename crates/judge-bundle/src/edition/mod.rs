@@ -23,7 +23,6 @@ mod tail_expressions;
 mod tests;
 
 use itertools::Itertools;
-use proc_macro2::Span;
 use syn::parse_quote;
 
 use self::draft::Draft;
@@ -50,20 +49,10 @@ pub(crate) fn adapt_trees(program: &mut Program, to: Edition) {
     }
 }
 
-/// How sure it is that the bundle means what its sources do, from least to most.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Confidence {
-    /// Moved code does not compile, for a reason that may or may not be the move.
-    FailsToCompile,
-    /// A warning says what is unknown.
-    Unsure,
-    Sure,
-}
-
 pub(crate) struct Printed {
     pub(crate) text: Text,
-    pub(crate) warnings: Vec<(Span, String)>,
-    pub(crate) confidence: Confidence,
+    /// Whether moved code has an error that it has in its own edition too.
+    pub(crate) fails_to_compile: bool,
 }
 
 /// The rest of the move, on linked tokens and then on the text.
@@ -82,15 +71,13 @@ pub(crate) fn adapt_and_print(
         part.tokens = panics::keep_messages(respelled, migration);
     }
     shims::supply_prelude(&mut parts, to);
-    let warnings = Vec::from_iter(into_iter::keep_meaning(&mut parts, to, printer, rustc)?);
+    let doubt = into_iter::keep_meaning(&mut parts, to, printer, rustc)?;
     let text = printer.print(&parts);
-    let mut draft = Draft { text, parts: &parts, to, rustc, warnings, fails_to_compile: false };
+    let mut draft = Draft { text, parts: &parts, to, rustc, doubt, fails_to_compile: false };
     draft.migrate()?;
-    let Draft { text, warnings, fails_to_compile, .. } = draft;
-    let confidence = match (fails_to_compile, warnings.is_empty()) {
-        (true, _) => Confidence::FailsToCompile,
-        (false, false) => Confidence::Unsure,
-        (false, true) => Confidence::Sure,
-    };
-    Ok(Printed { text, warnings, confidence })
+    match draft {
+        // Code with an error of its own cannot be checked, and the caller's compiler explains it best.
+        Draft { doubt: Some(doubt), fails_to_compile: false, .. } => Err(doubt),
+        Draft { text, fails_to_compile, .. } => Ok(Printed { text, fails_to_compile }),
+    }
 }

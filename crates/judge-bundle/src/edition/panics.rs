@@ -26,7 +26,8 @@ pub(super) fn keep_messages(tokens: TokenStream, migration: Migration) -> TokenS
     rewrite(tokens, &standard, migration)
 }
 
-/// `standard` holds those of [`MACROS`] that the crate does not define for itself.
+/// Rewrites the calls of `standard`, which are those of [`MACROS`] that the crate does not define
+/// for itself.
 fn rewrite(tokens: TokenStream, standard: &[&str], migration: Migration) -> TokenStream {
     let tokens = trees(tokens);
     let rewritten = tokens.iter().enumerate().map(|(at, token)| {

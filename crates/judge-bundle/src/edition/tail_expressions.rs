@@ -8,7 +8,7 @@ use super::draft::{Draft, bytes};
 use crate::model::Edition::E2021;
 use crate::model::{Result, SpannedError};
 use crate::print::Edit;
-use crate::tokens::{Tokens, find, is_any};
+use crate::tokens::{Tokens, is_any, mentions, stream, walk};
 
 pub(super) const LINT: &str = "tail_expr_drop_order";
 
@@ -36,9 +36,8 @@ pub(super) fn downgrade(draft: &Draft, offset: usize) -> Result<Vec<Edit>> {
     }
 }
 
-/// Edition 2024 cannot express the old order, so this refuses where the order shows in the output,
-/// and warns where it may.
-pub(super) fn upgrade(draft: &mut Draft, finding: &Finding, offset: usize) -> Result<()> {
+/// Edition 2024 cannot express the old order, so this refuses wherever the order may show.
+pub(super) fn upgrade(draft: &Draft, finding: &Finding, offset: usize) -> Result<()> {
     if is_loop_condition(draft, offset) {
         return Ok(());
     }
@@ -47,43 +46,51 @@ pub(super) fn upgrade(draft: &mut Draft, finding: &Finding, offset: usize) -> Re
         true => Effect::ChangesMeaning,
         false => Effect::Unknown,
     };
-    let of_hidden_type = if can_show_a_drop(draft) { Effect::Unknown } else { Effect::Harmless };
-    match finding.drop_effect(&StandardDestructors::learn(&samples), of_draft, of_hidden_type) {
-        Effect::Harmless => {}
-        Effect::Unknown => warn(draft, offset),
-        Effect::ChangesMeaning => return Err(refusal(draft, offset)),
+    match finding.drop_effect(&StandardDestructors::learn(&samples), of_draft) {
+        Effect::Unknown if can_show_a_drop(draft) => Err(doubt(draft, offset)),
+        Effect::Unknown | Effect::Harmless => Ok(()),
+        Effect::ChangesMeaning => Err(refusal(draft, offset)),
     }
-    Ok(())
 }
 
-fn warn(draft: &mut Draft, offset: usize) {
+/// The refusal for a temporary whose destructor is not known.
+fn doubt(draft: &Draft, offset: usize) -> SpannedError {
     let unit = draft.unit_at(offset);
     let message = if unit.is_users_own() {
-        "edition 2024 drops this value before the block's variables; if its `Drop` does more than \
-         free memory, bind the block's result with `let` first"
+        "edition 2024 drops this value before the block's variables, which may change the output; \
+         bind the block's result with `let` first"
             .into()
     } else {
-        let message = format!(
-            "edition 2024 drops some values in `{}` sooner than its own edition does; do not give \
-             it a value that prints when it is dropped",
+        format!(
+            "edition 2024 drops some values in `{}` sooner than its own edition does, which may \
+             change the output; do without that crate, or without `Drop` impls and a second \
+             `BufWriter`",
             unit.package
-        );
-        // The user cannot edit these places, so one of them is enough.
-        if draft.warnings.iter().any(|(_, earlier)| *earlier == message) {
-            return;
-        }
-        message
+        )
     };
-    draft.warnings.push((draft.text.span_at(offset), message));
+    SpannedError::at(draft.text.span_at(offset), message)
 }
 
-/// Whether the program has any type whose drop could change its output.
+/// Whether the program can have two values whose order of drops changes its output.
+///
+/// std's destructors print nothing, apart from those of its buffered writers, and one such writer
+/// has nothing to change places with.
 fn can_show_a_drop(draft: &Draft) -> bool {
-    let shows = |tokens: &[TokenTree], at| {
-        tokens.is_word(at, "Drop") && tokens.is_word(at + 1, "for")
-            || tokens.ident(at).is_some_and(|it| is_any(it, &["BufWriter", "LineWriter"]))
-    };
-    find(draft.tokens(), shows).is_some()
+    const PRINTING: [&str; 6] = ["flush", "print", "println", "write", "write_all", "writeln"];
+    let (mut writers, mut has_boxed_writer, mut has_impl) = (0, false, false);
+    walk(draft.tokens(), &mut |tokens, at| {
+        let is_writer = tokens.ident(at).is_some_and(|it| is_any(it, &["BufWriter", "LineWriter"]));
+        writers +=
+            usize::from(is_writer && (tokens.is_op(at + 1, "::") || tokens.is_word(at + 1, "as")));
+        let rest = || stream(&tokens[at..tokens.len().min(at + 8)]);
+        has_boxed_writer |= tokens.is_word(at, "dyn") && mentions(rest(), &["Write"]);
+        if tokens.is_word(at, "Drop") && tokens.is_word(at + 1, "for") {
+            let body = (at..tokens.len()).find_map(|at| tokens.delimited(at, Delimiter::Brace));
+            has_impl |= draft.unit_at(bytes(&tokens[at]).start).is_users_own()
+                || body.is_none_or(|body| mentions(body.stream(), &PRINTING));
+        }
+    });
+    has_impl || writers > 1 || writers > 0 && has_boxed_writer
 }
 
 fn refusal(draft: &Draft, offset: usize) -> SpannedError {

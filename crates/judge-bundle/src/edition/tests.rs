@@ -199,20 +199,25 @@ const HIDDEN_DROP: &str =
 #[case::elements(format!(
     "fn main() {{ let mut v = vec![N(2)];\n{{ let _a = N(1); v.drain(..).len() }}; }}{NOISY}"
 ))]
+fn an_unknown_drop_that_may_show_is_refused(#[case] code: String) {
+    moved(&code, E2021, E2024).assert_refused("app.rs:2: edition 2024 drops");
+}
+
+#[rstest]
 #[case::unfamiliar_destructor(
     "fn main() { let sender = || std::sync::mpsc::channel().0;
      { let _a = sender(); sender().send(1).is_ok() }; }".into()
 )]
-fn an_unknown_drop_gets_a_warning(#[case] code: String) {
-    let warnings = moved(&code, E2021, E2024).bundle().unwrap().warnings;
-    assert!(
-        matches!(&warnings[..], [only] if only.starts_with("app.rs:2: edition 2024 drops")),
-        "{warnings:?}"
-    );
+#[case::beside_one_writer(format!(
+    "{HIDDEN_DROP} use std::io::{{BufWriter, stdout}};
+    fn main() {{ let _out = BufWriter::new(stdout()); f(1, || None); }}"
+))]
+fn an_unknown_drop_that_cannot_show_stays(#[case] code: String) {
+    assert_eq!(moved(&code, E2021, E2024).bundle().unwrap().warnings, [""; 0]);
 }
 
 #[test]
-fn an_edition_that_needs_no_warning_is_preferred() {
+fn the_next_edition_is_tried_after_a_refusal() {
     let code = format!("{HIDDEN_DROP} fn main() {{ f(N(1), || None); }}{NOISY}");
     let mut sample = moved(&code, E2021, E2024);
     sample.options.editions.push(E2021);
@@ -228,7 +233,7 @@ mod with_a_future_rustc {
         "use std::io::*; { let _a = N(1); BufWriter::new(stdout()).write(&[]).is_ok() };";
     const CLOSURE: &str = "let p = (N(1), N(2)); let _f = move || drop(p.0);";
 
-    /// The refusal or the warnings, once `sed` has applied `rewording` to all that rustc says.
+    /// The refusal, once `sed` has applied `rewording` to all that rustc says.
     fn complaints(body: &str, from: Edition, to: Edition, rewording: &str) -> String {
         let folder = tempfile::tempdir().unwrap();
         let rustc = folder.path().join("rustc");
@@ -237,7 +242,7 @@ mod with_a_future_rustc {
         std::fs::write(folder.path().join("rewording.sed"), rewording).unwrap();
         let code = format!("fn main() {{\n{body}\n}}{NOISY}");
         let bundle = Sample { rustc: Some(rustc), ..moved(&code, from, to) }.bundle();
-        bundle.map_or_else(|error| error.to_string(), |bundle| bundle.warnings.join("\n"))
+        bundle.unwrap_err().to_string()
     }
 
     #[rstest]

@@ -63,7 +63,7 @@ fn refuse_unknown_macros(program: &Program) -> Result<()> {
     Ok(())
 }
 
-/// False if there was nothing to expand.
+/// Expands the macro calls that can be resolved now, and returns whether there were any.
 fn round(program: &mut Program, recorder: &mut Recorder) -> Result<bool> {
     let mut names = Names::of(program);
     let mut changed = Vec::new();

@@ -95,7 +95,8 @@ impl CrateWalker<'_, '_> {
         expander.templates().any(|it| self.uses_procedural(&trees(it.clone()), false, scope, seen))
     }
 
-    /// If `is_bare`, a macro's name counts without a `!` after it, as in an attribute.
+    /// Whether the tokens lead to a procedural macro. If `is_bare`, a macro's name counts without a
+    /// `!` after it, as in an attribute.
     pub(super) fn uses_procedural(
         &self,
         tokens: &[TokenTree],
@@ -127,7 +128,8 @@ impl CrateWalker<'_, '_> {
         false
     }
 
-    /// `neighbours` are the tokens whose variables the output could hide.
+    /// Runs a procedural macro and returns its output. `neighbours` are the tokens whose variables
+    /// the output could hide.
     pub(super) fn run(
         &mut self,
         callee: &Callee,

@@ -124,7 +124,7 @@ impl Linker<'_> {
         Some(new_name)
     }
 
-    /// None in the binary, whose macros keep their names.
+    /// The new name of a macro that a library exports. The binary's macros keep their names.
     fn exported_name(&self, krate: CrateId, name: &str) -> Option<Ident> {
         Some(format_ident!("__{}_{name}", self.modules[krate].as_ref()?, span = Span::call_site()))
     }

@@ -156,7 +156,8 @@ impl Linker<'_> {
         });
     }
 
-    /// `std` has all of `core` and `alloc`, and is the only one that needs no `extern crate`.
+    /// Gives `std` in place of a path's first segment `core` or `alloc`. It has all of both, and
+    /// needs no `extern crate`.
     fn standard_crate(&self, first: &Ident, is_from_root: bool) -> Option<Ident> {
         let core_is_known = self.edition > Edition::E2015 || !is_from_root;
         let stays = first == "std"

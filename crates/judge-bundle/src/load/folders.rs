@@ -16,7 +16,8 @@ pub(super) struct Folders {
 }
 
 impl Folders {
-    /// For a crate root, a `mod.rs`, and a file that `#[path]` or `include!` names.
+    /// The folders of a file whose modules lie beside it: a crate root, a `mod.rs`, or a file that
+    /// `#[path]` or `include!` names.
     pub(super) fn beside(file: &Path) -> Self {
         Self::both(file.with_file_name(""))
     }

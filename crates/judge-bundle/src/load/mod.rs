@@ -16,7 +16,7 @@ use crate::macros::Definition;
 use crate::model::{BINARY, Crate, CrateId, Program, Result, Sources};
 use crate::tokens::{self, Tokens, name, walk};
 
-/// Like rustc, this never opens a dependency that no code names.
+/// Reads the binary and its libraries. Like rustc, it never opens a dependency that no code names.
 pub(crate) fn load(graph: &Graph, sources: &mut Sources) -> Result<Program> {
     let crates = graph.units.iter().map(|unit| Crate { unit: unit.clone(), file: None }).collect();
     let mut program = Program { header: String::new(), crates };

@@ -22,7 +22,7 @@ use crate::tokens::{Tokens, find, name, regroup, stream, trees};
 /// How many files and eager macros may be open, one inside the other.
 const MAX_DEPTH: usize = 128;
 
-/// Only the binary has a `header` to fill.
+/// Reads a crate with all its modules. For the binary, it moves the opening comment to `header`.
 pub(super) fn load_crate(
     unit: &Unit,
     sources: &mut Sources,
@@ -74,7 +74,7 @@ impl Loader<'_> {
         Ok(if self.unit.edition == Edition::E2015 { legacy::modernise(tokens) } else { tokens })
     }
 
-    /// None if the file is configured out.
+    /// Parses a file's tokens, unless the file is configured out.
     fn parse_file(&self, tokens: TokenStream) -> Result<Option<syn::File>> {
         let mut file = parse(tokens.clone()).or_else(|error| match self.unit.edition {
             Edition::E2015 | Edition::E2018 => parse(legacy::mark_closure_objects(tokens)),
@@ -167,7 +167,7 @@ impl Loader<'_> {
         self.error.take().map_or(Ok(expr), Err)
     }
 
-    /// None if the module's file configures it out.
+    /// Loads a module's contents, unless its file configures it out.
     fn module(&mut self, mut module: ItemMod) -> Result<Option<ItemMod>> {
         let span = module.ident.span();
         if let Some((brace, items)) = module.content.take() {

@@ -36,7 +36,7 @@ pub(crate) fn is_standard(name: &Ident) -> bool {
 
 /// A `macro_rules! name { ... }` among tokens.
 pub(crate) struct Definition<'a> {
-    /// None for `macro_rules! $name` in the template of another macro.
+    /// The macro's name. `macro_rules! $name` in the template of another macro has none.
     pub(crate) name: Option<&'a Ident>,
     pub(crate) rules: &'a Group,
     pub(crate) is_exported: bool,

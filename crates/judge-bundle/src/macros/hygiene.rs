@@ -32,7 +32,7 @@ impl Clash {
             Self::Hides(variable) => {
                 let message = format!(
                     "`{callee}!` must be written out to reach a procedural macro, and this \
-                     `{variable}` would then hide the `{variable}` that it means; rename this variable"
+                     `{variable}` would then hide the `{variable}` that the macro means; rename this variable"
                 );
                 SpannedError::unexpanded(variable.span(), message)
             }
@@ -203,8 +203,8 @@ impl Renamer<'_> {
         }
     }
 
-    /// `callee` is the macro that `tokens` are the arguments of. `is_opaque` is true at any depth
-    /// inside the arguments of a macro that is not std's.
+    /// Renames the clashing variables in the arguments of the macro `callee`. `is_opaque` is true
+    /// at any depth inside the arguments of a macro that is not std's.
     fn in_tokens(
         &mut self,
         tokens: TokenStream,
@@ -251,8 +251,8 @@ impl Renamer<'_> {
         literal.into()
     }
 
-    /// For a string from the macro itself: its text, and where it would capture a clashing variable
-    /// if it were a format string.
+    /// Gives the text of a string from the macro itself, and the places where it would capture a
+    /// clashing variable if it were a format string.
     fn clashes_in(&self, token: &TokenTree) -> Option<(String, Vec<Range<usize>>)> {
         let text = string_value(token).filter(|_| (self.is_own)(token.span()))?;
         let mut ranges = captures(&text);

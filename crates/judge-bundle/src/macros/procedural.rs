@@ -18,7 +18,7 @@ pub(crate) struct ProcMacro {
 pub(crate) enum ProcMacroKind {
     Function,
     Attribute,
-    /// With the names of its helper attributes.
+    /// A derive macro, with the names of its helper attributes.
     Derive(Vec<String>),
 }
 

@@ -29,7 +29,7 @@ impl<T> MacroScope<T> {
         self.all_named(ident).next()
     }
 
-    /// That macro, and then the earlier ones that it shadows.
+    /// The macro of this name, and then the earlier ones that it shadows.
     pub(crate) fn all_named(&self, ident: &Ident) -> impl Iterator<Item = &T> + use<'_, T> {
         let wanted = name(ident);
         self.0.iter().rev().filter(move |(name, _)| *name == wanted).map(|(_, value)| value)

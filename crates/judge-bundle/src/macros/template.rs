@@ -5,7 +5,8 @@ use proc_macro2::{Punct, Spacing, TokenStream, TokenTree};
 use super::matcher::{Binding, Bindings, Repetition};
 use crate::tokens::{Tokens, name, regroup, trees, walk};
 
-/// None if a variable is used at another repetition depth than it was matched at.
+/// Fills a template's variables in. It fails if one is used at another repetition depth than it was
+/// matched at.
 pub(super) fn fill(template: TokenStream, bindings: &Bindings) -> Option<TokenStream> {
     Filler { bindings, rounds: Vec::new() }.fill(template)
 }
@@ -73,7 +74,8 @@ impl<'a> Filler<'a> {
     }
 }
 
-/// `token`. If it `is_last`, it is kept from forming one operator with the token that will follow.
+/// Copies a token. If it `is_last`, it is kept from forming one operator with the token that will
+/// follow.
 fn detach(token: &TokenTree, is_last: bool) -> TokenTree {
     match token {
         TokenTree::Punct(punct) if is_last && punct.as_char() != '\'' => {

@@ -25,7 +25,8 @@ impl Visit<'_> for Variables {
     }
 }
 
-/// By convention, upper-case names in a pattern are constants and variants, not variables.
+/// Whether a name in a pattern is a variable's. By convention, upper-case names are constants and
+/// variants.
 fn is_lower_case(ident: &Ident) -> bool {
     !name(ident).starts_with(char::is_uppercase)
 }

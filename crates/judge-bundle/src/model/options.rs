@@ -16,9 +16,9 @@ pub struct Options {
     pub minify: bool,
     /// Whether to remove code that `main` cannot reach. On by default.
     pub shake: bool,
-    /// As Cargo's `--features`.
+    /// The features to turn on, as with Cargo's `--features`.
     pub features: Vec<String>,
-    /// As Cargo's `--no-default-features`.
+    /// Whether to turn off the package's default features.
     pub no_default_features: bool,
     /// What the judge passes to rustc as `--cfg`: `name` or `name="value"`.
     pub cfg: Vec<String>,
@@ -90,7 +90,7 @@ pub struct Bundle {
     /// The package of each crate that has code in it, the binary first, then of each external
     /// crate.
     pub packages: Vec<Package>,
-    /// What may go wrong on the judge, each with its file and line.
+    /// What may cost time on the judge, such as a `dbg!`, each with its file and line.
     pub warnings: Vec<String>,
     /// The source files that were read, relative to the workspace's root if they are inside it.
     pub files: Vec<PathBuf>,
@@ -133,7 +133,7 @@ pub struct Package {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Size {
-    /// In a bundle, `crate`, `function`, `table`, `macro` or `type`.
+    /// What is measured. In a bundle that is `crate`, `function`, `table`, `macro` or `type`.
     pub kind: &'static str,
     /// A crate's name, or an item's path in the bundle, such as `kit::Graph::new`.
     pub name: String,
@@ -142,7 +142,7 @@ pub struct Size {
 }
 
 impl Size {
-    /// For a tool that measures a file made from a bundle.
+    /// Makes a size, for a tool that measures a file made from a bundle.
     pub fn new(kind: &'static str, name: String, bytes: usize) -> Self {
         Self { kind, name, bytes }
     }

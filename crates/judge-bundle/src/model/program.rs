@@ -30,18 +30,18 @@ pub(crate) struct Unit {
     pub(crate) features: Vec<String>,
     pub(crate) cfg: Cfg,
     pub(crate) environment: Environment,
-    /// Keyed by the name under which this crate imports each.
+    /// The crates that it depends on, by the name under which it imports each.
     pub(crate) dependencies: BTreeMap<String, CrateId>,
     pub(crate) is_proc_macro: bool,
     pub(crate) has_build_script: bool,
     /// Whether Cargo caps its lints, or its manifest allows one that rustc may deny.
     pub(crate) has_relaxed_lints: bool,
-    /// Present if the judge has the crate, which is then neither read nor bundled.
+    /// The judge's copy of the crate, if it has one. The crate is then neither read nor bundled.
     pub(crate) provided: Option<ProvidedCrate>,
     /// The judge's crates that lack a feature that this one needs, and those that depend on them.
     /// They are inlined if this crate is.
     pub(crate) must_inline: Vec<CrateId>,
-    /// Present for a third party's crate.
+    /// The licence terms, if the crate is a third party's.
     pub(crate) credit: Option<Credit>,
 }
 
@@ -62,7 +62,7 @@ pub(crate) struct Program {
 #[derive(Clone)]
 pub(crate) struct Crate {
     pub(crate) unit: Unit,
-    /// None if the crate has no part in the bundle.
+    /// The crate's code, unless it has no part in the bundle.
     pub(crate) file: Option<syn::File>,
 }
 

@@ -16,7 +16,8 @@ pub(crate) struct Sources {
     workspace_root: PathBuf,
     /// The folder of the binary's root file, if that lies outside the workspace.
     outside_folder: Option<PathBuf>,
-    /// Keyed by `Span::file`, which is a name that proc-macro2 generates for each parsed text.
+    /// The parsed files by `Span::file`, which is a name that proc-macro2 generates for each parsed
+    /// text.
     files: HashMap<String, SourceFile>,
     /// The paths of all files that were read, including those of `include_str!` and the like.
     paths: RefCell<BTreeSet<PathBuf>>,

@@ -31,7 +31,8 @@ impl Cfg {
 
 struct Strip<'a> {
     cfg: &'a Cfg,
-    /// Set by a false `#[cfg]`. The innermost list being visited then removes its current element.
+    /// Whether a false `#[cfg]` was just seen. The innermost list being visited then removes its
+    /// current element.
     is_disabled: bool,
     removed: Option<Vec<TokenStream>>,
 }

@@ -19,7 +19,8 @@ pub(super) struct Collector<'a> {
 #[derive(Clone)]
 pub(super) struct Candidate {
     pub(super) node: NodeId,
-    /// False under a `cfg` that the judge's compiler decides.
+    /// Whether the current code is sure to be compiled. It is not under a `cfg` that the judge's
+    /// compiler decides.
     pub(super) is_certain: bool,
 }
 

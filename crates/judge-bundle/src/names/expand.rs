@@ -20,7 +20,7 @@ use crate::tokens::{Tokens, name, trees, walk};
 /// Beyond these limits a call is left opaque, and so is kept.
 const MAX_DEPTH: usize = 512;
 const MAX_EXPANSIONS: usize = 100_000;
-/// In tokens, beyond those of the arguments.
+/// How many tokens expansions may add, beyond those of their arguments.
 const MAX_GROWTH: isize = 100_000;
 
 type Rule = Option<(NodeId, usize)>;

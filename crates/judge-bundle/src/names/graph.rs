@@ -41,7 +41,7 @@ pub(crate) struct Node {
     pub(crate) tokens: TokenStream,
     /// Whether it comes from a macro.
     pub(crate) is_expanded: bool,
-    /// For a generated item, where it is written in the template. None for a leaf of a `use`.
+    /// Where a generated item is written in its template. A leaf of a `use` has no such place.
     pub(crate) source_range: Option<SourceRange>,
 }
 
@@ -54,7 +54,7 @@ pub(crate) enum Kind {
     },
     Alias(Box<syn::ItemType>),
     Trait,
-    /// With its members taken out.
+    /// An impl, with its members taken out.
     Impl(Box<syn::ItemImpl>),
     /// A function, constant or static.
     Value,
@@ -98,7 +98,7 @@ pub(crate) struct Outcome {
 pub(crate) struct Import {
     pub(crate) path: Path,
     pub(crate) is_glob: bool,
-    /// For a glob, what its path leads to. Globs can depend on each other, so this is iterated.
+    /// What a glob's path leads to. Globs can depend on each other, so this is iterated.
     pub(super) target: Resolution,
 }
 

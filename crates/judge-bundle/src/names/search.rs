@@ -156,7 +156,7 @@ impl Search<'_> {
         self.scope_from(scope, None, name, namespace, &mut Seen::new())
     }
 
-    /// `viewer` is the scope whose import looks into this one.
+    /// Looks a name up in a scope. `viewer` is the scope whose import looks into this one.
     fn scope_from(
         &mut self,
         scope: ScopeId,

@@ -73,7 +73,7 @@ impl Atom<'_> {
     }
 }
 
-/// `quoting` names the macros that stringify their arguments.
+/// Turns token trees into a flat list. `quoting` names the macros that stringify their arguments.
 pub(super) fn flatten<'a>(
     tokens: TokenStream,
     sources: &'a Sources,

@@ -15,12 +15,13 @@ use crate::tokens::{Tokens, name, walk};
 #[derive(Default)]
 pub(super) struct Plan {
     pub(super) replaced: HashSet<NodeId>,
-    /// Only for the macros whose calls were all expanded.
+    /// What to trim from each macro whose calls were all expanded.
     pub(super) trims: HashMap<NodeId, Trim>,
     /// What must be live for this plan to work.
     pub(super) needs: Vec<NodeId>,
 }
 
+/// Decides which macros to trim, and which calls to replace with their expansions.
 /// `with_unexpanded_calls` are the macros with a call that was not expanded, as in a function.
 pub(super) fn plan(
     names: &Names,

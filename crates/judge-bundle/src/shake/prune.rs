@@ -99,7 +99,7 @@ impl Pruner<'_> {
         }
     }
 
-    /// False if nothing is left of the item.
+    /// Removes the dead parts of an item, and returns whether anything is left.
     fn item(&self, item: &mut Item, node: NodeId) -> bool {
         match item {
             Item::Mod(module) => {

@@ -19,7 +19,8 @@ const POSITIONAL: [&str; 6] = ["column", "file", "include", "include_bytes", "in
 const BOUND_TO_EDITION: [&str; 8] =
     ["assert", "debug_assert", "extern", "gen", "into_iter", "macro_rules", "panic", "unreachable"];
 
-/// `live` is what would be written out.
+/// Whether the `live` items of a call's expansion mean the same when they are written out in its
+/// place.
 pub(super) fn keeps_meaning(
     names: &Names,
     call: NodeId,

@@ -224,7 +224,7 @@ impl Shaker<'_> {
         self.keep_named_members(&resolution, run.last());
     }
 
-    /// `Trait::member` needs that member, wherever the trait is in scope.
+    /// Keeps the member that a path such as `Trait::member` names, wherever the trait is in scope.
     fn keep_named_members(&mut self, resolution: &Resolution, last: &Ident) {
         for &owner in &resolution.owners {
             if matches!(self.names[owner].kind, Kind::Trait) {

@@ -27,7 +27,8 @@ const WITHOUT_TRAITS: [&str; 22] = [
     "default",
 ];
 
-/// In the other modules: common types, and traits that every prelude has or that have no methods.
+/// The names in std's other modules that no method call needs imported: common types, and traits
+/// that every prelude has or that have no methods.
 const NEVER_NEEDED: [&str; 33] = [
     "Arguments",
     "AsMut",
@@ -103,12 +104,12 @@ pub(super) const COMMON_TYPES: [&str; 15] = [
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Need {
-    /// Only where one of these methods is called.
+    /// The import is needed only where one of these methods is called.
     ForCalls(&'static [&'static str]),
     Always,
 }
 
-/// When a method call could need an import of `path`. For an unknown path, always.
+/// Says when a method call could need an import of `path`. An unknown path is always needed.
 pub(super) fn need(path: &[String]) -> Need {
     match &path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [.., last] if !last.starts_with(char::is_uppercase) => Need::ForCalls(&[]),

@@ -58,20 +58,27 @@ fn the_judge_and_the_flags_reach_the_bundler() {
     sandbox.write("crates/boj-1/Cargo.toml", manifest.replace("2021", "2024"));
     sandbox.write(
         "crates/boj-1/src/main.rs",
-        r#"use std::os::unix::io::FromRawFd;
-        fn main() { [cfg!(ONLINE_JUDGE), cfg!(feature = "local"), cfg!(feature = "wide")]; }"#,
+        r#"fn main() { [cfg!(ONLINE_JUDGE), cfg!(feature = "local"), cfg!(feature = "wide")]; }"#,
     );
     assert_cmd_snapshot!(sandbox.judge("bundle --judge codeforces --no-verify --stdout --no-default-features -F wide"), @"
     success: true
     exit_code: 0
     ----- stdout -----
     #![allow(warnings)]
-    use std::os::unix::io::FromRawFd;
-            fn main() { [true, false, true]; }
+    fn main() { [true, false, true]; }
 
     ----- stderr -----
-    warning: boj-1: crates/boj-1/src/main.rs:1: the judge runs Windows, which has no `std::os::unix`; use `std::io`, or put this under `#[cfg(unix)]` beside code for Windows
     problem  judge  language  bytes  compiler  cases  file
     boj-1  codeforces  Rust 2024  [bytes] / 64,000  not compiled  not run  (printed)
+    ");
+
+    sandbox.write("crates/boj-1/src/main.rs", "use std::os::unix::io::FromRawFd; fn main() {}");
+    assert_cmd_snapshot!(sandbox.judge("bundle --judge codeforces --no-verify"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: boj-1: crates/boj-1/src/main.rs:1: the judge runs Windows, which has no `std::os::unix`; use `std::io`, or put this under `#[cfg(unix)]` beside code for Windows
     ");
 }

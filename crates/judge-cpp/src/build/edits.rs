@@ -230,7 +230,7 @@ pub(super) fn apply(library: &Path) -> Result<()> {
 }
 
 impl Edit {
-    /// Fails if the file is not the one that the edit was written for.
+    /// Makes the change. It fails if the file is not the one that the edit was written for.
     fn apply(&self, library: &Path, file: &'static str) -> Result<()> {
         let path = library.join(file);
         let read = || fs::read_to_string(&path).map_err(failed_to("read", &path));

@@ -54,7 +54,7 @@ impl Code {
         }
     }
 
-    /// Not negative, whatever it is converted to.
+    /// Casts the value if need be, so that it is not negative, whatever it is converted to.
     fn unsigned(self, ty: Type) -> Self {
         if self.cpp_type == CppType::Signed { self.exact(ty) } else { self }
     }
@@ -102,7 +102,7 @@ impl Scope {
         }
     }
 
-    /// For a place that converts it to its type, such as an argument.
+    /// Writes an expression for a place that converts it to its type, such as an argument.
     pub(super) fn value(&self, expr: &Expr) -> String {
         self.code(expr).text
     }

@@ -107,7 +107,7 @@ struct Writer<'a> {
     body: &'a [Stmt],
     scope: &'a Scope,
     if_blocks: HashMap<usize, usize>,
-    /// Only those that a `goto` needs.
+    /// The names of the labels that a `goto` needs.
     labels: HashMap<Target, String>,
 }
 

@@ -67,7 +67,8 @@ pub(crate) fn library_file(
     library_file_with(program, &entries.format("\n").to_string(), &names, options)
 }
 
-/// `entries` defines the functions `names`, which must call `$initialize` once before any other.
+/// Writes a file without `main`. `entries` defines the functions `names`, which must call
+/// `$initialize` once before any other.
 pub(crate) fn library_file_with(
     program: &Program,
     entries: &str,

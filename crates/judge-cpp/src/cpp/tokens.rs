@@ -1,6 +1,7 @@
 //! Splits generated C++ into tokens. It has no comments and no character literals.
 
-/// All of C++11's but `.*`, `->*`, `##` and the digraphs. A line may not break inside one.
+/// C++11's operators of several characters, but for `.*`, `->*`, `##` and the digraphs. A line may
+/// not break inside one.
 const LONG_OPERATORS: [&str; 23] = [
     "<<=", ">>=", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "++", "--", "+=", "-=", "*=",
     "/=", "%=", "&=", "|=", "^=", "::", "->", "...",

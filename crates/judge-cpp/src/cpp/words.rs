@@ -10,7 +10,7 @@ impl<'a> RefusedWords<'a> {
         Self(words.iter().map(String::as_str).filter(|word| !word.is_empty()).collect())
     }
 
-    /// `text` must be ASCII.
+    /// Whether `text`, which must be ASCII, ends with one of the words.
     pub(super) fn occur_at_end_of(&self, text: &str) -> bool {
         self.0.iter().any(|word| {
             let start = text.len().checked_sub(word.len());
@@ -18,12 +18,13 @@ impl<'a> RefusedWords<'a> {
         })
     }
 
-    /// `text` must be ASCII.
+    /// Whether `text`, which must be ASCII, holds one of the words.
     pub(super) fn occur_in(&self, text: &str) -> bool {
         (1..=text.len()).any(|end| self.occur_at_end_of(&text[..end]))
     }
 
-    /// Fails if the finished file still holds one: it is then part of C++ or of the runtime.
+    /// Fails if the finished file still holds a refused word, which is then part of C++ or of the
+    /// runtime.
     pub(super) fn check(&self, file: &str) -> Result<()> {
         match self.0.iter().find(|word| file.contains(*word)) {
             Some(&word) => Err(Reason::NeededWord(word.into())),

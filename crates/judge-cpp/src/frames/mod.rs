@@ -13,7 +13,8 @@ use crate::substitutes::SWAP_STACK;
 use crate::wasm::Module;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// `roots` are the functions that are called from outside the module.
+/// Moves the frames of recursive functions to the heap. `roots` are the functions that are called
+/// from outside the module.
 pub(crate) fn keep_on_heap(
     program: &mut Program,
     module: &Module,
@@ -59,7 +60,8 @@ fn has_small_frames(program: &Program, calls: &CallGraph, cycle: &BTreeSet<Funct
 /// Whether a function is part of std's sorts, or formats or writes only std's own types. These
 /// recurse a few calls deep whatever the input. Other parts of std may not, such as dropping a list.
 fn recurses_shallowly(name: &str) -> bool {
-    /// These hide the type of what they hold, so a program can nest them to any depth.
+    /// The types that hide the type of what they hold, so that a program can nest them to any
+    /// depth.
     const ERASED_TYPES: [&str; 3] = ["dyn ", "core::fmt::Arguments", "std::io::error::Error as "];
 
     let paths = name.split(|it: char| !it.is_alphanumeric() && !matches!(it, '_' | ':'));

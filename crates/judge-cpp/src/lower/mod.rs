@@ -192,7 +192,8 @@ fn overflows(stack_pointer: Variable, top: u64) -> Expr {
     room.with(Op::Compare(Relation::Gt, Sign::Unsigned), top - RED_ZONE_BYTES)
 }
 
-/// Where addresses are C++ pointers, a static's address is an offset into the array of statics.
+/// Makes a constant. Where addresses are C++ pointers, a static's address is an offset into the
+/// array of statics.
 fn relocated_constant(module: &Module, ty: Type, bits: u64, pointee: Option<Pointee>) -> Expr {
     let is_relative = module.has_pointers() && matches!(pointee, Some(Pointee::Data(_)));
     let constant = Expr::Const { ty, bits, pointee };

@@ -20,7 +20,7 @@ pub(super) enum Meaning {
     Store(&'static str, MemArg),
 }
 
-/// `address` is the type of the memory's addresses.
+/// Says what a simple operator does. `address` is the type of the memory's addresses.
 pub(super) fn meaning(operator: &Operator, address: Type) -> Option<Meaning> {
     integer(operator).or(float(operator)).or(conversion(operator)).or(memory(operator, address))
 }

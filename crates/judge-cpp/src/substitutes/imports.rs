@@ -15,7 +15,7 @@ const NOTES: &str = "judge-notes";
 /// The module of the imports that do nothing, and mark what threads do.
 pub(crate) const MARKS: &str = "judge-threads";
 
-/// A program that calls this starts a thread.
+/// The runtime's function that a program calls to start a thread.
 pub(crate) const SWAP_STACK: &str = "$swap_stack";
 
 pub(crate) fn for_import(import: &Import, signature: &Signature) -> Result<Vec<Stmt>> {
@@ -51,7 +51,7 @@ pub(crate) fn provides_all_imports(module: &Module) -> bool {
         .all(|(id, import)| module.signature(id).is_ok_and(|it| for_import(import, &it).is_ok()))
 }
 
-/// After LTO, a note is imported only if the program can reach it.
+/// Whether the program can reach a note. After LTO, it is imported only then.
 pub(crate) fn has_note(module: &Module, name: &str) -> bool {
     module.imports.iter().any(|import| (import.module, import.name) == (NOTES, name))
 }
@@ -84,7 +84,7 @@ fn provided(name: &str, signature: &Signature) -> Option<&'static str> {
     })
 }
 
-/// What a user would call it, and what to do instead.
+/// Gives a user's name for a part of std that a C++ file lacks, and what to do instead.
 fn lacking(name: &str) -> Option<(&'static str, &'static str)> {
     Some(match name {
         "files" => (

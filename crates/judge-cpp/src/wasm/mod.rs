@@ -28,9 +28,9 @@ const FEATURES: WasmFeatures = WasmFeatures::WASM2
 pub(crate) struct Module<'a> {
     types: Vec<FuncType>,
     function_types: Vec<u32>,
-    /// The first functions.
+    /// The imported functions, which have the first numbers.
     pub(crate) imports: Vec<Import<'a>>,
-    /// The other functions.
+    /// The functions that the module defines, which are numbered after the imports.
     pub(crate) bodies: Vec<FunctionBody<'a>>,
     pub(crate) exports: BTreeMap<&'a str, FunctionId>,
     pub(crate) start: Option<FunctionId>,
@@ -39,7 +39,7 @@ pub(crate) struct Module<'a> {
     pub(crate) tables: Vec<Table>,
     pub(crate) memory: Memory,
     pub(crate) segments: Vec<Segment<'a>>,
-    /// Present if the linker left its relocations.
+    /// The linker's symbols, if it left its relocations.
     pub(crate) symbols: Option<Symbols>,
 }
 
@@ -238,7 +238,7 @@ fn reference_values() -> Reason {
     Reason::unsupported("reference values")
 }
 
-/// Without extended constant expressions, there is no other.
+/// The only operator of a constant expression, since extended ones are refused.
 fn first_operator<'a>(expr: &ConstExpr<'a>) -> Result<Operator<'a>> {
     Ok(expr.get_operators_reader().read()?)
 }

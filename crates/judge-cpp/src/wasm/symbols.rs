@@ -15,9 +15,9 @@ pub(crate) struct Symbols {
     names: HashMap<FunctionId, Vec<String>>,
     /// The demangled names of the statics, by address. Constants have none.
     statics: HashMap<u64, String>,
-    /// By position in the module.
+    /// What the constants in the code point at, by their position in the module.
     code_pointers: BTreeMap<u64, Pointee>,
-    /// By address in memory.
+    /// What the pointers in the data point at, by their address in memory.
     data_pointers: BTreeMap<u64, Pointee>,
     /// The global that holds the top of Rust's stack.
     pub(crate) stack_pointer: Option<u32>,

@@ -13,9 +13,9 @@ pub(crate) use wrappers::wrappers;
 /// How the shim meets the wrappers.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Route {
-    /// As a static library.
+    /// The shim is a static library.
     Native,
-    /// Translated to C++, just before them in one file.
+    /// The shim is translated to C++, and stands just before the wrappers in one file.
     File,
 }
 

@@ -332,7 +332,7 @@ fn wire(cpp: &CppType, rust: &RustType) -> String {
     }
 }
 
-/// For a `T[]` and a `&mut Vec`.
+/// The type in which one item crosses, when a `&mut Vec` is copied out to a `T[]`.
 fn item_wire(cpp: &CppType, rust: &RustType) -> String {
     let RustType::Vec(item) = rust.referent().0 else { unreachable!("only a `Vec` is copied out") };
     wire(pointee(cpp), item)

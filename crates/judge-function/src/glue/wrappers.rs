@@ -101,7 +101,8 @@ impl Glue<'_> {
         widths.map(|(ty, bytes)| size_check(ty, bytes)).collect()
     }
 
-    /// Under names of our own, as the grader's definitions may follow in the same file.
+    /// Defines the structs that cross. They get names of our own, as the grader's definitions may
+    /// follow in the same file.
     fn struct_definitions(&self) -> Vec<String> {
         let mut lines = (0..self.struct_names().count())
             .map(|number| format!("struct record{number};"))
@@ -111,7 +112,7 @@ impl Glue<'_> {
         lines
     }
 
-    /// After the structs that it holds.
+    /// Defines one struct, after the structs that it holds.
     fn define_struct<'a>(
         &'a self,
         name: &'a String,

@@ -16,7 +16,7 @@ pub(crate) struct Grader<'a> {
     compiler: &'a Compiler,
     /// Its file's name.
     pub(crate) name: String,
-    /// Preprocessed.
+    /// Its source after preprocessing.
     pub(crate) text: Vec<u8>,
     outline: Outline,
     object: PathBuf,
@@ -27,7 +27,7 @@ pub(crate) struct Grader<'a> {
 pub(crate) struct Linked<'a> {
     pub(crate) name: &'a str,
     symbol: &'a str,
-    /// `None` with C linkage.
+    /// The parameters' types as the symbol spells them. With C linkage it has none.
     params: Option<&'a str>,
 }
 
@@ -213,7 +213,8 @@ impl<'a> Grader<'a> {
         Ok(structs)
     }
 
-    /// `None` unless the compiler confirms that the type is only these fields, and is copied as bytes.
+    /// Describes a struct, if the compiler confirms that it is only its fields, and is copied as
+    /// bytes.
     fn plain_struct(&self, name: &str) -> Result<Option<CppStruct>> {
         let Some(names) = self.outline.fields(name) else { return Ok(None) };
         let number = |value: String| format!("judge_probe::Number<{value}>");

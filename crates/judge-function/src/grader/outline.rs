@@ -54,7 +54,7 @@ impl Outline {
         pairs.position(|(name, next)| is_word(name, function) && matches!(next, Group('(', _)))
     }
 
-    /// Those of the first function with that name and number of parameters.
+    /// The parameters of the first function with this name and number of parameters.
     pub(super) fn params(&self, function: &str, count: usize) -> Option<Vec<DeclaredParam>> {
         let lists = self.tokens.iter().tuple_windows().filter_map(|pair| match pair {
             (Word(name), Group('(', list)) if name == function => Some(split_at_commas(list)),

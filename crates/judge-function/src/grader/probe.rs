@@ -10,7 +10,8 @@ use std::collections::BTreeMap;
 const PRELUDE: &str = include_str!("../../runtime/probe.hpp");
 
 pub(super) struct Question {
-    /// At the file's level, where `{id}` stands for a name that no other question has.
+    /// The C++ that goes at the file's level. In it, `{id}` stands for a name that no other
+    /// question has.
     pub(super) declarations: String,
     /// An expression of a pointer to the answer.
     pub(super) expression: String,
@@ -102,7 +103,7 @@ impl Answer {
         }
     }
 
-    /// Without the namespaces that version a standard library, such as `__cxx11`.
+    /// The name without the namespaces that version a standard library, such as `__cxx11`.
     fn plain_name(&self) -> String {
         self.name.split("::").filter(|part| !part.starts_with("__")).join("::")
     }

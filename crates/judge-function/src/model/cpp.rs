@@ -14,12 +14,13 @@ pub(crate) enum CppType {
     String,
     Vector(Box<Self>),
     Pair(Box<[Self; 2]>),
-    /// Any other type, as the compiler spells it. It is a struct if [`CppStructs`] has it.
+    /// Any other type, by the name that the compiler gives it. It is a struct if [`CppStructs`] has
+    /// it.
     Named(String),
 }
 
 /// Why a type that [`CppStructs`] lacks is refused.
-pub(crate) const ONLY_PLAIN_STRUCTS: &str = "only a struct of plain public fields can cross, and no enum, \
+pub(crate) const ONLY_PLAIN_STRUCTS: &str = "only a struct of plain public fields can pass between C++ and Rust, and no enum, \
     union, or struct with a base class, bit-field or copy constructor";
 
 /// The grader's plain structs, by name.
@@ -51,7 +52,7 @@ pub(crate) struct CppFunction {
 #[derive(Clone, Debug)]
 pub(crate) struct CppParam {
     pub(crate) name: Option<String>,
-    /// An array has become a pointer here.
+    /// The type, in which an array has become a pointer.
     pub(crate) ty: CppType,
     /// The `N` of a parameter that is declared as `T[N]`.
     pub(crate) bound: Option<usize>,
@@ -71,7 +72,7 @@ impl CppType {
         matches!(self, Self::Pointer(target) | Self::Reference(target) if target.is_const())
     }
 
-    /// Without the `const` and `&` around it.
+    /// The type without the `const` and `&` around it.
     pub(crate) fn value(&self) -> &Self {
         if let Self::Reference(inner) = self { inner.without_const() } else { self }
     }

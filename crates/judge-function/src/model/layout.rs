@@ -7,7 +7,7 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// From each field's size and alignment, if all are known.
+    /// Lays a struct out from each field's size and alignment, if all are known.
     pub(crate) fn of_fields(fields: impl Iterator<Item = Option<(usize, usize)>>) -> Option<Self> {
         let (mut end, mut alignment, mut offsets) = (0_usize, 1, Vec::new());
         for field in fields {

@@ -3,7 +3,7 @@ use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::fmt;
 
-/// With aliases and constants resolved.
+/// A type in the solution, with aliases and constants resolved.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum RustType {
     Scalar(Scalar),
@@ -53,7 +53,7 @@ pub(crate) enum Receiver {
 
 #[derive(Clone, Debug)]
 pub(crate) struct RustFunction {
-    /// As it is written, with any `r#`.
+    /// The name as it is written, with any `r#`.
     pub(crate) name: String,
     pub(crate) receiver: Receiver,
     pub(crate) params: Vec<RustParam>,
@@ -103,7 +103,7 @@ impl RustType {
         }
     }
 
-    /// As a crate that depends on the solution writes it.
+    /// Spells the type as a crate that depends on the solution writes it.
     pub(crate) fn qualified(&self) -> String {
         self.spell(true)
     }
@@ -138,7 +138,7 @@ impl RustStruct {
 }
 
 impl RustFunction {
-    /// Without any `r#`.
+    /// The name without any `r#`.
     pub(crate) fn plain_name(&self) -> &str {
         self.name.trim_start_matches("r#")
     }

@@ -13,7 +13,7 @@ use itertools::Itertools;
 use judge_problem::Lengths;
 use std::collections::BTreeSet;
 
-/// What is wrong, in the user's terms.
+/// A result whose error says what is wrong, in the user's terms.
 type Paired<T> = std::result::Result<T, String>;
 
 struct Matcher<'a> {
@@ -163,7 +163,7 @@ impl<'a> Matcher<'a> {
         pairs.collect()
     }
 
-    /// `written` is `rust` as the user wrote it.
+    /// Checks one function against its C++ counterpart. `written` is `rust` as the user wrote it.
     fn pair(
         &mut self,
         cpp: &CppFunction,
@@ -242,7 +242,8 @@ impl<'a> Matcher<'a> {
     }
 }
 
-/// It suggests no value, since a wrong guess would read past the array.
+/// The message for an array that lacks a length. It suggests no value, since a wrong guess would
+/// read past the array.
 fn no_length(
     param: &str,
     key: &str,

@@ -49,7 +49,7 @@ pub(super) fn is_integer(ty: &RustType) -> bool {
     matches!(ty, RustType::Scalar(scalar) if scalar.is_integer())
 }
 
-/// Fails with the part that it does not know.
+/// Reads an expression as a length. The error is the part that it does not know.
 fn parse(
     expression: &Expr,
     function: &RustFunction,

@@ -46,9 +46,10 @@ pub(crate) enum Role {
 
 pub(crate) struct Pair {
     pub(crate) cpp: CppFunction,
-    /// Without the parameter for the grader, and without the state in its result.
+    /// The Rust function, without the parameter for the grader, and without the state in its
+    /// result.
     pub(crate) rust: RustFunction,
-    /// For each parameter.
+    /// How each parameter crosses, and its length if it needs one.
     pub(crate) crossings: Vec<(Crossing, Option<Length>)>,
 }
 
@@ -69,7 +70,7 @@ impl Param<'_> {
 }
 
 impl Pairing {
-    /// In the order that numbers them.
+    /// The grader's functions that the solution calls, in the order that numbers them.
     pub(crate) fn all_callbacks(&self) -> impl Iterator<Item = &Pair> {
         self.callbacks.values().flatten()
     }

@@ -41,7 +41,7 @@ impl Crossing {
 pub(super) enum Misfit {
     /// The two types differ, in a way that this may explain.
     Types(Option<String>),
-    /// They fit, given a `lengths` entry.
+    /// The types would fit if the parameter had a `lengths` entry.
     NoLength,
 }
 

@@ -26,7 +26,8 @@ impl Items {
         Ok(items)
     }
 
-    /// `folders` are where a `#[path]` starts, and where the other modules' files are.
+    /// Adds a module's items, and those of its inner modules. `folders` are where a `#[path]`
+    /// starts, and where the other modules' files are.
     fn add(&mut self, items: Vec<Item>, module: &[String], folders: [&Path; 2]) -> Result<()> {
         for item in items.into_iter().filter(|item| !is_only_for_tests(attributes(item))) {
             match item {

@@ -21,7 +21,7 @@ pub(crate) struct Solution {
     pub(crate) functions: Vec<Offered>,
     /// The one public struct that has an `init`.
     pub(crate) state: Option<RustType>,
-    /// By path.
+    /// The crate's structs, by path.
     pub(crate) structs: BTreeMap<String, RustStruct>,
     /// The methods of each trait, by its path.
     pub(crate) traits: BTreeMap<String, Vec<TraitMethod>>,
@@ -91,7 +91,7 @@ impl Solution {
     }
 }
 
-/// Each with the type that it belongs to.
+/// The methods of an impl, each with the type that it belongs to.
 fn methods_of(block: &ItemImpl, scope: Scope) -> Vec<(RustType, Offered)> {
     let owner = scope.resolve(&block.self_ty);
     let methods = block.items.iter().filter_map(|item| match item {

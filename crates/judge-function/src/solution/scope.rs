@@ -11,7 +11,7 @@ use syn::{
 /// Ends a circle of aliases or constants, which rustc then reports.
 const DEEPEST_DEFINITION: usize = 32;
 
-const NOT_IN_TABLE: &str = "it is not one of the types that can cross";
+const NOT_IN_TABLE: &str = "it is not one of the types that can pass between C++ and Rust";
 
 #[derive(Clone, Copy)]
 pub(super) struct Scope<'a> {

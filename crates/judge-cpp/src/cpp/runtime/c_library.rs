@@ -5,7 +5,8 @@ use crate::cpp::tokens::tokens;
 use itertools::Itertools;
 use std::collections::BTreeSet;
 
-/// They agree with glibc's, so a header may come before or after.
+/// Declarations of the C library's functions. They agree with glibc's, so a header may come before
+/// or after.
 const DECLARATIONS: [(&str, &str); 7] = [
     ("malloc", "void* malloc(size_t) noexcept;"),
     ("calloc", "void* calloc(size_t, size_t) noexcept;"),

@@ -32,7 +32,7 @@ pub(super) fn for_library(code: &str, program: &Program, options: &Options) -> (
     c_library::declare_in_library(&format!("{definitions}{code}\n{undefine}\n"))
 }
 
-/// `host` defines the output and the ways to end.
+/// The text of the whole runtime. `host` is the part that defines the output and the ways to end.
 fn runtime(host: &str, program: &Program, options: &Options) -> String {
     let Program { memory, data, pointers, .. } = program;
     let addressing = match pointers {

@@ -22,7 +22,7 @@ const NOT_RUN: [&str; 4] = ["debug_assert", "debug_assert_eq", "debug_assert_ne"
 const MAX_DEPTH: usize = 64;
 const MAX_EXPANDED_TOKENS: usize = 200_000;
 
-/// `program` must be shaken already.
+/// Finds the calls of `dbg!` in the user's own code. `program` must be shaken already.
 pub(crate) fn warnings(program: &Program, names: &mut Names) -> Vec<(Span, String)> {
     let own = program.files().filter(|(_, unit, _)| unit.is_users_own());
     let parts: Vec<_> = own.map(Part::new).collect();
@@ -145,7 +145,8 @@ impl Search<'_> {
         }
     }
 
-    /// Only the expansion shows which rule applies, and whether it uses its arguments.
+    /// Searches a macro call's expansion, since only that shows which rule applies, and whether it
+    /// uses its arguments.
     fn expand(&mut self, expander: &Expander, arguments: &Group, scope: ScopeId) {
         let is_within_limits = self.depth < MAX_DEPTH && self.expanded_tokens < MAX_EXPANDED_TOKENS;
         let expansion = is_within_limits.then(|| expander.expand(arguments.stream())).flatten();

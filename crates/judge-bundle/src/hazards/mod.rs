@@ -11,7 +11,7 @@ use crate::tokens::{Tokens, trees};
 /// If a false `#[cfg]` starts at `at`, the index after the code that it removes.
 fn skip_configured_out(tokens: &[TokenTree], at: usize, cfg: &Cfg) -> Option<usize> {
     let excludes = |at| tokens.group(at).is_some_and(|it| cfg.excludes(&trees(it.stream())));
-    if tokens.is_op(at, "#!") && excludes(at + 2) {
+    if tokens.is_op(at, "#") && tokens.is_op(at + 1, "!") && excludes(at + 2) {
         return Some(tokens.len());
     }
     let is_last = |&at: &usize| {
