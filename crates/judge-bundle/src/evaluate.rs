@@ -83,7 +83,7 @@ impl Evaluator<'_> {
 
     fn variable(&self, variable: &str) -> Result<String> {
         self.unit.environment.get(variable).ok_or_else(|| {
-            self.error(format!("the environment variable `{variable}` is not set; export it"))
+            self.error(format!("the environment variable `{variable}` is not set on the judge; write its value into the source, or use `option_env!`"))
         })
     }
 

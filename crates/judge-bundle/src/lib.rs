@@ -64,7 +64,7 @@ pub use self::model::{
 use self::names::Names;
 use self::print::Printer;
 
-/// Bundles the binary target `binary` of the package whose `Cargo.toml` is at `manifest_path`.
+/// Bundles the binary or the example `binary` of the package whose `Cargo.toml` is at `manifest_path`.
 ///
 /// Runs Cargo to resolve the dependencies, and rustc to expand procedural macros and to learn what
 /// another edition would change. Compiling and running the result is the caller's check.
@@ -110,6 +110,7 @@ fn stages(graph: &Graph, sources: &mut Sources, options: &Options) -> Result<Bun
         let external =
             program.provided().filter_map(|it| Some((it.name.clone(), it.provided.clone()?)));
         let (warnings, external_crates) = (warnings.unique().collect(), external.collect());
+        graph.build.inputs().iter().for_each(|file| sources.note(file));
         let bundle = Bundle {
             crates: sizes::of_crates(&text, &program),
             origins: origins::of(&text, sources),

@@ -16,6 +16,18 @@ impl Error {
     }
 }
 
+/// The one Rust that builds for C++ files.
+pub(crate) const RUST_VERSION: &str = "1.96.0";
+
+impl From<judge_cargo::Error> for Reason {
+    fn from(error: judge_cargo::Error) -> Self {
+        match error {
+            judge_cargo::Error::Failed(words) => Self::Cargo(words),
+            other => Self::Tools(other),
+        }
+    }
+}
+
 pub(crate) type Result<T> = std::result::Result<T, Reason>;
 
 #[derive(Debug, thiserror::Error)]
@@ -23,8 +35,17 @@ pub(crate) enum Reason {
     #[error("cannot {action} {}: {error}", path.display())]
     Io { action: &'static str, path: PathBuf, error: io::Error },
 
-    #[error("Cargo failed:\n{0}")]
+    #[error("Cargo failed with Rust {RUST_VERSION}, from which C++ files are made:\n{0}")]
     Cargo(String),
+
+    #[error(transparent)]
+    Tools(judge_cargo::Error),
+
+    #[error(
+        "the program holds `{0}`, which belongs to this machine; take out the `env!` or \
+         `option_env!` that reads it"
+    )]
+    LocalText(String),
 
     #[error(
         "the crate `{name}` has no support for {target}, from which C++ builds start; do without \

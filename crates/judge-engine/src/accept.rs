@@ -4,9 +4,8 @@ use crate::contestant::Contestant;
 use crate::store::{SnapshotWrite, snapshots};
 use crate::{CaseOutcome, Engine, Event, Result, Tally, Totals, cases, programs};
 use itertools::Itertools;
-use judge_build::Profile;
 use judge_problem::find::Found;
-use judge_problem::{Case, Problem};
+use judge_problem::{Case, Problem, Profile};
 use judge_runner::{Judged, Verdict};
 use std::path::PathBuf;
 

@@ -2,8 +2,7 @@
 
 use crate::{Event, Reporter, programs};
 use itertools::Itertools;
-use judge_build::Profile;
-use judge_problem::{Case, Problem};
+use judge_problem::{Case, Problem, Profile};
 use judge_runner::snapshot::{self, Change, Snapshot};
 use judge_runner::{Judged, Program, Rules, Run, Verdict};
 use std::cell::OnceCell;

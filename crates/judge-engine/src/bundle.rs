@@ -58,7 +58,7 @@ pub struct Verification {
     pub compiler: LocalCompiler,
     /// How many cases it passed, which is all that there are.
     pub cases: usize,
-    /// How the compiler differs from the judge's, if the user has not been told yet.
+    /// How the compiler differs from the judge's, if the user should be told.
     pub caveat: Option<String>,
 }
 
@@ -84,8 +84,10 @@ impl Engine<'_> {
         problem: &Problem,
         options: &BundleOptions,
     ) -> Result<Bundled> {
-        let (request, out_dir) =
-            (options.choices.request(problem, self.reporter), options.destination.folder());
+        let (request, out_dir) = (
+            options.choices.request(problem, self.reporter).fetching(),
+            options.destination.folder(),
+        );
         let stale = outdated::stale_files(problem, out_dir)?;
         let file = make(request, options);
         outdated::announce(stale, self.reporter);
@@ -124,7 +126,7 @@ pub(crate) fn write_checked(
     cases: usize,
     destination: &Destination,
 ) -> Result<Bundled> {
-    let caveat = compiled.new_caveat();
+    let caveat = compiled.caveat();
     let verification = Some(Verification { compiler: compiled.compiler, cases, caveat });
     Ok(Bundled { verification, ..write(compiled.request, compiled.submission, destination)? })
 }

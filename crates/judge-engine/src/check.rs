@@ -9,9 +9,8 @@ use crate::{
     BundleOptions, Bundled, CaseOutcome, Choices, Destination, Engine, Error, Event, Result,
     Subject, Tally, TestOptions, Totals, cases, programs,
 };
-use judge_build::{BuildFolder, Profile};
-use judge_problem::Problem;
 use judge_problem::find::Found;
+use judge_problem::{Problem, Profile};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -64,7 +63,7 @@ impl Engine<'_> {
     pub fn prebuild(self, problem: &Problem, choices: Choices) -> Result<()> {
         store::prepare_build(problem, self.reporter)?;
         let native = |profile| programs::solution(problem, profile, self.reporter).map(drop);
-        let file = choices.request(problem, self.reporter).prebuild();
+        let file = choices.request(problem, self.reporter).compiled().map(drop);
         [file, native(Profile::Release), native(Profile::Checked)].into_iter().collect()
     }
 
@@ -72,12 +71,12 @@ impl Engine<'_> {
     pub fn files_read(self, problem: &Problem, choices: Choices) -> BTreeSet<PathBuf> {
         let store = Submissions::of(problem);
         let bundled = store.sources(&store.path(problem, choices.language_for(problem), None));
-        BuildFolder::native(problem).sources(bundled)
+        problem.request(Profile::Release).known_sources().into_iter().chain(bundled).collect()
     }
 
     /// Takes the usual way, which needs one compilation.
     fn check_file_alone(self, problem: &Problem, choices: Choices) -> Result<FileAlone> {
-        match choices.request(problem, self.reporter).compiled() {
+        match choices.request(problem, self.reporter).fetching().compiled() {
             Ok(compiled) => self.run_file(problem, compiled),
             Err(error @ Error::Build(_)) => Err(error),
             Err(_) => Ok(FileAlone::Undecided),

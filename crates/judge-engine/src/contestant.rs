@@ -2,8 +2,7 @@
 
 use crate::submission::{Choices, Compiled, LocalCompiler};
 use crate::{Error, Reporter, Result, programs};
-use judge_build::Profile;
-use judge_problem::{Case, Problem};
+use judge_problem::{Case, Problem, Profile};
 use judge_runner::{Judged, Program, Rules};
 
 /// Which program stands for a problem's solution.
@@ -49,7 +48,7 @@ impl<'a> Contestant<'a> {
             Subject::Command(program) => Ok(Self::Program(program.clone())),
             Subject::Submission(choices) => {
                 let compiled = choices.request(problem, reporter).compiled()?;
-                compiled.new_caveat().iter().for_each(|caveat| reporter.note(caveat));
+                compiled.caveat().iter().for_each(|caveat| reporter.note(caveat));
                 Ok(Self::Submission(compiled.into()))
             }
         }

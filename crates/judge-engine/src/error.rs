@@ -1,8 +1,7 @@
 //! Why the engine could not do what it was asked.
 
 use crate::{FailedCase, Findings, Refusal, StressFailure, TooLarge};
-use judge_build::BuildFailed;
-use judge_problem::{BrokenCase, Role, UsageError};
+use judge_problem::{BrokenCase, BuildFailed, Role, UsageError};
 use judge_runner::NoVerdict;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -93,6 +92,12 @@ impl From<UsageError> for Error {
 
 impl From<BrokenCase> for Error {
     fn from(error: BrokenCase) -> Self {
+        Self::Other(error.into())
+    }
+}
+
+impl From<judge_cargo::Error> for Error {
+    fn from(error: judge_cargo::Error) -> Self {
         Self::Other(error.into())
     }
 }

@@ -28,6 +28,7 @@ mod add;
 mod bundle;
 mod create;
 mod run;
+mod setup;
 mod stress;
 mod test;
 
@@ -42,6 +43,7 @@ pub use create::{Document, Imported, Initialized, NewProblem, Starter, init, one
 pub use error::{Advice, Error, Result};
 pub use event::{Event, Reporter};
 pub use run::{Input, Ran};
+pub use setup::Tool;
 pub use store::{STAGING_PREFIX, SnapshotWrite};
 pub use stress::{
     Counterexample, Evidence, Given, SavedCase, StressFailure, StressOptions, Stressed,

@@ -100,7 +100,7 @@ impl Engine<'_> {
     pub fn explain(self, problem: &Problem, input: Option<Input>) -> Result<bool> {
         store::prepare_build(problem, self.reporter)?;
         let step = self.reporter.step(format_args!("building the drawing of {}", problem.name));
-        let explain = judge_build::helper(problem, Role::Explain)?;
+        let explain = Program::helper(problem, Role::Explain, Problem::build_helper)?;
         drop(step);
         let input = match input {
             Some(Input::Stdin) => Stdio::inherit(),

@@ -1,6 +1,7 @@
 //! A problem as a plain value: its sources, cases, judge and settings. Only [`find`] knows where a
 //! problem comes from. Internal: the interface may change in any release.
 
+mod build;
 mod case;
 mod compare;
 pub mod digest;
@@ -14,6 +15,7 @@ mod sources;
 mod suggest;
 pub mod text;
 
+pub use build::{BuildFailed, Built, Profile, build_solutions};
 pub use case::{BrokenCase, Case, Cases, Data};
 pub use compare::{Comparison, Excerpt, Mismatch, NearMiss};
 pub use judges::{Compiler, Judge, Judges, Language, ProvidedCrate, System};

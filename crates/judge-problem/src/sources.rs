@@ -11,17 +11,16 @@ pub struct Sources {
     /// The name of the target, whose kind is the `entry_point`.
     pub binary: String,
     pub entry_point: EntryPoint,
-    /// For a loose file, what must be written at `manifest_path` before a build.
-    pub generated_manifest: Option<String>,
+    /// The package's ID in `cargo metadata`. A loose file has none, and its manifest exists only
+    /// after [`Problem::write_package`](crate::Problem::write_package).
+    pub package_id: Option<String>,
     /// The solution's crate root.
     pub main_file: PathBuf,
     pub edition: String,
     /// The features to turn on: those of the settings, and those that the binary requires.
     pub features: Vec<String>,
     pub no_default_features: bool,
-    /// For the solution's own crate, and not its libraries.
-    pub rustc_flags: Vec<String>,
-    /// The names of the packages that the manifest lists as dependencies.
+    /// The names of the packages that the manifest lists, and the solution can use.
     pub dependencies: Vec<String>,
     /// The package itself, and those that it reaches through path dependencies.
     pub local_packages: Vec<LocalPackage>,
@@ -45,8 +44,6 @@ pub enum EntryPoint {
 #[derive(Clone, Debug)]
 pub struct LocalPackage {
     pub manifest_path: PathBuf,
-    pub library: Option<PathBuf>,
-    pub build_script: Option<PathBuf>,
 }
 
 /// A Cargo example that helps to judge, such as a generator.

@@ -4,6 +4,7 @@
 mod error;
 mod files;
 mod functions;
+mod helpers;
 mod process;
 mod rules;
 pub mod snapshot;

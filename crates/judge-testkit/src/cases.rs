@@ -3,8 +3,7 @@
 use crate::failure;
 use crate::solution::Solution;
 use anyhow::{Result, ensure};
-use judge_build::Profile;
-use judge_problem::{Case, Problem, SnapshotStreams};
+use judge_problem::{Case, Problem, Profile, SnapshotStreams};
 use judge_runner::Rules;
 use judge_runner::snapshot::{self, Snapshot};
 use judge_runner::{Program, Run};
@@ -56,7 +55,7 @@ impl Solution {
         let (path, streams) =
             (case.snapshot.clone().unwrap_or_default(), problem.settings.snapshot);
         let rerun = || {
-            let program = judge_build::solution(problem, Profile::Release);
+            let program = problem.build_solution(Profile::Release).map(Program::from);
             Some(program.and_then(|program| accepted_run(&program, rules, case)))
         };
         if let Some(other) =

@@ -121,7 +121,13 @@ impl Solution {
     }
 
     pub(crate) fn rules(problem: &Problem) -> Result<Rules> {
-        let mut rules = Rules::of(problem, |role| judge_build::helper(problem, role))?;
+        judge_cargo::listen(|event| {
+            if let judge_cargo::Event::Diagnostics(text) = event {
+                eprintln!("{}", text);
+            }
+        });
+        let mut rules =
+            Rules::of(problem, |role| Program::helper(problem, role, Problem::build_helper))?;
         rules.limits = limits(problem);
         Ok(rules)
     }

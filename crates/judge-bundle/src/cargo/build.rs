@@ -3,14 +3,13 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeSet, HashMap};
-use std::env::{self, consts::EXE_SUFFIX};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::rc::Rc;
 
 use cargo_metadata::PackageId;
-use judge_cargo::{Cargo, Compilation};
+use cargo_metadata::camino::Utf8PathBuf;
+use judge_cargo::{BuildFolder, Cargo, Compilation, Toolchain};
 
 use super::cache::Cache;
 use super::selection::Selection;
@@ -61,15 +60,7 @@ impl Build {
 
     /// The compiler that Cargo uses for this package, wherever it is then run.
     pub(crate) fn rustc(&self) -> Result<&Path, Error> {
-        let find = || {
-            let output = Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))
-                .args(["--print", "sysroot"])
-                .current_dir(self.selection.folder())
-                .output()
-                .map_err(|error| Error::new(format!("cannot run rustc: {error}")))?;
-            let sysroot = String::from_utf8_lossy(&output.stdout);
-            Ok(Path::new(sysroot.trim_end()).join(format!("bin/rustc{EXE_SUFFIX}")))
-        };
+        let find = || Ok(Toolchain::for_folder(&self.selection.folder())?.rustc());
         self.rustc.get_or_init(find).as_deref().map_err(Error::clone)
     }
 
@@ -91,19 +82,26 @@ impl Build {
 
     /// The compiled library of a procedural macro's crate.
     pub(crate) fn macro_library(&self, unit: &Unit) -> Result<PathBuf, Error> {
-        Ok(self.check(&[&unit.package_id])?.library_of(unit)?.into())
+        Ok(self.check(&[&unit.package_id])?.library_of(unit)?[0].clone().into())
     }
 
     /// The arguments that make `units` known to rustc.
     pub(crate) fn externs(&self, units: &[&Unit]) -> Result<Vec<OsString>, Error> {
-        let mut arguments = Vec::new();
+        if units.is_empty() {
+            return Ok(Vec::new());
+        }
         // All come from one build, so that they agree on the types that they share.
-        let packages: Vec<_> = units.iter().map(|unit| &unit.package_id).collect();
+        let check = self.check(&units.iter().map(|unit| &unit.package_id).collect::<Vec<_>>())?;
+        let mut arguments = check.compilation.search_paths();
         for unit in units {
-            arguments
-                .extend(extern_arguments(&unit.name, self.check(&packages)?.library_of(unit)?));
+            arguments.extend(extern_arguments(&unit.name, check.library_of(unit)?));
         }
         Ok(arguments)
+    }
+
+    /// The user's own files that build scripts and procedural macros were made from, or have read.
+    pub(crate) fn inputs(&self) -> BTreeSet<PathBuf> {
+        self.checks.borrow().iter().flat_map(|check| check.compilation.inputs.clone()).collect()
     }
 
     /// The arguments with which Cargo compiled the procedural macro's crate `unit`.
@@ -115,6 +113,7 @@ impl Build {
         let scripts = build_scripts.iter().filter(|it| it.package_id == unit.package_id);
         let cfgs = scripts.flat_map(|it| &it.cfgs).map(|it| format!("--cfg={it}"));
         let mut arguments: Vec<_> = features.chain(cfgs).map(OsString::from).collect();
+        arguments.extend(check.compilation.search_paths());
         for (name, package) in self.edges.get(&unit.package_id).into_iter().flatten() {
             let library = check.library(package, true);
             arguments.extend(library.into_iter().flat_map(|it| extern_arguments(name, it)));
@@ -128,29 +127,35 @@ impl Build {
             return Ok(Rc::clone(earlier));
         }
         let subset = self.subsets.closure(wanted);
-        let mut command = self.check_command(subset.as_ref())?;
-        // A failure further on does not matter: the solution may compile only with its judge's
-        // cfgs.
-        command.args(["--release", "--keep-going", "--message-format=json"]);
-        let compilation = judge_cargo::compile(&mut command, &self.target_dir)?;
+        let compilation = self.compile(subset.as_ref())?;
         let check = Rc::new(Check { subset, compilation });
         self.checks.borrow_mut().push(Rc::clone(&check));
         Ok(check)
     }
 
-    fn check_command(&self, subset: Option<&BTreeSet<PackageId>>) -> Result<Command, Error> {
-        let Some(subset) = subset else {
-            let mut command = self.selection.command("check");
-            command.args(["--bin", &self.selection.binary]);
-            return Ok(command);
+    fn compile(&self, subset: Option<&BTreeSet<PackageId>>) -> Result<Compilation, Error> {
+        let Selection { workspace_root, binary, is_example, .. } = &self.selection;
+        let toolchain = Toolchain::for_folder(&self.selection.folder())?;
+        let own = self.cache().path(workspace_root);
+        let folder = match subset.is_some_and(|it| self.subsets.is_all_downloaded(it)) {
+            true => BuildFolder::shared(&toolchain, "bundler", &own)?,
+            false => BuildFolder::at(&own)?,
         };
-        let manifest = self.subsets.write(subset, &self.cache()).map_err(|error| {
-            Error::new(format!("cannot write in {}: {error}", self.target_dir.display()))
-        })?;
-        let mut command = Cargo::new(&manifest).command("check");
-        // The user's configuration and toolchain are found from the working directory.
-        command.current_dir(self.selection.folder());
-        Ok(command)
+        let cargo = match subset {
+            Some(subset) => {
+                let scratch = folder.scratch("subset").following(workspace_root);
+                Cargo::new(&scratch.write_alone(&self.subsets.package(subset))?)
+            }
+            None => self
+                .selection
+                .cargo()
+                .args([if *is_example { "--example" } else { "--bin" }, binary]),
+        };
+        // A failure further on does not matter: the solution may compile only with its judge's
+        // cfgs.
+        let cargo = cargo.args(["--keep-going", "--target", toolchain.host()]).in_plain_release();
+        let cargo = cargo.in_folder(&self.selection.folder()).with_rustflags(&[]).sealed();
+        Ok(folder.compile(&cargo, "check")?)
     }
 }
 
@@ -159,30 +164,37 @@ impl Check {
         self.subset.as_ref().is_none_or(|subset| wanted.iter().all(|id| subset.contains(id)))
     }
 
-    fn library_of(&self, unit: &Unit) -> Result<&Path, Error> {
+    fn library_of(&self, unit: &Unit) -> Result<&[Utf8PathBuf], Error> {
         self.library(&unit.package_id, unit.is_proc_macro).ok_or_else(|| self.failure())
     }
 
-    /// What runs inside the compiler `is_built` in full. The rest is only checked.
-    fn library(&self, package: &PackageId, is_built: bool) -> Option<&Path> {
+    /// The files of a package's library. What runs inside the compiler `is_built` in full, and the
+    /// rest is only checked.
+    fn library(&self, package: &PackageId, is_built: bool) -> Option<&[Utf8PathBuf]> {
         let own = self.compilation.artifacts.iter().filter(|artifact| {
             let target = &artifact.target;
-            artifact.package_id == *package && !target.is_custom_build() && !target.is_bin()
+            artifact.package_id == *package
+                && !target.is_custom_build()
+                && !target.is_bin()
+                && !target.is_example()
         });
-        let files = own.filter_map(|artifact| artifact.filenames.first());
-        let best = files.max_by_key(|file| (file.extension() != Some("rmeta")) == is_built);
-        best.map(|file| file.as_std_path())
+        let files = own.map(|artifact| &artifact.filenames[..]).filter(|files| !files.is_empty());
+        files.max_by_key(|files| (files[0].extension() != Some("rmeta")) == is_built)
     }
 
     /// The error for something that this run should have made.
     fn failure(&self) -> Error {
-        judge_cargo::Error::Failed(self.compilation.diagnostics.clone()).into()
+        judge_cargo::Error::Failed(self.compilation.diagnostics()).into()
     }
 }
 
-fn extern_arguments(name: &str, library: &Path) -> [OsString; 2] {
-    let (mut named, mut search) = (OsString::from("--extern="), OsString::from("-Ldependency="));
-    named.extend([name.as_ref(), "=".as_ref(), library.as_os_str()]);
-    search.push(library.with_file_name(""));
-    [named, search]
+/// A library's code and its metadata may be in two files, and rustc then needs both.
+fn extern_arguments(name: &str, files: &[Utf8PathBuf]) -> Vec<OsString> {
+    let metadata = files.iter().skip(1).filter(|file| file.extension() == Some("rmeta"));
+    files
+        .iter()
+        .take(1)
+        .chain(metadata)
+        .map(|file| format!("--extern={name}={file}").into())
+        .collect()
 }

@@ -39,11 +39,13 @@ pub(crate) fn resolve(
         .ok()
         .filter(|path| path.is_file())
         .ok_or_else(|| Error::new(format!("there is no file {}", manifest_path.display())))?;
-    let metadata = metadata(manifest_path)?;
-    let (package, target) = find_binary(&metadata, manifest_path, binary)?;
+    let metadata = metadata(manifest_path, options.example)?;
+    let (package, target) = find_binary(&metadata, manifest_path, binary, options.example)?;
     let selection = Selection {
         manifest_path: manifest_path.clone(),
+        workspace_root: metadata.workspace_root.clone().into(),
         package: package.id.repr.clone(),
+        is_example: options.example,
         binary: binary.to_owned(),
         features: [&target.required_features[..], &options.features].concat(),
         no_default_features: options.no_default_features,
@@ -62,9 +64,12 @@ pub(crate) fn resolve(
         unit.provided = provided.get(node.id).map(|&offer| offer.clone());
         let insufficient = provided::insufficient_for(node, &nodes, &metadata, &provided);
         unit.must_inline = insufficient.into_iter().filter_map(library_of).collect();
-        let edges = node.dependencies.iter();
+        let edges = match options.example && units.len() != BINARY {
+            true => node.of_library(&metadata),
+            false => node.dependencies.clone(),
+        };
         unit.dependencies
-            .extend(edges.filter_map(|&(name, id)| Some((name.into(), library_of(id)?))));
+            .extend(edges.iter().filter_map(|&(name, id)| Some((name.into(), library_of(id)?))));
         units.push(unit);
     }
     if let Some(own) = library_of(&package.id) {
@@ -76,7 +81,7 @@ pub(crate) fn resolve(
     let edges = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes).map(|node| {
         (node.id.clone(), node.deps.iter().map(|it| (it.name.clone(), it.pkg.clone())).collect())
     });
-    let subsets = Subsets::new(&nodes, &metadata, &workspace);
+    let subsets = Subsets::new(&nodes, &metadata);
     let build = Build::new(selection, target_dir, edges.collect(), subsets);
     Ok(Graph { workspace_root: metadata.workspace_root.clone().into(), units, build })
 }
@@ -90,21 +95,22 @@ fn cfg(features: &[String], options: &Options) -> Cfg {
     cfg
 }
 
-fn metadata(manifest_path: &Path) -> Result<Metadata, Error> {
-    let mut command = Cargo::new(manifest_path).command("metadata");
+fn metadata(manifest_path: &Path, is_example: bool) -> Result<Metadata, Error> {
+    let manifest = Manifest::read(manifest_path);
+    let has_dev_dependencies = is_example && manifest.table(&["dev-dependencies"]).is_some();
     // Resolving the dependencies of a whole workspace can take longer than compiling the solution.
-    if Manifest::read(manifest_path).is_package_without_dependencies() {
-        command.arg("--no-deps");
-    } else {
-        command.args(["--all-features", "--filter-platform", JUDGE_PLATFORM]);
-    }
-    Ok(judge_cargo::metadata(&mut command)?)
+    let scope = match manifest.is_package_without_dependencies() && !has_dev_dependencies {
+        true => &["--no-deps"][..],
+        false => &["--all-features", "--filter-platform", JUDGE_PLATFORM],
+    };
+    Ok(Cargo::new(manifest_path).args(scope).metadata()?)
 }
 
 fn find_binary<'a>(
     metadata: &'a Metadata,
     manifest_path: &Path,
     binary: &str,
+    is_example: bool,
 ) -> Result<(&'a Package, &'a Target), Error> {
     let wanted = manifest_path.canonicalize().ok();
     let mut members = metadata.workspace_packages().into_iter();
@@ -113,11 +119,13 @@ fn find_binary<'a>(
         let path = manifest_path.display();
         return Err(Error::new(format!("{path} has no [package]; give a member's Cargo.toml")));
     };
-    let binaries = || package.targets.iter().filter(|target| target.is_bin());
+    let (kind, noun) =
+        if is_example { (TargetKind::Example, "example") } else { (TargetKind::Bin, "binary") };
+    let binaries = || package.targets.iter().filter(|target| target.kind.contains(&kind));
     let target = binaries().find(|target| target.name == binary).ok_or_else(|| {
         let known = binaries().map(|target| format!("`{}`", target.name)).join(", ");
         let known = if known.is_empty() { "none" } else { &known };
-        Error::new(format!("`{}` has no binary `{binary}`; it has {known}", package.name))
+        Error::new(format!("`{}` has no {noun} `{binary}`; it has {known}", package.name))
     })?;
     Ok((package, target))
 }

@@ -72,7 +72,7 @@ fn requested<'a>(
     dependency: &'a Package,
 ) -> impl Iterator<Item = &'a str> {
     let is_it = |it: &&cargo_metadata::Dependency| {
-        dependency.name == it.name && it.kind == DependencyKind::Normal
+        dependency.name == it.name && it.kind != DependencyKind::Build
     };
     user.dependencies.iter().filter(is_it).flat_map(move |declared| {
         let key = declared.rename.as_ref().unwrap_or(&declared.name);

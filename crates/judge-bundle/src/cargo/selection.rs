@@ -1,7 +1,6 @@
-//! The binary that is being bundled, in Cargo's terms.
+//! The program that is being bundled, in Cargo's terms.
 
 use std::path::PathBuf;
-use std::process::Command;
 
 use judge_cargo::Cargo;
 
@@ -11,20 +10,20 @@ pub(super) const JUDGE_PLATFORM: &str = "x86_64-unknown-linux-gnu";
 #[derive(Default)]
 pub(super) struct Selection {
     pub(super) manifest_path: PathBuf,
+    pub(super) workspace_root: PathBuf,
     pub(super) package: String,
     pub(super) binary: String,
+    pub(super) is_example: bool,
     pub(super) features: Vec<String>,
     pub(super) no_default_features: bool,
 }
 
 impl Selection {
-    /// `cargo SUBCOMMAND` for the binary's package and features.
-    pub(super) fn command(&self, subcommand: &str) -> Command {
-        let cargo = Cargo::new(&self.manifest_path);
-        let mut command =
-            cargo.with_features(&self.features, self.no_default_features).command(subcommand);
-        command.args(["--package", &self.package]);
-        command
+    /// Cargo for the program's package and features.
+    pub(super) fn cargo(&self) -> Cargo {
+        Cargo::new(&self.manifest_path)
+            .with_features(&self.features, self.no_default_features)
+            .args(["--package", &self.package])
     }
 
     pub(super) fn folder(&self) -> PathBuf {

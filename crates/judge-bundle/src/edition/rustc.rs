@@ -74,7 +74,10 @@ impl Rustc<'_> {
 fn run(rustc: &Path, arguments: &[OsString], source: &str) -> io::Result<String> {
     let folder = tempfile::tempdir()?;
     fs::write(folder.path().join(DRAFT), source)?;
-    let output = Command::new(rustc).args(arguments).current_dir(&folder).output()?;
+    let output = judge_cargo::seal(&mut Command::new(rustc))
+        .args(arguments)
+        .current_dir(&folder)
+        .output()?;
     let answer = String::from_utf8_lossy(&output.stderr).into_owned();
     // Any other status is a crash or a signal, and says nothing about the draft.
     match output.status.code() {

@@ -164,6 +164,7 @@ impl<'a> Recorder<'a> {
 
     fn rustc(&self, unit: &Unit) -> Result<Command> {
         let mut command = Command::new(self.build.rustc()?);
+        judge_cargo::seal(&mut command);
         command.args(["--cap-lints=allow", "--edition", &unit.edition.to_string()]);
         command.envs(unit.environment.variables());
         Ok(command)

@@ -1,7 +1,8 @@
 //! The variables that `env!` sees while Cargo compiles a crate.
+//!
+//! Those of the user's shell are not among them, since the judge does not have them.
 
 use std::collections::BTreeMap;
-use std::env;
 
 use cargo_metadata::{Package, Target};
 
@@ -48,8 +49,6 @@ impl Environment {
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<String> {
-        // Under `cargo run`, this process's own values of these describe another package.
-        let is_per_package = name.starts_with("CARGO_") || name == "OUT_DIR";
-        self.0.get(name).cloned().or_else(|| env::var(name).ok().filter(|_| !is_per_package))
+        self.0.get(name).cloned()
     }
 }

@@ -16,6 +16,8 @@ pub struct Options {
     pub minify: bool,
     /// Whether to remove code that `main` cannot reach. On by default.
     pub shake: bool,
+    /// Whether the program is one of the package's examples, which has its dev-dependencies too.
+    pub example: bool,
     /// The features to turn on, as with Cargo's `--features`.
     pub features: Vec<String>,
     /// Whether to turn off the package's default features.
@@ -27,7 +29,8 @@ pub struct Options {
     pub system: Option<System>,
     /// The crates that the judge has.
     pub crates: Vec<ProvidedCrate>,
-    /// Where Cargo builds and rustc's answers are kept. By default, the workspace's target folder.
+    /// Where the builds of local packages and rustc's answers are kept. By default, the workspace's
+    /// target folder. Downloaded crates are built in the user's cache.
     pub build_dir: Option<PathBuf>,
 }
 
@@ -38,6 +41,7 @@ impl Default for Options {
             prefer_own_edition: false,
             minify: false,
             shake: true,
+            example: false,
             features: Vec::new(),
             no_default_features: false,
             cfg: Vec::new(),
@@ -92,7 +96,8 @@ pub struct Bundle {
     pub packages: Vec<Package>,
     /// What may cost time on the judge, such as a `dbg!`, each with its file and line.
     pub warnings: Vec<String>,
-    /// The source files that were read, relative to the workspace's root if they are inside it.
+    /// The files that were read, also by build scripts, relative to the workspace's root if
+    /// they are inside it.
     pub files: Vec<PathBuf>,
     /// The size of each crate, in the order of `source`.
     pub(crate) crates: Vec<Size>,

@@ -1,7 +1,7 @@
 //! Workspaces of our own, one for each kind of difficulty.
 
 use judge_bundle::Edition::{self, *};
-use judge_cargo::Toolchain;
+use judge_cargo::{Toolchain, Wanted};
 use rstest::rstest;
 
 use crate::workspace::{Workspace, fixture, options};
@@ -48,7 +48,7 @@ fn means_the_same_in_every_edition(
 #[test]
 #[ignore = "needs Rust 1.63, which scripts/setup provides"]
 fn compiles_on_the_oldest_judge() {
-    let old = Toolchain::of_version("1.63").expect("Rust 1.63 is installed");
+    let old = Toolchain::installed(Wanted::Release("1.63")).expect("Rust 1.63 is installed");
     for name in
         ["cfg-features", "crate-graph", "edition-meanings", "macro-scopes", "shake-hidden-uses"]
     {

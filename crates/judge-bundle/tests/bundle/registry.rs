@@ -5,7 +5,7 @@ use std::thread;
 
 use itertools::Itertools;
 use judge_bundle::Edition::{self, *};
-use judge_cargo::Toolchain;
+use judge_cargo::{Toolchain, Wanted};
 use rstest::rstest;
 
 use crate::workspace::{Workspace, fixture, options};
@@ -39,7 +39,11 @@ fn itertools_in_small_groups() {
 #[test]
 #[ignore = "takes over a minute, and needs Rust 1.63, which scripts/setup provides"]
 fn itertools_one_use_at_a_time_on_the_oldest_judge() {
-    sweep(1, &[E2015], &Toolchain::of_version("1.63").expect("Rust 1.63 is installed").rustc());
+    sweep(
+        1,
+        &[E2015],
+        &Toolchain::installed(Wanted::Release("1.63")).expect("Rust 1.63 is installed").rustc(),
+    );
 }
 
 /// Bundles each group of uses on its own, so that other groups cannot keep what it needs.

@@ -1,8 +1,8 @@
 //! The problems to measure, and the programs and inputs that are made of them.
 
 use crate::timing::run;
-use anyhow::{Context, Result};
-use judge_cargo::Toolchain;
+use anyhow::Result;
+use judge_cargo::{Toolchain, Wanted};
 use judge_problem::find::Workspace;
 use judge_problem::{Language, Problem};
 use judge_runner::Program;
@@ -51,7 +51,8 @@ impl Bench {
     pub(crate) fn input(&self, problem: &Problem, size: u64) -> Result<PathBuf> {
         let path = self.scratch().join(format!("{}-{size}.in", problem.name));
         if !path.exists() {
-            let generator = judge_build::helper(problem, judge_problem::Role::Generator)?;
+            let generator =
+                Program::helper(problem, judge_problem::Role::Generator, Problem::build_helper)?;
             run(generator.command().args(["1", &size.to_string()]).stdout(File::create(&path)?))?;
         }
         Ok(path)
@@ -60,8 +61,9 @@ impl Bench {
     /// The Rust file, compiled as its judge does, and that compiler's version.
     pub(crate) fn rust_file(&self, problem: &Problem) -> Result<(Program, String)> {
         let profile = problem.judge.compiler(Language::Rust);
-        let toolchain = profile.version.as_deref().and_then(Toolchain::of_version);
-        let toolchain = toolchain.or_else(Toolchain::local).context("there is no rustc")?;
+        let toolchain =
+            profile.version.as_deref().and_then(|it| Toolchain::installed(Wanted::Release(it)));
+        let toolchain = toolchain.map_or_else(|| Toolchain::for_folder(&problem.folder), Ok)?;
         let edition = format!("--edition={}", profile.editions[0]);
         let source = bundle(problem, &["--lang", "rust"])?;
         let mut rustc = Command::new(toolchain.rustc());

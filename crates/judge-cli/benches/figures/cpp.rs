@@ -57,7 +57,7 @@ pub(crate) fn against_native(bench: &Bench) -> Result<()> {
 /// The native build's figure, and then one for each of [`BUILDS`].
 fn measure(bench: &Bench, problem: &Problem, input: &Path) -> Result<Vec<Figure>> {
     let mut entrants =
-        vec![("native".into(), judge_build::solution(problem, judge_build::Profile::Release)?)];
+        vec![("native".into(), problem.build_solution(judge_problem::Profile::Release)?.into())];
     for (label, judge, flags) in BUILDS {
         let source = bundle(problem, &["--lang", "cpp", "--judge", judge])?;
         let program = bench.compile("main.cpp", &source, Command::new("g++").args(flags))?;

@@ -3,7 +3,7 @@
 use crate::bench::{Bench, judge};
 use crate::timing::{fastest_of_each, milliseconds, run, run_silently};
 use anyhow::{Context, Result};
-use judge_cargo::Toolchain;
+use judge_cargo::{Toolchain, Wanted};
 use judge_problem::Language;
 use std::cell::{Cell, RefCell};
 use std::fs::{self, File};
@@ -75,7 +75,7 @@ pub(crate) fn watch(bench: &Bench) -> Result<()> {
         let version = &bench.workspace.judges.get(judge_name)?.compiler(Language::Rust).version;
         let compiler = version
             .as_deref()
-            .and_then(Toolchain::of_version)
+            .and_then(|it| Toolchain::installed(Wanted::Release(it)))
             .map_or("rustc".into(), |it| it.rustc());
         let source = root.join(file);
         let editor = Editor::new(&source, SOLUTION)?;

@@ -3,9 +3,8 @@
 use crate::bench::{Bench, bundle, problems_of};
 use crate::race::{HEADING, race};
 use anyhow::{Context, Result};
-use judge_build::Profile;
-use judge_problem::Problem;
 use judge_problem::find::Workspace;
+use judge_problem::{Problem, Profile};
 use std::fs;
 use std::process::Command;
 

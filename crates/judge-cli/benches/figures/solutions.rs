@@ -16,7 +16,7 @@ pub(crate) fn problems(bench: &Bench) -> Result<()> {
     for problem in &bench.problems {
         let (rust_file, version) = bench.rust_file(problem)?;
         let mut entrants = vec![
-            ("solution".into(), judge_build::solution(problem, judge_build::Profile::Release)?),
+            ("solution".into(), problem.build_solution(judge_problem::Profile::Release)?.into()),
             (format!("Rust file, rustc {version} -O"), rust_file),
         ];
         if let Some(folder) = &bench.rivals {
@@ -53,10 +53,10 @@ pub(crate) fn int(bench: &Bench) -> Result<()> {
     }
     let problems = problems_of(&Workspace::load(&root.join("Cargo.toml"))?)?;
     let entrants = [
-        ("`input.int`".into(), judge_build::solution(&problems[0], judge_build::Profile::Release)?),
+        ("`input.int`".into(), problems[0].build_solution(judge_problem::Profile::Release)?.into()),
         (
             "`split_ascii_whitespace` and `parse`".into(),
-            judge_build::solution(&problems[1], judge_build::Profile::Release)?,
+            problems[1].build_solution(judge_problem::Profile::Release)?.into(),
         ),
     ];
 

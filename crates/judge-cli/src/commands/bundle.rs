@@ -7,7 +7,6 @@ use crate::terminal::{self, GOOD, say};
 use anyhow::Context;
 use itertools::Itertools;
 use judge_engine::{BundleOptions, Bundled, Bundles, Destination, Engine, Error, Result};
-use judge_problem::{Language, Problem};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -32,9 +31,6 @@ pub(super) struct Args {
     /// Fail if a snapshot is missing, has changed, or has lost its case
     #[arg(long, conflicts_with = "no_verify")]
     snapshots: bool,
-    /// For scripts/bundle: only print the extra toolchains that this would use, one a line
-    #[arg(long, hide = true)]
-    print_toolchains: bool,
     #[command(flatten)]
     settings: SettingFlags,
 }
@@ -53,11 +49,6 @@ impl Args {
                 "two problems are named {name}; bundle each into an --out-dir of its own"
             )));
         }
-        if self.print_toolchains {
-            let problems = found.into_iter().filter_map(|found| found.problem.ok());
-            problems.filter_map(|problem| self.toolchain(&problem)).unique().for_each(say);
-            return Ok(true);
-        }
         let options = BundleOptions {
             choices: self.file.choices(),
             destination: match self.out_dir {
@@ -74,15 +65,6 @@ impl Args {
             summary::print_totals(&totals);
         }
         Ok(totals.all_passed())
-    }
-
-    fn toolchain(&self, problem: &Problem) -> Option<String> {
-        let language = self.file.choices().language_for(problem);
-        match (language, &problem.judge.compiler(language).version) {
-            (Language::Cpp, _) => Some("cpp".into()),
-            (Language::Rust, Some(version)) if !self.no_verify => Some(format!("rust {version}")),
-            (Language::Rust, _) => None,
-        }
     }
 }
 

@@ -8,11 +8,12 @@ mod explain;
 mod list;
 mod listen;
 mod run;
+mod setup;
 mod stress;
 mod test;
 mod watch;
 
-use crate::render::Printer;
+use crate::render::{self, Printer};
 use crate::terminal;
 use clap::{CommandFactory, Parser, Subcommand};
 use judge_engine::{Engine, Reporter, Result};
@@ -26,6 +27,9 @@ pub(crate) struct Cli {
     /// The Cargo.toml of the workspace, or of one problem
     #[arg(long, global = true, value_name = "PATH")]
     manifest_path: Option<PathBuf>,
+    /// Download no crate and no toolchain
+    #[arg(long, global = true)]
+    offline: bool,
     #[command(subcommand)]
     command: Command,
 }
@@ -58,6 +62,8 @@ enum Command {
     Explain(explain::Args),
     /// Show the problems, with their judges, links and case counts
     List,
+    /// Fetch toolchains now, which `bundle` would fetch when it first needs them
+    Setup(setup::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -65,6 +71,10 @@ enum Command {
 impl Cli {
     /// Says whether the command succeeded.
     pub(crate) fn run(self) -> Result<bool> {
+        judge_cargo::listen(render::builds::print);
+        if self.offline {
+            judge_cargo::go_offline();
+        }
         let (finder, printer) = (&Finder::new(self.manifest_path.as_deref())?, &Printer::default());
         let engine = Engine { finder, reporter: Reporter(&|event| printer.print(event)) };
         match self.command {
@@ -81,6 +91,7 @@ impl Cli {
             Command::Listen(args) => args.run(engine),
             Command::Add(args) => args.run(engine),
             Command::List => list::run(finder),
+            Command::Setup(args) => args.run(engine),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "judge", &mut script);

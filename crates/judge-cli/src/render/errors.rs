@@ -64,9 +64,12 @@ fn refused(Refusal { judge, compiler, command_line, cause, diagnostics }: &Refus
             "it is compiled against {judge}'s versions of its crates, so avoid what those lack, or inline \
              yours with `crates = []` under [workspace.metadata.judge.{judge}.rust]"
         ),
-        RefusalCause::OlderCompiler => {
-            "that compiler is older than Cargo's, so avoid what it lacks (in a crate's code, by pinning an \
-             older release: `cargo add NAME@=VERSION`), or try `--lang cpp`".into()
+        RefusalCause::OlderCompiler => format!(
+            "that is {judge}'s version, and older than yours, so avoid what it lacks (in a crate's code, by \
+             pinning an older release: `cargo add NAME@=VERSION`), or try `--lang cpp`"
+        ),
+        RefusalCause::NightlyFeature => {
+            "a judge's stable Rust takes no `#![feature]`, so do without it, or try `--lang cpp`".into()
         }
         RefusalCause::Edition(change) => format!("{change}, so rewrite what that edition lacks, or try `--lang cpp`"),
         RefusalCause::Bundler => "unless the judge's command is wrong, this is a bug in the bundler; `--lang cpp` avoids it".into(),

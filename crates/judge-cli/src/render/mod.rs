@@ -1,5 +1,6 @@
 //! Turns the engine's events, outcomes and errors into text with colour codes.
 
+pub(crate) mod builds;
 mod errors;
 mod events;
 mod snapshots;

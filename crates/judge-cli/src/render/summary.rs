@@ -8,7 +8,15 @@ use std::path::PathBuf;
 
 /// What follows a name if the program is the file to submit, which this `compiler` built.
 pub(super) fn bundled_with(compiler: Option<&LocalCompiler>) -> String {
-    compiler.map(|compiler| format!(" (bundled, {compiler})")).unwrap_or_default()
+    compiler.map(|compiler| format!(" (bundled, {})", checker(compiler))).unwrap_or_default()
+}
+
+/// The compiler that checked a file, and whether its check is void for the judge.
+fn checker(compiler: &LocalCompiler) -> String {
+    match compiler.unchecked_for() {
+        Some(version) => format!("{compiler}, UNCHECKED for {version}"),
+        None => compiler.to_string(),
+    }
 }
 
 pub(super) fn tally(tally: &Tally) -> String {
@@ -45,9 +53,9 @@ pub(crate) fn files(files: &[Bundled]) -> String {
             .map(grouped)
             .join(" / ");
         let [compiler, cases] = match verification {
-            Some(Verification { compiler, cases: 0, .. }) => [compiler.to_string(), "none".into()],
+            Some(Verification { compiler, cases: 0, .. }) => [checker(compiler), "none".into()],
             Some(Verification { compiler, cases, .. }) => {
-                [compiler.to_string(), format!("{cases}/{cases}")]
+                [checker(compiler), format!("{cases}/{cases}")]
             }
             None => ["not compiled".into(), "not run".into()],
         };

@@ -47,7 +47,7 @@ fn an_older_file_moved_into_place_is_built() {
 
     ----- stderr -----
     ");
-    sandbox.write(MAIN, printing("5"));
+    sandbox.write(MAIN, printing("{ extern crate library; 5 }"));
     sandbox.backdate(MAIN);
     assert_cmd_snapshot!(sandbox.judge("test"), @"
     success: false
@@ -87,8 +87,9 @@ fn a_downloaded_crate_is_built_once_for_all_problems_and_outlasts_an_older_file(
         library.program("git", arguments).succeeds();
     }
     let dependency = format!("[dependencies]\nlibrary.git = 'file://{}'", library.root.display());
-    sandbox.problem("boj-1", &dependency, SUM);
-    sandbox.problem("boj-2", &dependency, SUM);
+    for name in ["boj-1", "boj-2"] {
+        sandbox.problem(name, &dependency, &format!("extern crate library; {SUM}"));
+    }
     sandbox.write("log", "");
     sandbox.set_env("CARGO_HOME", sandbox.root.join("home"));
     sandbox.set_env("BUILD_LOG", sandbox.root.join("log"));
@@ -106,7 +107,7 @@ fn a_downloaded_crate_is_built_once_for_all_problems_and_outlasts_an_older_file(
 
     ----- stderr -----
     ");
-    sandbox.write(MAIN, printing("5"));
+    sandbox.write(MAIN, printing("{ extern crate library; 5 }"));
     sandbox.backdate(MAIN);
     assert_cmd_snapshot!(sandbox.judge("test"), @"
     success: false

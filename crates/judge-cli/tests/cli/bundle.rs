@@ -256,14 +256,3 @@ fn a_file_that_is_slow_only_with_guessed_flags_is_written_with_both_times() {
           output: (nothing)
     ");
 }
-
-#[rstest]
-#[case::local_rust("")]
-#[case::old_rust("--judge algospot")]
-#[case::old_rust_unchecked("--judge algospot --no-verify")]
-#[case::cpp("--judge swea")]
-fn the_script_learns_which_toolchains_to_fetch(#[case] flags: &str) {
-    let sandbox = Sandbox::sum("");
-    assert_cmd_snapshot!(sandbox.judge(&format!("bundle --print-toolchains {flags}")));
-    assert!(!sandbox.has("target/submit"));
-}

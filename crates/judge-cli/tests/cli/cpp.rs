@@ -14,7 +14,7 @@ fn without_the_toolchain_the_other_problems_are_still_written() {
         sandbox.read("crates/swea-1/Cargo.toml").replace("\"boj\"", "\"swea\""),
     );
     // Hides every toolchain from the search, and leaves Cargo its own compiler.
-    let toolchain = Toolchain::local().unwrap();
+    let toolchain = Toolchain::for_folder(&sandbox.root).unwrap();
     let mut command = sandbox.judge("bundle --no-verify");
     command.env("PATH", "").env("XDG_CACHE_HOME", &sandbox.root).env("RUSTUP_HOME", &sandbox.root);
     command.env("CARGO", toolchain.cargo()).env("RUSTC", toolchain.rustc());

@@ -21,6 +21,8 @@ const OCCASIONAL_LINES: Filters = &[
     (r"(?m)^note: building Rust's standard library.*\n", ""),
     // No machine has Rust 1.0, so a test can ask for that version to see the note.
     (r"(?m)^note: \S+ has (?:rustc 1\.[1-9]|g\+\+ ).*, which is not installed here.*\n", ""),
+    (r"(?m)^note: .* is UNCHECKED for \S+ whose Rust 1\.[1-9].*\n", ""),
+    (r", UNCHECKED for 1\.[1-9][\d.]*", ""),
     (r"(?m)^note: \S+ compiles with clang\+\+, which is not installed here.*\n", ""),
 ];
 
@@ -42,7 +44,7 @@ const MEASUREMENTS: Filters = &[
 
 const VERSIONS: Filters = &[
     // A version below 1.89 stays: it can only be a judge's own, which a test has asked for.
-    (r"(rustc|than the|used) 1\.(?:89|9\d|\d{3})\.\d+(?:-[\w.]+)?", "$1 [version]"),
+    (r"(rustc|than the|used|lack what|your default,) 1\.(?:89|9\d|\d{3})\.\d+(?:-[\w.]+)?", "$1 [version]"),
     (r"(g\+\+) \d+(?:\.\d+)+", "$1 [version]"),
     // Programs that stand in for a compiler.
     (r"(  |with |bundled, )(sh|cp|install) (?:\d[\d.]*|\(unknown version\))", "$1$2 [version]"),

@@ -149,7 +149,10 @@ impl Sandbox {
                 command.env_remove(name);
             }
         }
-        command.env("LC_ALL", "C").envs(self.variables.iter().cloned());
+        command
+            .env("LC_ALL", "C")
+            .env("JUDGE_FETCH_TOOLCHAINS", "0")
+            .envs(self.variables.iter().cloned());
         command
     }
 

@@ -138,7 +138,7 @@ fn a_new_problems_dependencies_are_built_at_once() {
         "crates/mine/Cargo.toml",
         "[package]\nname = 'mine'\n[dependencies]\nkit.path = '../kit'",
     );
-    sandbox.write("crates/mine/src/main.rs", SUM);
+    sandbox.write("crates/mine/src/main.rs", format!("extern crate kit; {SUM}"));
     sandbox.append("Cargo.toml", "[workspace.metadata.judge.default]\ntemplate = 'crates/mine'");
     let watch = Background::start(sandbox.judge("watch"));
     watch.until("target/submit/boj-1.rs");

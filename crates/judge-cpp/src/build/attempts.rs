@@ -40,7 +40,7 @@ pub(super) fn first_usable(whole: &Job) -> Result<Built> {
             Err(failure) => failure,
         };
         let error = first_error.unwrap_or_else(|| job.explain(&failure));
-        if !failure.failed_package.is_some_and(|failed| external.remove(&failed)) {
+        if !failure.failed_package().is_some_and(|failed| external.remove(failed)) {
             break Err(error);
         }
         first_error = Some(error);
@@ -84,7 +84,7 @@ fn in_first_usable_view(job: &Job) -> Result<std::result::Result<Module, Compila
 
 /// The first view to try, and those after it that can give another outcome.
 fn views(job: &Job) -> (View, Vec<View>) {
-    let Some(bundle) = &job.bundle else {
+    let Some((bundle, _)) = &job.bundle else {
         return (View::Native, vec![View::System, View::Portable]);
     };
     let has_any = |text: &str, words: [&str; 2]| words.iter().any(|word| text.contains(word));
@@ -103,7 +103,7 @@ fn views(job: &Job) -> (View, Vec<View>) {
 /// Refuses a program whose own code has a statement that `view` leaves out with no alternative.
 fn check_nothing_is_lost(job: &Job, view: View) -> Result<()> {
     let bundle: &Bundle = match &job.bundle {
-        Some(bundle) => bundle,
+        Some((bundle, _)) => bundle,
         None => &shaken::bundle(job, &shaken::External::all(job.metadata))
             .map_err(|error| Reason::Unchecked(Box::new(error)))?,
     };

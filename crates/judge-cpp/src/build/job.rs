@@ -9,10 +9,10 @@ use crate::{substitutes, wasm};
 use cargo_metadata::{Metadata, PackageId};
 use itertools::Itertools;
 use judge_bundle::Bundle;
-use judge_cargo::{Cargo, Compilation};
+use judge_cargo::{BuildFolder, Cargo, Compilation, Toolchain};
+use std::env;
 use std::fs;
 use std::path::PathBuf;
-use std::process::Command;
 
 /// Relocations tell addresses from other numbers. A C function is refused only if it is reached.
 const LINKER_FLAGS: [&str; 2] = ["-Clink-arg=--emit-relocs", "-Clink-arg=--import-undefined"];
@@ -37,7 +37,9 @@ const GETRANDOM_FEATURE: &str =
 const MISSING_FILE: &str = "the solution looks for a file. In C++ it finds none but `/dev/stdin`, \
     so it must be able to go on without; `include_str!` puts a file's text into the program";
 
-/// What the target folder is called in a module.
+pub(super) const SHAKEN_FILE: &str = "bundled.rs";
+
+/// What the build folder is called in a module.
 const TARGET_DIR_ALIAS: &str = "target";
 
 /// The build of the user's package, or of the one that holds its shaken file.
@@ -47,12 +49,14 @@ pub(super) struct Job<'a> {
     pub(super) library: &'a Library,
     /// What Cargo knows of the user's package, also when the shaken file is compiled.
     pub(super) metadata: &'a Metadata,
+    pub(super) toolchain: &'a Toolchain,
+    /// With the package and the target to build.
     pub(super) cargo: Cargo,
-    pub(super) target_dir: PathBuf,
+    pub(super) folder: BuildFolder,
     /// The folders whose paths must not show in the module, and what to call each.
     pub(super) local_folders: Vec<(PathBuf, &'static str)>,
-    /// The shaken file, if that is compiled in place of the user's package.
-    pub(super) bundle: Option<Bundle>,
+    /// The shaken file, if that is compiled in place of the user's package, and where it is.
+    pub(super) bundle: Option<(Bundle, PathBuf)>,
 }
 
 pub(super) struct Module {
@@ -61,18 +65,22 @@ pub(super) struct Module {
     pub(super) is_translatable: bool,
 }
 
-pub(super) fn metadata(build: &Build, settings: &Settings) -> Result<Metadata> {
-    let mut command = users_cargo(build, settings).command("metadata");
+pub(super) fn metadata(
+    build: &Build,
+    settings: &Settings,
+    toolchain: &Toolchain,
+) -> Result<Metadata> {
     // The user's own flags may name a processor that the target lacks.
-    command.env("CARGO_ENCODED_RUSTFLAGS", "").args(["--filter-platform", TARGET]);
-    // The bundler resolves the dependencies for this platform.
-    command.args(settings.shake.then_some("--filter-platform=x86_64-unknown-linux-gnu"));
-    cargo::run(&mut command, judge_cargo::metadata)
+    let cargo = users_cargo(build, settings, toolchain).with_rustflags(&[]);
+    // The bundler resolves the dependencies for the second platform.
+    let platforms =
+        [TARGET].into_iter().chain(settings.shake.then_some("x86_64-unknown-linux-gnu"));
+    Ok(cargo.args(platforms.map(|it| format!("--filter-platform={it}"))).metadata()?)
 }
 
-fn users_cargo(build: &Build, settings: &Settings) -> Cargo {
+fn users_cargo(build: &Build, settings: &Settings, toolchain: &Toolchain) -> Cargo {
     Cargo::new(build.manifest_path)
-        .with_toolchain(build.cargo, build.rustc)
+        .with_toolchain(toolchain)
         .with_features(&settings.features, settings.no_default_features)
 }
 
@@ -81,21 +89,28 @@ impl<'a> Job<'a> {
         build: &'a Build<'a>,
         settings: &'a Settings,
         library: &'a Library,
+        toolchain: &'a Toolchain,
         metadata: &'a Metadata,
     ) -> Result<Self> {
-        let (cargo, target_dir) =
-            (users_cargo(build, settings), cargo::absolute(build.target_dir)?);
+        let kind = if settings.example { "--example" } else { "--bin" };
+        let cargo = users_cargo(build, settings, toolchain).args([kind, build.binary]);
         let mut local_folders = packages::parent_folders(metadata, |package| {
             !metadata.workspace_members.contains(&package.id)
         });
+        // A target's file can lie outside its workspace, as a loose file's does.
+        let targets = metadata.workspace_packages().into_iter().flat_map(|it| &it.targets);
+        let outside = targets.filter(|it| !it.src_path.starts_with(&metadata.workspace_root));
+        let outside = outside.filter_map(|target| target.src_path.parent()).unique();
+        local_folders.extend(outside.map(|folder| (folder.into(), "")));
         local_folders.push((metadata.workspace_root.clone().into(), "."));
         Ok(Self {
             build,
             settings,
             library,
             metadata,
+            toolchain,
             cargo,
-            target_dir,
+            folder: BuildFolder::at(&build.target_dir.join("whole"))?,
             local_folders,
             bundle: None,
         })
@@ -103,34 +118,37 @@ impl<'a> Job<'a> {
 
     /// Compiles the module. The inner error is rustc's refusal, for [`Self::explain`].
     pub(super) fn compile(&self, view: View) -> Result<std::result::Result<Module, Compilation>> {
-        let mut command = self.command("rustc")?;
-        command.args(["--target", TARGET, "-Zprofile-rustflags"]);
-        command.args(self.flags_for(view));
-        command.arg(GETRANDOM_FEATURE);
-        command.env("RUSTC_BOOTSTRAP", "1").env("CARGO_PROFILE_RELEASE_LTO", "fat");
-        let compilation = cargo::compile(&mut command, &self.target_dir, &self.rustc_flags())?;
+        let cargo = cargo::release(self.cargo.clone(), TARGET, &self.rustc_flags())
+            .args(["-Zprofile-rustflags", GETRANDOM_FEATURE])
+            .args(self.flags_for(view))
+            .env("RUSTC_BOOTSTRAP", "1")
+            .env("CARGO_PROFILE_RELEASE_LTO", "fat");
+        let compilation = self.folder.compile(&cargo, "rustc")?;
         Ok(if compilation.succeeded { Ok(self.read(&compilation)?) } else { Err(compilation) })
     }
 
     /// Says why a build failed. The target is to blame only if the same code passes natively.
     pub(super) fn explain(&self, failure: &Compilation) -> Reason {
         let flags = self.cfg_flags().collect_vec();
-        match self
-            .command("check")
-            .and_then(|mut it| cargo::compile(&mut it, &self.target_dir, &flags))
-        {
+        let cargo = cargo::release(self.cargo.clone(), self.toolchain.host(), &flags);
+        match self.folder.compile(&cargo, "check") {
             Ok(native) if native.succeeded => self.blame(failure),
-            Ok(native) => Reason::Cargo(native.diagnostics),
-            Err(reason) => reason,
+            Ok(native) => Reason::Cargo(self.diagnostics(&native)),
+            Err(error) => error.into(),
         }
     }
 
+    /// The errors, with each generated source shown where it really is.
+    fn diagnostics(&self, failure: &Compilation) -> String {
+        let real_folder = format!("--> {}/", self.folder.path().display());
+        let text = failure.diagnostics().replace(&format!("--> {TARGET_DIR_ALIAS}/"), &real_folder);
+        let Some((_, file)) = &self.bundle else { return text };
+        text.replace(&format!("--> {SHAKEN_FILE}"), &format!("--> {}", file.display()))
+    }
+
     fn blame(&self, failure: &Compilation) -> Reason {
-        // A generated source is shown where it really is.
-        let real_place = format!("--> {}/", self.target_dir.display());
-        let diagnostics =
-            failure.diagnostics.replace(&format!("--> {TARGET_DIR_ALIAS}/"), &real_place);
-        let Some(failed) = &failure.failed_package else { return Reason::Cargo(diagnostics) };
+        let diagnostics = self.diagnostics(failure);
+        let Some(failed) = failure.failed_package() else { return Reason::Cargo(diagnostics) };
         let package = self.metadata.packages.iter().find(|package| package.id == *failed);
         if let Some(package) = package.filter(|package| !self.is_own(&package.id)) {
             let advice = match packages::brought_in_by(self.metadata, failed).last() {
@@ -180,15 +198,6 @@ impl<'a> Job<'a> {
             .collect()
     }
 
-    fn command(&self, subcommand: &str) -> Result<Command> {
-        let mut command = self.cargo.command(subcommand);
-        // The shaken file's package needs the user's Cargo configuration too.
-        let manifest = cargo::absolute(self.build.manifest_path)?;
-        command.current_dir(manifest.parent().unwrap_or(&manifest));
-        command.args(["--bin", self.build.binary]);
-        Ok(command)
-    }
-
     fn cfg_flags(&self) -> impl Iterator<Item = String> {
         self.settings.cfg.iter().map(|name| format!("--cfg={name}"))
     }
@@ -199,7 +208,7 @@ impl<'a> Job<'a> {
         flags.extend(library::PANIC_FLAGS.into_iter().chain(WASM64_FLAGS).map(String::from));
         flags.push(format!("--sysroot={}", self.library.sysroot.display()));
         // rustc takes the last match, which must be the innermost folder.
-        let target_dir = (self.target_dir.clone(), TARGET_DIR_ALIAS);
+        let target_dir = (self.folder.path().into(), TARGET_DIR_ALIAS);
         let folders = self.local_folders.iter().chain([&target_dir]);
         for (folder, alias) in folders.sorted_by_key(|(folder, _)| folder.components().count()) {
             flags.push(format!("--remap-path-prefix={}={alias}", folder.display()));
@@ -207,31 +216,51 @@ impl<'a> Job<'a> {
         flags
     }
 
-    fn read(&self, Compilation { artifacts, .. }: &Compilation) -> Result<Module> {
+    /// The values of the few variables that a sealed Cargo still has to pass on to rustc.
+    fn local_texts(&self) -> impl Iterator<Item = String> {
+        let folders = [self.metadata.workspace_root.clone().into(), self.folder.path().into()];
+        let folders = folders.into_iter().chain(env::home_dir().map(|home| home.join(".cargo")));
+        let variables =
+            ["PATH", "CARGO_HOME"].into_iter().filter_map(env::var_os).map(PathBuf::from);
+        // A path of one folder, such as `/a`, can be in any program by chance.
+        let is_telling = |path: &PathBuf| path.components().count() > 2;
+        folders.chain(variables).filter(is_telling).map(|path| path.display().to_string())
+    }
+
+    fn read(&self, Compilation { artifacts, inputs, .. }: &Compilation) -> Result<Module> {
+        let bundle = self.bundle.as_ref().map(|(bundle, _)| bundle);
         let mut files = artifacts.iter().rev().flat_map(|artifact| &artifact.filenames);
         let file = files.find(|file| file.extension() == Some("wasm"));
         let file = file.ok_or(Reason::NoMain)?.as_std_path();
         let wasm = fs::read(file).map_err(failed_to("read", file))?;
 
+        if let Some(text) = self.local_texts().find(|text| holds(&wasm, text)) {
+            return Err(Reason::LocalText(text));
+        }
         // A module that cannot be read is for the translator to refuse.
         let module = wasm::Module::parse(&wasm).ok();
         let seeks_file =
             module.as_ref().is_some_and(|it| substitutes::has_note(it, "missing_file"));
         let mut warnings = Vec::from_iter(seeks_file.then(|| MISSING_FILE.into()));
-        warnings.extend(self.bundle.iter().flat_map(|bundle| bundle.warnings.clone()));
+        warnings.extend(bundle.iter().flat_map(|bundle| bundle.warnings.clone()));
         let is_translatable = module.is_some_and(|it| substitutes::provides_all_imports(&it));
 
         let linked = artifacts.iter().filter(|it| cargo::is_for(TARGET, it));
-        let bundled = self.bundle.iter().flat_map(|bundle| &bundle.packages);
+        let bundled = bundle.iter().flat_map(|bundle| &bundle.packages);
         let inlined = bundled.filter(|it| it.external_name.is_none()).map(|it| &it.id);
         let used = linked.map(|it| &it.package_id.repr).chain(inlined).collect_vec();
         let foreign = (self.metadata.packages.iter())
             .filter(|package| used.contains(&&package.id.repr) && !self.is_own(&package.id));
         let notices = packages::notices(foreign);
         let root = self.metadata.workspace_root.as_std_path();
-        let files = self.bundle.iter().flat_map(|bundle| &bundle.files);
-        let bundled_files = files.map(|file| root.join(file)).collect();
-        let built = Built { wasm, notices, warnings, bundled_files, bundle: self.bundle.clone() };
+        let files = bundle.iter().flat_map(|bundle| &bundle.files);
+        let bundled_files =
+            files.map(|file| root.join(file)).chain(inputs.iter().cloned()).collect();
+        let built = Built { wasm, notices, warnings, bundled_files, bundle: bundle.cloned() };
         Ok(Module { built, is_translatable })
     }
+}
+
+fn holds(bytes: &[u8], text: &str) -> bool {
+    String::from_utf8_lossy(bytes).contains(text)
 }

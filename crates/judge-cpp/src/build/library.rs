@@ -3,12 +3,11 @@
 use super::{cargo, edits};
 use crate::Error;
 use crate::error::{Reason, Result, failed_to};
-use judge_cargo::Cargo;
-use std::fs::{self, File};
+use judge_cargo::{BuildFolder, Cargo, Toolchain};
+use std::fs;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 pub(super) const TARGET: &str = "wasm64-unknown-unknown";
 
@@ -31,7 +30,7 @@ pub struct Library {
 
 impl Library {
     /// The one Rust that can build and use it. It needs its `rust-src` component.
-    pub const RUST_VERSION: &str = "1.96.0";
+    pub const RUST_VERSION: &str = crate::error::RUST_VERSION;
 
     /// Finds the library in the folder `cache`, or else calls `announce` and builds it there, which
     /// takes about a minute. Of several callers at once, one builds and the others wait.
@@ -45,8 +44,8 @@ impl Library {
         cache: &Path,
         announce: impl FnOnce(),
     ) -> std::result::Result<Self, Error> {
-        let version = ask(rustc, &["--version", "--verbose"])?;
-        let found = version.split(' ').nth(1).unwrap_or_default();
+        let toolchain = Toolchain::of_programs(cargo, rustc).map_err(Reason::from)?;
+        let (version, found) = (format!("{}\n", toolchain.banner()), toolchain.version());
         if found != Self::RUST_VERSION {
             return Err(other_toolchain(format!("this one is {found}")).into());
         }
@@ -56,9 +55,10 @@ impl Library {
         let sysroot = cache.join(format!("{name:016x}"));
         if !sysroot.is_dir() {
             announce();
-            let _lock = lock(&cache).map_err(failed_to("write to", &cache))?;
+            let scratch = cache.join("building");
+            let _lock = judge_cargo::lock(&scratch).map_err(Reason::from)?;
             if !sysroot.is_dir() {
-                build(cargo, rustc, &cache.join("building"), &sysroot)?;
+                build(&toolchain, &scratch, &sysroot)?;
             }
         }
         Ok(Self { sysroot })
@@ -69,21 +69,9 @@ fn other_toolchain(found: String) -> Reason {
     Reason::OtherToolchain { wanted: Library::RUST_VERSION, found }
 }
 
-fn ask(rustc: &Path, question: &[&str]) -> Result<String> {
-    cargo::run(Command::new(rustc).args(question), judge_cargo::output)
-}
-
-/// Waits for the cache's file lock, which is held until the result is dropped.
-fn lock(cache: &Path) -> io::Result<File> {
-    fs::create_dir_all(cache)?;
-    let file = File::create(cache.join("lock"))?;
-    file.lock().map(|()| file)
-}
-
 /// `sysroot` appears whole or not at all.
-fn build(cargo: &Path, rustc: &Path, scratch: &Path, sysroot: &Path) -> Result<()> {
-    let toolchain = ask(rustc, &["--print", "sysroot"])?;
-    let original = Path::new(toolchain.trim_end()).join("lib/rustlib/src/rust/library");
+fn build(toolchain: &Toolchain, scratch: &Path, sysroot: &Path) -> Result<()> {
+    let original = toolchain.sysroot()?.join("lib/rustlib/src/rust/library");
     if !original.is_dir() {
         return Err(other_toolchain("this one lacks that component".into()));
     }
@@ -94,25 +82,21 @@ fn build(cargo: &Path, rustc: &Path, scratch: &Path, sysroot: &Path) -> Result<(
     copy_folder(&original, &source).map_err(failed_to("write to", &source))?;
     edits::apply(&source)?;
 
-    let mut command =
-        Cargo::new(&source.join("Cargo.toml")).with_toolchain(cargo, rustc).command("build");
-    command.args([
-        "--locked",
-        "--package=std",
-        "--features=compiler-builtins-mem",
-        "--target",
-        TARGET,
-    ]);
-    command.env("RUSTC_BOOTSTRAP", "1").env("CARGO_PROFILE_RELEASE_LTO", "false");
+    let std = Cargo::new(&source.join("Cargo.toml"))
+        .with_toolchain(toolchain)
+        .args(["--locked", "--package=std", "--features=compiler-builtins-mem"])
+        .env("RUSTC_BOOTSTRAP", "1")
+        .env("CARGO_PROFILE_RELEASE_LTO", "false");
     let flags: Vec<_> = FLAGS
         .into_iter()
         .chain(PANIC_FLAGS)
         .chain(cargo::RELEASE_FLAGS)
         .map(String::from)
         .collect();
-    let compilation = cargo::compile(&mut command, &scratch.join("target"), &flags)?;
+    let compilation = BuildFolder::at(&scratch.join("build"))?
+        .compile(&cargo::release(std, TARGET, &flags), "build")?;
     if !compilation.succeeded {
-        return Err(Reason::Cargo(compilation.diagnostics));
+        return Err(Reason::Cargo(compilation.diagnostics()));
     }
 
     let libraries = staged.join("lib/rustlib").join(TARGET).join("lib");

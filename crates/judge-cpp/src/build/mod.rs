@@ -18,10 +18,11 @@ pub use request::{Build, Built, Settings};
 use crate::Error;
 use crate::error::Reason;
 use job::Job;
+use judge_cargo::Toolchain;
 
 /// Compiles a binary to a WebAssembly module.
 ///
-/// The workspace's profiles and `RUSTFLAGS` have no effect, and the module holds no local path.
+/// The workspace's profiles and the caller's variables have no effect, and the module holds no local path.
 ///
 /// # Errors
 ///
@@ -29,6 +30,7 @@ use job::Job;
 /// its diagnostics.
 pub fn build(build: &Build, settings: &Settings) -> Result<Built, Error> {
     let library = settings.library.as_ref().ok_or(Reason::NoLibrary)?;
-    let metadata = job::metadata(build, settings)?;
-    Ok(attempts::first_usable(&Job::new(build, settings, library, &metadata)?)?)
+    let toolchain = Toolchain::of_programs(build.cargo, build.rustc).map_err(Reason::from)?;
+    let metadata = job::metadata(build, settings, &toolchain)?;
+    Ok(attempts::first_usable(&Job::new(build, settings, library, &toolchain, &metadata)?)?)
 }

@@ -25,13 +25,13 @@ pub(super) fn notices<'a>(packages: impl Iterator<Item = &'a Package>) -> String
     format!("{STD_NOTICE}\n{}", notices::together(&credits))
 }
 
-/// The packages that have `package` as a normal dependency.
+/// The packages that have `package` as a dependency, other than of a build script.
 pub(super) fn users<'a>(
     metadata: &'a Metadata,
     package: &PackageId,
 ) -> impl Iterator<Item = &'a PackageId> {
     let is_it = move |edge: &NodeDep| {
-        edge.pkg == *package && edge.dep_kinds.iter().any(|it| it.kind == DependencyKind::Normal)
+        edge.pkg == *package && edge.dep_kinds.iter().any(|it| it.kind != DependencyKind::Build)
     };
     let nodes = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
     nodes.filter(move |node| node.deps.iter().any(is_it)).map(|node| &node.id)

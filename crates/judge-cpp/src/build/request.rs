@@ -12,9 +12,9 @@ pub struct Build<'a> {
     pub rustc: &'a Path,
     /// The package's own `Cargo.toml`.
     pub manifest_path: &'a Path,
-    /// The name of one of the package's binaries.
+    /// The name of one of the package's binaries, or of an example if the settings say so.
     pub binary: &'a str,
-    /// Where Cargo keeps its work. A folder of its own saves rebuilds, as the flags are unusual.
+    /// Where Cargo keeps its work. A shaken file's downloaded crates are built in the user's cache.
     pub target_dir: &'a Path,
 }
 
@@ -24,6 +24,8 @@ pub struct Build<'a> {
 pub struct Settings {
     /// The standard library to build against. A build without one is an error.
     pub library: Option<Library>,
+    /// Whether the program is an example, which has its package's dev-dependencies too.
+    pub example: bool,
     /// Cargo features to turn on.
     pub features: Vec<String>,
     /// Whether to turn off the package's default features.
@@ -48,7 +50,7 @@ pub struct Built {
     pub notices: String,
     /// Ways in which it may not do what the native program does.
     pub warnings: Vec<String>,
-    /// The source files that the bundler read, which Cargo's dep-info files do not list.
+    /// The user's files that it was made from.
     pub bundled_files: Vec<PathBuf>,
     /// The file that was compiled, if it was not the whole package.
     pub(crate) bundle: Option<judge_bundle::Bundle>,

@@ -3,16 +3,13 @@
 //! The file holds the user's own crates. Those of crates.io stay dependencies of a generated
 //! package, if the file names them: so they are compiled once, and see the target as it is.
 
-use super::job::Job;
-use super::{packages, target_features};
-use crate::error::{Reason, Result, failed_to};
+use super::job::{Job, SHAKEN_FILE};
+use super::{cargo, packages, target_features};
+use crate::error::{Reason, Result};
 use cargo_metadata::{Metadata, Package, PackageId};
 use itertools::Itertools;
 use judge_bundle::{Bundle, Edition, Options, ProvidedCrate};
-use judge_cargo::Cargo;
-use std::fs;
-use std::path::Path;
-use toml::{Table, toml};
+use judge_cargo::{BuildFolder, Cargo, Dependency, TargetKind};
 
 /// The bundler would otherwise drop the code for WebAssembly, which no judge of Rust runs.
 const TARGET_CFG: [&str; 3] =
@@ -68,76 +65,50 @@ pub(super) fn bundle(job: &Job, external: &External) -> Result<Bundle> {
     options.no_default_features = job.settings.no_default_features;
     options.cfg = job.settings.cfg.iter().cloned().chain(TARGET_CFG.map(String::from)).collect();
     options.crates = external.packages.iter().copied().map(with_all_features).collect();
-    options.build_dir = Some(job.target_dir.join("bundler"));
+    options.build_dir = Some(job.build.target_dir.join("bundler"));
+    options.example = job.settings.example;
     judge_bundle::bundle(job.build.manifest_path, job.build.binary, &options)
         .map_err(Reason::Bundler)
 }
 
-/// Gives the job that compiles it. Its flags depend on no path of the user's, so that all problems
-/// share the compiled dependencies.
+/// Returns the job that compiles the file. Its flags depend on no path of the user's, so that all
+/// folders share the compiled dependencies.
 fn write_package<'a>(whole: &Job<'a>, bundle: Bundle) -> Result<Job<'a>> {
-    let Job { build, metadata, .. } = *whole;
-    let target_dir = whole.target_dir.join("shaken");
-    let package = metadata.root_package().map_or("", |package| &package.name);
-    let folder = target_dir.join("sources").join(package).join(build.binary);
-    // Outside its package, the file is listed in dep-info by a full path, as a generated one.
-    let (source, manifest_path) = (folder.join("bundled.rs"), folder.join("package/Cargo.toml"));
-    let text = target_features::remove(&bundle.source);
-    write_if_changed(&source, text.as_bytes())?;
-    write_if_changed(&manifest_path, manifest(whole, package, &source, &bundle).as_bytes())?;
-    // It keeps the versions of the indirect dependencies, and spares Cargo the network.
-    let lock = metadata.workspace_root.as_std_path().join("Cargo.lock");
-    let lock = fs::read(&lock).map_err(failed_to("read", &lock))?;
-    write_if_changed(&manifest_path.with_file_name("Cargo.lock"), &lock)?;
+    let Job { build, metadata, settings, library, toolchain, .. } = *whole;
+    let name = metadata.root_package().map_or(build.binary, |package| &package.name);
+    let (edition, text) = (bundle.edition.to_string(), target_features::remove(&bundle.source));
+    let mut package = judge_cargo::Package::with_source(
+        build.binary,
+        &edition,
+        TargetKind::Binary,
+        SHAKEN_FILE,
+        &text,
+    )
+    .named(name);
+    let dependency = |used: &judge_bundle::Package| {
+        let Package { name, version, .. } = &metadata[&PackageId { repr: used.id.clone() }];
+        let dependency = Dependency::from_crates_io(name, &version.to_string());
+        Some((used.external_name.clone()?, dependency.with_features(&used.features, false)))
+    };
+    package.dependencies = bundle.packages.iter().filter_map(dependency).collect();
 
+    let local_folders = packages::parent_folders(metadata, is_from_crates_io);
+    let own = build.target_dir.join("shaken");
+    let folder = match package.dependencies.is_empty() {
+        true => BuildFolder::at(&own)?,
+        false => {
+            BuildFolder::shared(toolchain, (&library.sysroot, &settings.cfg, &local_folders), &own)?
+        }
+    };
+    let scratch = folder.scratch((name, build.binary)).following(metadata.workspace_root.as_ref());
+    let manifest = scratch.write_alone(&package)?;
+    // It needs the user's configuration of Cargo too.
+    let users_folder = cargo::absolute(build.manifest_path)?.with_file_name("");
     Ok(Job {
-        cargo: Cargo::new(&manifest_path).with_toolchain(build.cargo, build.rustc),
-        target_dir,
-        local_folders: packages::parent_folders(metadata, is_from_crates_io),
-        bundle: Some(bundle),
+        cargo: Cargo::new(&manifest).with_toolchain(toolchain).in_folder(&users_folder),
+        folder,
+        local_folders,
+        bundle: Some((bundle, manifest.with_file_name(SHAKEN_FILE))),
         ..*whole
     })
-}
-
-fn manifest(job: &Job, name: &str, source: &Path, bundle: &Bundle) -> String {
-    let dependency = |used: &judge_bundle::Package| {
-        let name = used.external_name.clone()?;
-        let Package { name: package, version, .. } =
-            &job.metadata[&PackageId { repr: used.id.clone() }];
-        let (package, version) = (package.as_str(), format!("={version}"));
-        let features = used.features.clone();
-        let table = toml! {
-            package = package
-            version = version
-            features = features
-            default-features = false
-        };
-        Some((name, table.into()))
-    };
-    let dependencies: Table = bundle.packages.iter().filter_map(dependency).collect();
-    let (binary, edition) = (job.build.binary, bundle.edition.to_string());
-    let source = source.display().to_string();
-    let manifest = toml! {
-        dependencies = dependencies
-        [package]
-        name = name
-        edition = edition
-        resolver = "2"
-        [[bin]]
-        name = binary
-        path = source
-        [workspace]
-    };
-    manifest.to_string()
-}
-
-/// Cargo compiles a file again whenever it has been written.
-fn write_if_changed(path: &Path, contents: &[u8]) -> Result<()> {
-    if fs::read(path).is_ok_and(|old| old == contents) {
-        return Ok(());
-    }
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)
-        .and_then(|()| fs::write(path, contents))
-        .map_err(failed_to("write", path))
 }

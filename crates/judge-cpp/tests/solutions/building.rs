@@ -99,8 +99,10 @@ fn a_crate_without_support_is_named_with_what_brings_it() {
 #[test]
 #[ignore = "needs Rust 1.63 and the toolchain for C++ builds"]
 fn only_the_pinned_toolchain_builds_the_library() {
-    let (old, cache) =
-        (judge_cargo::Toolchain::of_version("1.63").unwrap(), tempfile::tempdir().unwrap());
+    let (old, cache) = (
+        judge_cargo::Toolchain::installed(judge_cargo::Wanted::Release("1.63")).unwrap(),
+        tempfile::tempdir().unwrap(),
+    );
     let error = Library::prepare(&pinned_toolchain().cargo(), &old.rustc(), cache.path(), || {});
     assert!(
         error

@@ -1,7 +1,7 @@
 //! Builds the test programs, natively and as C++.
 
 use crate::compiler::{Executable, file_of, run};
-use judge_cargo::Toolchain;
+use judge_cargo::{Toolchain, Wanted};
 use judge_cpp::{Build, Built, Error, Library, Options, Settings, translate};
 use std::collections::HashMap;
 use std::env::consts::EXE_EXTENSION;
@@ -23,7 +23,7 @@ pub(crate) fn options(title: &str, refused_words: &[&str]) -> Options {
 
 pub(crate) fn pinned_toolchain() -> Toolchain {
     static FOUND: LazyLock<Option<Toolchain>> =
-        LazyLock::new(|| Toolchain::with_source(Library::RUST_VERSION));
+        LazyLock::new(|| Toolchain::installed(Wanted::WithSource(Library::RUST_VERSION)));
     FOUND.clone().expect("`scripts/setup cpp` has been run")
 }
 

@@ -87,29 +87,14 @@ fn exclude_from_members(folder: &Path, reporter: Reporter) -> Result<()> {
     Ok(())
 }
 
-/// Makes the problem's target folder, and the package that a loose file is built in.
+/// Makes the problem's target folder. Beside a loose file, Git is told to ignore it.
 pub(crate) fn prepare_build(problem: &Problem, reporter: Reporter) -> Result<()> {
-    let (sources, is_new) = (&problem.sources, !problem.target_dir.exists());
+    if problem.target_dir.is_dir() {
+        return Ok(());
+    }
     create_folder(&problem.target_dir, reporter)?;
-    let Some(manifest) = &sources.generated_manifest else { return Ok(()) };
-    if is_new {
+    if problem.sources.package_id.is_none() {
         files::create(&problem.target_dir.join(".gitignore"), b"*\n")?;
     }
-    if !fs::read_to_string(&sources.manifest_path).is_ok_and(|old| old == *manifest) {
-        files::replace(&sources.manifest_path, manifest.as_bytes())?;
-        let has_crates = !sources.dependencies.is_empty();
-        if let Some(lock) =
-            has_crates.then(|| largest_lock_file_beside(&sources.workspace_root)).flatten()
-        {
-            files::replace(&sources.workspace_root.join("Cargo.lock"), &fs::read(lock)?)?;
-        }
-    }
     Ok(())
-}
-
-/// Starting from a neighbour's lock file reuses its compiled crates, and often needs no network.
-fn largest_lock_file_beside(folder: &Path) -> Option<PathBuf> {
-    let locks =
-        folder.parent()?.read_dir().ok()?.flatten().map(|entry| entry.path().join("Cargo.lock"));
-    locks.filter_map(|lock| Some((lock.metadata().ok()?.len(), lock))).max().map(|(_, lock)| lock)
 }

@@ -38,7 +38,7 @@ impl Helpers {
         let is_usable = problem.has(Role::Reference)
             && starter_reference.is_none()
             && !problem.has(Role::Interactor);
-        let own = |role| match judge_build::helper(problem, role) {
+        let own = |role| match Program::helper(problem, role, Problem::build_helper) {
             Err(error) if !problem.has(role) => {
                 Err(Error::avoidable(error, Advice::NameHelper(role)))
             }

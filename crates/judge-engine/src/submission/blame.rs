@@ -3,9 +3,8 @@
 use super::compile::Compiled;
 use super::request::Request;
 use crate::{Error, FailedCase, Result, programs};
-use judge_build::Profile;
 use judge_cpp::Exhaustion;
-use judge_problem::{Language, Limit};
+use judge_problem::{Language, Limit, Profile};
 use judge_runner::{Judged, Program, Rules, Verdict};
 
 /// The error for a case that the file has failed. Cargo's own build is tried on it too.

@@ -2,6 +2,7 @@
 
 use super::compiler::LocalCompiler;
 use super::provided;
+use super::refusal::Refusal;
 use super::request::{Request, Submission};
 use crate::{Error, Result, interrupt, store};
 use anyhow::Context;
@@ -12,10 +13,9 @@ use judge_problem::{Case, Language};
 use judge_runner::Program;
 use judge_runner::{Judged, Rules, Verdict};
 use std::cell::{Cell, OnceCell};
-use std::env::{self, consts::EXE_SUFFIX};
-use std::process::Command;
+use std::env::consts::EXE_SUFFIX;
+use std::process::{Command, Output};
 
-const SHOWN_DIAGNOSTIC_LINES: usize = 40;
 /// How many times the limit a slow build gets, once, to learn how long it takes.
 const TIME_FACTOR: u32 = 5;
 
@@ -26,28 +26,6 @@ pub(crate) struct Compiled<'a> {
     pub(crate) program: Program,
     optimized: OnceCell<Program>,
     has_warned: Cell<bool>,
-}
-
-/// The compiler ran, and refused the file.
-#[derive(Debug)]
-pub struct Refusal {
-    pub judge: String,
-    pub compiler: String,
-    pub command_line: String,
-    pub cause: RefusalCause,
-    pub diagnostics: String,
-}
-
-/// The likely reason why the judge's compiler refuses what Cargo builds.
-#[derive(Debug)]
-pub enum RefusalCause {
-    /// The judge has other versions of the crates.
-    JudgesCrates,
-    OlderCompiler,
-    /// The code was moved to another edition, as this says.
-    Edition(String),
-    Bundler,
-    Translator,
 }
 
 impl<'a> Compiled<'a> {
@@ -72,11 +50,14 @@ impl<'a> Compiled<'a> {
         })
     }
 
-    /// How the compiler differs from the judge's, unless that has been said in this workspace.
-    pub(crate) fn new_caveat(&self) -> Option<String> {
-        self.compiler
-            .caveat(&self.request)
-            .filter(|note| store::is_new_note(self.request.problem, note))
+    /// How the compiler differs from the judge's. That is said once in a workspace, unless it
+    /// leaves the file unchecked.
+    pub(crate) fn caveat(&self) -> Option<String> {
+        let is_due = |note: &String| {
+            self.compiler.unchecked_for().is_some()
+                || store::is_new_note(self.request.problem, note)
+        };
+        self.compiler.caveat(&self.request).filter(is_due)
     }
 
     /// Judges the file on `case`. Where the judge's flags are only a cautious guess, a case that is too slow with them is
@@ -161,29 +142,27 @@ fn compile(
         format!("`{template}` is no command; fix [workspace.metadata.judge.{judge}]")
     })?;
     let has_crates = !submission.external_crates.is_empty();
-    let compiler =
-        LocalCompiler::find(if has_crates { "rustc" } else { name }, profile.version.as_deref())?;
+    let compiler = LocalCompiler::find(if has_crates { "rustc" } else { name }, request)?;
 
     let _step =
         request.reporter.step(format_args!("compiling {} with {compiler}", request.problem.name));
     let folder = tempfile::tempdir()?;
-    let (output, command_line) = if has_crates {
+    let (errors, command_line) = if has_crates {
         let toolchain = compiler.toolchain.as_ref().context("cannot find rustc's toolchain")?;
-        let output =
+        let errors =
             provided::compile(request, submission, toolchain, &folder.path().join(&binary))?;
-        (output, "cargo build --release".into())
+        (errors, "cargo build --release".into())
     } else {
         std::fs::write(folder.path().join(&source), &submission.source)?;
         let mut command = Command::new(&compiler.path);
-        // The judge has no Cargo, so `env!` must not find its variables here either.
-        for (variable, _) in
-            env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"CARGO_"))
-        {
-            command.env_remove(variable);
+        // A program that is no compiler is the user's own choice, and may need their variables.
+        if compiler.toolchain.is_some() || name.contains("++") {
+            judge_cargo::seal(&mut command);
         }
+        command.env("RUSTC_BOOTSTRAP", request.bootstrap_value());
         // macOS has no static C library to link.
         let flags = flags.iter().filter(|flag| !cfg!(target_os = "macos") || *flag != "-static");
-        command.args(flags).args(judge_build::stack_flag(request.problem, request.language));
+        command.args(flags).args(request.problem.stack_flag(request.language));
         if let Some(interface) = &submission.interface {
             let optimization = words.iter().rfind(|word| word.starts_with("-O"));
             command.args(interface.harness(optimization.map_or("-O0", |flag| flag))?);
@@ -192,21 +171,13 @@ fn compile(
         if compiler.toolchain.is_some() {
             command.args(profile.cfg.iter().map(|name| format!("--cfg={name}")));
         }
-        (command.output()?, command_line)
+        let Output { status, stderr, .. } = command.output()?;
+        ((!status.success()).then(|| String::from_utf8_lossy(&stderr).into_owned()), command_line)
     };
-    if output.status.success() {
-        return Ok((Program::temporary(folder, binary), compiler));
+    match errors {
+        None => Ok((Program::temporary(folder, binary), compiler)),
+        Some(errors) => Err(Error::Refused(
+            Refusal::new(request, submission, &compiler, command_line, &errors).into(),
+        )),
     }
-    let diagnostics =
-        String::from_utf8_lossy(&output.stderr).lines().take(SHOWN_DIAGNOSTIC_LINES).join("\n");
-    let cause = match request.language {
-        Language::Cpp => RefusalCause::Translator,
-        Language::Rust if has_crates => RefusalCause::JudgesCrates,
-        Language::Rust if compiler.is_older_than_cargos() => RefusalCause::OlderCompiler,
-        Language::Rust => request
-            .edition_change(&submission.edition)
-            .map_or(RefusalCause::Bundler, RefusalCause::Edition),
-    };
-    let (judge, compiler) = (judge.clone(), compiler.to_string());
-    Err(Error::Refused(Refusal { judge, compiler, command_line, cause, diagnostics }.into()))
 }

@@ -3,7 +3,7 @@
 use super::request::Request;
 use crate::{Advice, Error, Result};
 use anyhow::anyhow;
-use judge_cargo::Toolchain;
+use judge_cargo::{Toolchain, Wanted};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fmt, io};
@@ -15,13 +15,26 @@ pub struct LocalCompiler {
     version: String,
     /// Present for `rustc`.
     pub(super) toolchain: Option<Toolchain>,
+    /// The judge's version of Rust, if that is older and cannot be had, and the reason.
+    missing: Option<(String, String)>,
 }
 
 impl LocalCompiler {
-    /// Resolves `rustc` while still in the workspace, whose toolchain file may choose it.
-    pub(super) fn find(name: &str, wanted_version: Option<&str>) -> Result<Self> {
-        let toolchain = || wanted_version.and_then(Toolchain::of_version).or_else(Toolchain::local);
-        let toolchain = (name == "rustc").then(toolchain).flatten();
+    /// Finds the program `name`. For `rustc` that is the judge's version, or else the user's own.
+    pub(super) fn find(name: &str, request: &Request) -> Result<Self> {
+        let (mut toolchain, mut missing) = (None, None);
+        if name == "rustc" {
+            let wanted = request.compiler().version.as_ref().filter(|it| !it.contains("nightly"));
+            toolchain = Some(match wanted.map(|it| (it, request.toolchain(Wanted::Release(it)))) {
+                Some((_, Ok(judges))) => judges,
+                Some((wanted, Err(reason))) => {
+                    let users = Toolchain::for_folder(&request.problem.folder)?;
+                    missing = users.is_newer_than(wanted).then(|| (wanted.clone(), reason));
+                    users
+                }
+                None => Toolchain::for_folder(&request.problem.folder)?,
+            });
+        }
         let path = toolchain.as_ref().map_or(name.into(), Toolchain::rustc);
         let known = toolchain.as_ref().and_then(|toolchain| toolchain.version().split('-').next());
         let version = known.map_or_else(|| version_of(&path), |version| Ok(version.into()));
@@ -31,36 +44,38 @@ impl LocalCompiler {
                 Advice::SkipTheCheck,
             )
         })?;
-        Ok(Self { name: name.into(), path, version, toolchain })
+        Ok(Self { name: name.into(), path, version, toolchain, missing })
     }
 
-    pub(super) fn is_older_than_cargos(&self) -> bool {
-        let local = self.toolchain.as_ref().and_then(|_| Toolchain::local());
-        local.is_some_and(|local| numbers(&self.version) < numbers(local.version()))
+    /// The judge's version of Rust, if this one is newer and so may accept what that refuses.
+    pub fn unchecked_for(&self) -> Option<&str> {
+        self.missing.as_ref().map(|(version, _)| &**version)
+    }
+
+    pub(super) fn is_older_than_users(&self, request: &Request) -> bool {
+        let users = Toolchain::for_folder(&request.problem.folder);
+        self.toolchain.is_some() && users.is_ok_and(|users| users.is_newer_than(&self.version))
     }
 
     /// Says so if this is not known to be the judge's version.
     pub(super) fn caveat(&self, request: &Request) -> Option<String> {
         let (Self { name, version, .. }, judge) = (self, &request.judge().name);
+        if let Some((wanted, reason)) = &self.missing {
+            return Some(format!(
+                "{} is UNCHECKED for {judge}, whose Rust {wanted} may lack what {version} accepts. {reason}",
+                request.problem.name
+            ));
+        }
         let is_rust = self.toolchain.is_some();
         let Some(wanted) = &request.compiler().version else {
             return (is_rust && !request.judge().is_default()).then(|| {
                 format!("{judge}'s Rust version is unknown, and may be older than the {version} that checked the file")
             });
         };
-        if numbers(version).starts_with(&numbers(wanted)) {
-            return None;
-        }
-        let risk = if is_rust && numbers(wanted) < numbers(version) {
-            format!(
-                ". The judge's is older, and may lack what the file uses: `rustup toolchain install {wanted}` makes the check exact"
-            )
-        } else {
-            String::new()
-        };
-        Some(format!(
-            "{judge} has {name} {wanted}, which is not installed here; used {version} with its flags{risk}"
-        ))
+        let is_judges = self.toolchain.as_ref().is_some_and(|it| it.is(Wanted::Release(wanted)));
+        (!is_judges && !numbers(version).starts_with(&numbers(wanted))).then(|| {
+            format!("{judge} has {name} {wanted}, which is not installed here; used {version} with its flags")
+        })
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::request::{Request, Submission};
 use crate::Reporter;
-use anyhow::{Context, Result};
-use judge_cargo::{Toolchain, cache_folder};
+use anyhow::{Result, anyhow};
+use judge_cargo::{Toolchain, Wanted, cache_folder};
 use judge_cpp::{Build, Library, Options, Settings};
 use judge_problem::Language;
 use judge_problem::MEGABYTE;
@@ -11,17 +11,14 @@ use std::path::Path;
 
 /// Makes the C++ file. What Cargo must build for that goes in `build_dir`.
 pub(super) fn generate(request: &Request, build_dir: &Path, shake: bool) -> Result<Submission> {
-    let version = Library::RUST_VERSION;
-    let toolchain = Toolchain::with_source(version).with_context(|| {
-        format!(
-            "a C++ build needs Rust {version} with its source; run `rustup toolchain install \
-             {version} --profile minimal -c rust-src`, or `scripts/setup cpp`"
-        )
-    })?;
+    let toolchain = request
+        .toolchain(Wanted::WithSource(Library::RUST_VERSION))
+        .map_err(|reason| anyhow!("a C++ file is made with one Rust and its source. {reason}"))?;
     Ok(translate(request, build_dir, shake, &toolchain, library(&toolchain, request.reporter)?)?)
 }
 
-fn library(toolchain: &Toolchain, reporter: Reporter) -> Result<Library> {
+/// The standard library for C++ files, which is built if the cache lacks it.
+pub(crate) fn library(toolchain: &Toolchain, reporter: Reporter) -> Result<Library> {
     let cache = cache_folder("libraries")?;
     let announce = || {
         reporter.note(format_args!(
@@ -46,6 +43,7 @@ fn translate(
     settings.library = Some(library);
     settings.shake = shake;
     settings.is_wrapper = problem.sources.entry_point == judge_problem::EntryPoint::Functions;
+    settings.example = problem.sources.entry_point == judge_problem::EntryPoint::Example;
     settings.features = problem.sources.features.clone();
     settings.no_default_features = problem.sources.no_default_features;
     // The same code as `judge test` runs.

@@ -29,7 +29,7 @@ pub(super) fn generate(request: &Request, build_dir: &Path, shake: bool) -> Resu
         return Err(crate::Error::avoidable(cause, Advice::LeaveOutRust));
     }
     let interface = Interface::of(problem)?;
-    let shim = Shim::write(problem, &interface, Route::File)?;
+    let shim = Shim::write(problem, &interface)?;
     let sources = Sources {
         manifest_path: shim.manifest_path,
         binary: shim.name.into(),

@@ -8,9 +8,10 @@ use crate::store::Fingerprint;
 use crate::{Advice, Error, Result};
 use anyhow::anyhow;
 use itertools::Itertools;
-use judge_build::BuildFolder;
+use judge_cargo::{is_downloaded, last_change};
 use judge_problem::{Compiler, EntryPoint, Language};
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::time::SystemTime;
 
 impl Request<'_> {
@@ -44,11 +45,10 @@ impl Request<'_> {
         }
         let file = format!("{}.{}", self.problem.name, self.language.extension());
         let _step = self.reporter.step(format_args!("making {file}"));
-        let folder = match self.language {
-            Language::Rust => BuildFolder::native(self.problem),
-            Language::Cpp => BuildFolder::wasm(self.problem),
-        };
-        let make = |build_dir: &Path| match self.language {
+        self.problem.write_package()?;
+        let builds_dir = self.problem.builds_dir();
+        let build_dir = &builds_dir.join(self.language.extension());
+        let make = || match self.language {
             _ if self.problem.sources.entry_point == EntryPoint::Functions => {
                 functions::generate(self, build_dir, shake)
             }
@@ -57,17 +57,17 @@ impl Request<'_> {
                 Ok(cpp::generate(self, build_dir, shake).map_err(functions::with_advice)?)
             }
         };
-        let in_folder = |build_dir: &Path| {
-            let (start, mut submission) = (SystemTime::now(), make(build_dir)?);
-            let files = folder.sources(std::mem::take(&mut submission.read_files));
-            let fingerprint = Fingerprint::new(self.problem, &files);
-            // A file saved meanwhile may be newer than what was read. The fingerprint must not be.
-            if files.iter().any(|file| last_change(file).is_some_and(|time| time >= start)) {
-                submission = make(build_dir)?;
-            }
-            Ok(Submission { fingerprint, ..submission })
-        };
-        folder.build(|build_dir| Ok(in_folder(build_dir)))?
+        let (start, mut submission) = (SystemTime::now(), make()?);
+        let read = std::mem::take(&mut submission.read_files).into_iter();
+        let is_own = |file: &PathBuf| !is_downloaded(file) && !file.starts_with(&builds_dir);
+        let files: BTreeSet<_> =
+            read.filter(is_own).chain([self.problem.sources.main_file.clone()]).collect();
+        let fingerprint = Fingerprint::new(self.problem, &files);
+        // A file saved meanwhile may be newer than what was read. The fingerprint must not be.
+        if files.iter().any(|file| last_change(file).is_some_and(|time| time >= start)) {
+            submission = make()?;
+        }
+        Ok(Submission { fingerprint, ..submission })
     }
 
     pub(super) fn check_form(&self, submission: &Submission) -> Result<()> {
@@ -84,18 +84,4 @@ impl Request<'_> {
         }
         Ok(())
     }
-}
-
-/// When the file last changed. On Unix this also counts a move into place, which keeps the time of modification.
-fn last_change(file: &Path) -> Option<SystemTime> {
-    let metadata = file.metadata().ok()?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::MetadataExt;
-        let (seconds, nanos) =
-            (metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?);
-        SystemTime::UNIX_EPOCH.checked_add(std::time::Duration::new(seconds, nanos))
-    }
-    #[cfg(not(unix))]
-    metadata.modified().ok()
 }

@@ -7,14 +7,16 @@ mod cpp;
 mod functions;
 mod generate;
 mod provided;
+mod refusal;
 mod request;
 mod rust;
 mod size;
 mod verify;
 
 pub(crate) use compile::Compiled;
-pub use compile::{Refusal, RefusalCause};
 pub use compiler::LocalCompiler;
+pub(crate) use cpp::library as cpp_library;
+pub use refusal::{Refusal, RefusalCause};
 pub use request::Choices;
 pub(crate) use request::{Request, Submission};
 pub use size::TooLarge;

@@ -2,9 +2,11 @@
 
 use crate::Reporter;
 use crate::store::Fingerprint;
-use judge_bundle::Size;
+use judge_bundle::{Bundle, Size};
+use judge_cargo::{Dependency, Toolchain, Wanted};
 use judge_function::Interface;
-use judge_problem::{Compiler, Judge, Language, Problem};
+use judge_problem::{Compiler, Judge, Language, Problem, judge_command};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 /// What the user may choose about a file to submit.
@@ -21,7 +23,13 @@ impl Choices {
     }
 
     pub(crate) fn request<'a>(self, problem: &'a Problem, reporter: Reporter<'a>) -> Request<'a> {
-        Request { problem, language: self.language_for(problem), minify: self.minify, reporter }
+        Request {
+            problem,
+            language: self.language_for(problem),
+            minify: self.minify,
+            may_fetch: false,
+            reporter,
+        }
     }
 }
 
@@ -31,10 +39,27 @@ pub(crate) struct Request<'a> {
     pub(crate) problem: &'a Problem,
     pub(crate) language: Language,
     pub(crate) minify: bool,
+    pub(super) may_fetch: bool,
     pub(crate) reporter: Reporter<'a>,
 }
 
 impl Request<'_> {
+    /// Lets it fetch a toolchain that it needs.
+    pub(crate) fn fetching(self) -> Self {
+        Self { may_fetch: true, ..self }
+    }
+
+    /// The toolchain that is `wanted`. The error says why it cannot be had, and what to do.
+    pub(super) fn toolchain(&self, wanted: Wanted) -> Result<Toolchain, String> {
+        let name = if let Wanted::Release(version) = wanted { version } else { "cpp" };
+        let found = match self.may_fetch {
+            true => Toolchain::obtain(wanted, &self.problem.folder).map_err(|it| it.to_string()),
+            false => Toolchain::installed(wanted)
+                .ok_or_else(|| format!("Rust {} is not installed", wanted.version())),
+        };
+        found.map_err(|reason| format!("{reason}; `{} setup {name}` fetches it", judge_command()))
+    }
+
     pub(crate) fn judge(&self) -> &Judge {
         &self.problem.judge
     }
@@ -51,6 +76,13 @@ impl Request<'_> {
         })
     }
 
+    /// The value of `RUSTC_BOOTSTRAP` for the judge's compile. Unless the judge has a nightly Rust,
+    /// it makes even the user's nightly one refuse unstable features.
+    pub(super) fn bootstrap_value(&self) -> &'static str {
+        let is_nightly = self.compiler().version.as_ref().is_some_and(|it| it.contains("nightly"));
+        if is_nightly { "1" } else { "-1" }
+    }
+
     /// The judge's limit in bytes, if `source` is over it.
     pub(super) fn exceeded_limit(&self, source: &str) -> Option<usize> {
         self.judge().source_limit.filter(|&limit| source.len() > limit)
@@ -64,25 +96,16 @@ pub(crate) struct Submission {
     pub(crate) edition: String,
     /// What may go wrong on the judge.
     pub(crate) warnings: Vec<String>,
-    pub(crate) external_crates: Vec<ExternalCrate>,
+    /// The judge's crates that it uses without holding them, as its paths spell them.
+    pub(crate) external_crates: BTreeMap<String, Dependency>,
+    /// For a Rust file, what traces its lines to the user's.
+    pub(crate) bundle: Option<Bundle>,
     /// Its crates and then its items, each largest first. Measured only if it is over the limit.
     pub(crate) parts: Vec<Size>,
-    /// The files that were read other than by a Cargo build in the build folder, such as a module
-    /// that `#[path]` names. A change to one makes the submission out of date.
+    /// The files that it was made from. A change to one makes it out of date.
     pub(crate) read_files: Vec<PathBuf>,
     /// The state of all its sources at the time when it was made.
     pub(crate) fingerprint: Fingerprint,
     /// For a file with no `main`, what it is linked to.
     pub(crate) interface: Option<Interface>,
-}
-
-/// A crate that the file uses without holding it, because the judge has it.
-pub(crate) struct ExternalCrate {
-    /// As the file's paths spell it.
-    pub(crate) name: String,
-    pub(crate) package: String,
-    /// The judge's exact version.
-    pub(crate) version: String,
-    /// What the judge turns on beside the default features.
-    pub(crate) features: Vec<String>,
 }

@@ -1,10 +1,11 @@
 //! Hands a request to the bundler.
 
-use super::request::{ExternalCrate, Request, Submission};
+use super::request::{Request, Submission};
 use crate::{Advice, Error, Result, store};
 use anyhow::Context;
 use judge_bundle::{Options, ProvidedCrate};
-use judge_problem::System;
+use judge_cargo::Dependency;
+use judge_problem::{EntryPoint, System};
 use std::path::Path;
 
 /// Makes the Rust file. What Cargo must build for that goes in `build_dir`.
@@ -19,11 +20,9 @@ pub(super) fn generate(request: &Request, build_dir: &Path, shake: bool) -> Resu
         other => other.map_err(anyhow::Error::from)?,
     };
     note_inlined_crates(request, &bundle);
-    let external = |(name, ProvidedCrate { package, version, features, .. })| ExternalCrate {
-        name,
-        package,
-        version,
-        features,
+    let external = |(name, it): &(String, ProvidedCrate)| {
+        let dependency = Dependency::from_crates_io(&it.package, &it.version);
+        (name.clone(), dependency.with_features(&it.features, true))
     };
     let parts = match request.exceeded_limit(&bundle.source) {
         Some(_) => [bundle.crate_sizes(), bundle.item_sizes()].concat(),
@@ -32,12 +31,13 @@ pub(super) fn generate(request: &Request, build_dir: &Path, shake: bool) -> Resu
     Ok(Submission {
         parts,
         interface: None,
-        source: bundle.source,
+        source: bundle.source.clone(),
         edition: bundle.edition.to_string(),
-        warnings: bundle.warnings,
-        external_crates: bundle.external_crates.into_iter().map(external).collect(),
+        warnings: bundle.warnings.clone(),
+        external_crates: bundle.external_crates.iter().map(external).collect(),
         fingerprint: Default::default(),
         read_files: bundle.files.iter().map(|file| sources.workspace_root.join(file)).collect(),
+        bundle: Some(bundle),
     })
 }
 
@@ -73,6 +73,7 @@ fn options(request: &Request) -> anyhow::Result<Options> {
     let mut options = Options::default();
     options.editions = compiler.editions.iter().map(edition).collect::<anyhow::Result<_>>()?;
     options.prefer_own_edition = true;
+    options.example = request.problem.sources.entry_point == EntryPoint::Example;
     options.minify = request.minify;
     options.features = request.problem.sources.features.clone();
     options.no_default_features = request.problem.sources.no_default_features;

@@ -1,8 +1,8 @@
 //! Compiles a submission and runs it on the cases.
 
+use super::blame;
 use super::compile::Compiled;
 use super::request::{Request, Submission};
-use super::{blame, provided};
 use crate::audit::{Audit, Snapshots};
 use crate::{Error, Event, FailedCase, Result};
 use judge_problem::Case;
@@ -12,15 +12,6 @@ impl<'a> Request<'a> {
     /// A file that compiles.
     pub(crate) fn compiled(self) -> Result<Compiled<'a>> {
         self.first_that_passes(|submission| self.compile(submission))
-    }
-
-    /// Builds what a file will need, also of the judge's crates that the solution does not use yet.
-    pub(crate) fn prebuild(self) -> Result<()> {
-        let empty = provided::submission_with_all_listed(&self);
-        if !empty.external_crates.is_empty() {
-            Compiled::new(self, empty)?;
-        }
-        self.compiled().map(drop)
     }
 
     /// A file that compiles and passes `cases`.

@@ -62,10 +62,9 @@ pub(super) fn problem(file: &Path, judges: &Judges, overrides: &Overrides) -> Re
         argument: quoted(&shown),
         sources: loose_package::sources(
             file,
-            &examples,
             judge,
             overrides.edition.as_ref().or(edition.as_ref()),
-        )?,
+        ),
         judge: judge.clone(),
         settings,
         settings_file: file.into(),

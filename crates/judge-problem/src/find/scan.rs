@@ -1,44 +1,5 @@
 //! Looks through the text of a loose file, which need not compile.
 
-use std::collections::BTreeSet;
-use std::fs;
-use std::path::Path;
-
-/// The names that start a path, such as `proconio` in `proconio::input!`, in `file` and the modules
-/// that it declares. A name too many only costs the build of a crate.
-pub(super) fn path_roots(file: &Path) -> BTreeSet<String> {
-    let (mut roots, mut seen) = (BTreeSet::new(), BTreeSet::new());
-    let mut files = vec![(file.to_owned(), file.with_file_name(""))];
-    while let Some((file, modules_dir)) = files.pop() {
-        if !file.canonicalize().is_ok_and(|real| seen.insert(real)) {
-            continue;
-        }
-        let code = Pieces::of(&fs::read_to_string(&file).unwrap_or_default()).code;
-        for [earlier, before, name, after] in windows(&code) {
-            // In `std::num::Wrapping`, `num` is not a crate.
-            let is_inner =
-                before == "::" && earlier.starts_with(is_in_name) && !is_keyword(earlier);
-            if !is_inner && (after == "::" || ["use", "crate"].contains(&before)) {
-                roots.insert(name.to_owned());
-            }
-            if let Some(path) = after.strip_prefix('"').and_then(|it| it.strip_suffix('"'))
-                && matches!([earlier, before, name], ["[", "path", "="] | ["include", "!", "("])
-            {
-                let named = file.with_file_name(path);
-                files.push((named.clone(), named.with_file_name("")));
-            }
-            if before == "mod" && after == ";" {
-                let folder = modules_dir.join(name);
-                files.extend(
-                    [folder.with_extension("rs"), folder.join("mod.rs")]
-                        .map(|file| (file, folder.clone())),
-                );
-            }
-        }
-    }
-    roots
-}
-
 pub(super) fn has_main(text: &str) -> bool {
     windows(&Pieces::of(text).code).any(|[_, before, name, _]| [before, name] == ["fn", "main"])
 }
@@ -71,16 +32,6 @@ fn windows(code: &[String]) -> impl Iterator<Item = [&str; 4]> {
     (0..code.len()).map(move |n| [n.checked_sub(2), n.checked_sub(1), Some(n), Some(n + 1)].map(at))
 }
 
-fn is_in_name(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
-}
-
-/// Those that can come before a path that starts with `::`.
-fn is_keyword(word: &str) -> bool {
-    ["as", "dyn", "for", "if", "impl", "in", "match", "mut", "return", "use", "while"]
-        .contains(&word)
-}
-
 #[derive(Default)]
 struct Pieces {
     /// Names, `::`, literals and single marks.
@@ -108,30 +59,5 @@ impl Pieces {
             }
         }
         pieces
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn finds_the_names_that_start_paths() {
-        let folder = tempfile::tempdir().unwrap();
-        let main = "#[macro_use] extern crate text_io; use ::either::*; use rand; mod part;
-            #[path = \"far.txt\"] mod far;
-            // use regex::Regex;
-            fn main() { let x: ::az::Az = std::num::Wrapping(\"tap::Tap\"); proconio :: input! {} }";
-        fs::write(folder.path().join("a.rs"), main).unwrap();
-        fs::write(folder.path().join("part.rs"), "use itertools::Itertools;").unwrap();
-        fs::write(folder.path().join("far.txt"), "use maplit::*;").unwrap();
-        let roots = path_roots(&folder.path().join("a.rs"));
-        let has = |name: &str| roots.contains(name);
-        assert!(
-            ["text_io", "either", "rand", "az", "proconio", "itertools", "maplit"]
-                .into_iter()
-                .all(has)
-        );
-        assert!(!["regex", "num", "tap"].into_iter().any(has), "{roots:?}");
     }
 }

@@ -137,9 +137,9 @@ impl Session<'_> {
             Some(known) => *known = problem,
             None => {
                 let is_cpp = self.args.file.choices().language_for(&problem) == Language::Cpp;
-                self.prebuilds.extend(
-                    (is_cpp || !problem.sources.dependencies.is_empty()).then(|| main_file.clone()),
-                );
+                let has_crates = !problem.sources.dependencies.is_empty()
+                    || !problem.judge.compiler(Language::Rust).crates.is_empty();
+                self.prebuilds.extend((is_cpp || has_crates).then(|| main_file.clone()));
                 self.problems.push(problem);
             }
         }

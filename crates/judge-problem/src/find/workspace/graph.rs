@@ -1,7 +1,8 @@
 //! The packages that a problem reaches through path dependencies.
 
-use crate::LocalPackage;
-use cargo_metadata::{Dependency, DependencyKind, Package, Target, TargetKind};
+use crate::{EntryPoint, LocalPackage};
+use cargo_metadata::{Dependency, DependencyKind, Package};
+use itertools::Itertools;
 use judge_cargo::Cargo;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,16 +19,16 @@ impl Graph {
         graph
     }
 
-    pub(super) fn local_packages(&self, start: &Package) -> Vec<LocalPackage> {
-        let root = |package: &Package, is_wanted: fn(&Target) -> bool| {
-            package.targets.iter().find(|it| is_wanted(it)).map(|it| it.src_path.clone().into())
-        };
-        let describe = |package: Rc<Package>| LocalPackage {
-            manifest_path: package.manifest_path.clone().into(),
-            library: root(&package, is_library),
-            build_script: root(&package, Target::is_custom_build),
-        };
-        self.reached(start, |_| true).into_iter().map(describe).collect()
+    /// `start` and the local packages behind it, for a program that has this `entry_point`.
+    pub(super) fn local_packages(
+        &self,
+        start: &Package,
+        entry_point: EntryPoint,
+    ) -> Vec<LocalPackage> {
+        let direct = usable(start, entry_point).filter_map(|edge| self.behind(edge));
+        let starts = self.at(start.manifest_path.as_ref()).into_iter().chain(direct);
+        let reached = self.reached(starts, |_| true).into_iter();
+        reached.map(|it| LocalPackage { manifest_path: it.manifest_path.clone().into() }).collect()
     }
 
     /// Everything that decides the features of `start`'s dependencies. Cargo unifies features over
@@ -39,7 +40,7 @@ impl Graph {
                 edge.kind == DependencyKind::Normal && edge.target.is_none() && !edge.optional;
             is_always_on && self.behind(edge).is_some_and(|package| package.features.is_empty())
         };
-        let plain = self.reached(start, is_plain);
+        let plain = self.reached(self.at(start.manifest_path.as_ref()), is_plain);
         // Resolver 1 also unifies the dev-dependencies of the packages that it is given.
         let edges = plain.iter().flat_map(|package| needed(package)).chain(&start.dependencies);
         let edges: BTreeSet<_> =
@@ -47,13 +48,13 @@ impl Graph {
         format!("{edges:?} {:?}", start.features)
     }
 
-    /// `start`, and the packages behind it that are reached only through edges that `is_followed`.
+    /// `starts`, and the packages behind them that are reached only through edges that `is_followed`.
     fn reached(
         &self,
-        start: &Package,
+        starts: impl IntoIterator<Item = Rc<Package>>,
         is_followed: impl Fn(&Dependency) -> bool,
     ) -> Vec<Rc<Package>> {
-        let mut found = Vec::from_iter(self.at(start.manifest_path.as_ref()));
+        let mut found: Vec<_> = starts.into_iter().unique_by(Rc::as_ptr).collect();
         let mut next = 0;
         while let Some(package) = found.get(next).cloned() {
             for other in needed(&package)
@@ -76,8 +77,8 @@ impl Graph {
     /// `None` for a manifest that Cargo cannot read, which the build then reports.
     fn at(&self, manifest: &Path) -> Option<Rc<Package>> {
         if !self.0.borrow().contains_key(manifest) {
-            let mut command = Cargo::new(manifest).command("metadata");
-            self.add(judge_cargo::metadata(command.arg("--no-deps")).ok()?.packages.into_iter());
+            let metadata = Cargo::new(manifest).args(["--no-deps"]).metadata();
+            self.add(metadata.ok()?.packages.into_iter());
         }
         self.0.borrow().get(manifest).cloned()
     }
@@ -90,12 +91,18 @@ impl Graph {
     }
 }
 
-/// The dependencies that a build of the package's binaries has.
-pub(super) fn needed(package: &Package) -> impl Iterator<Item = &Dependency> {
-    package.dependencies.iter().filter(|edge| edge.kind != DependencyKind::Development)
+/// The dependencies of the package's library and binaries.
+fn needed(package: &Package) -> impl Iterator<Item = &Dependency> {
+    usable(package, EntryPoint::Binary)
 }
 
-fn is_library(target: &Target) -> bool {
-    use TargetKind::{Bench, Bin, CustomBuild, Example, Test};
-    !target.kind.iter().any(|kind| matches!(kind, Bin | Example | Test | Bench | CustomBuild))
+/// The dependencies of a program with this `entry_point`. An example has the dev-dependencies too.
+pub(super) fn usable(
+    package: &Package,
+    entry_point: EntryPoint,
+) -> impl Iterator<Item = &Dependency> {
+    let edges = package.dependencies.iter();
+    edges.filter(move |it| {
+        it.kind != DependencyKind::Development || entry_point == EntryPoint::Example
+    })
 }

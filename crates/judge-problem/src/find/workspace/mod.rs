@@ -53,8 +53,7 @@ impl Workspace {
     }
 
     pub fn load(manifest_path: &Path) -> Result<Self> {
-        let mut command = Cargo::new(manifest_path).command("metadata");
-        let metadata = match judge_cargo::metadata(command.arg("--no-deps")) {
+        let metadata = match Cargo::new(manifest_path).args(["--no-deps"]).metadata() {
             Err(judge_cargo::Error::Failed(complaint)) => {
                 return Self::without_members(manifest_path).with_context(|| {
                     format!("Cargo cannot read the workspace; fix that first\n{complaint}")

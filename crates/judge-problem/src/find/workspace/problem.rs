@@ -1,6 +1,6 @@
 //! Makes a problem of a binary and its package's `[package.metadata.judge]`.
 
-use super::graph::needed;
+use super::graph::usable;
 use super::{Entry, Workspace};
 use crate::{Case, EntryPoint, Example, Problem, Role, Settings, Sources};
 use anyhow::{Context, Result, anyhow, ensure};
@@ -52,24 +52,24 @@ impl Workspace {
 
     fn sources(&self, entry: &Entry, settings: &Settings) -> Sources {
         let Entry { package, binary, .. } = entry;
+        let entry_point = match binary {
+            _ if binary.is_bin() => EntryPoint::Binary,
+            _ if binary.is_example() => EntryPoint::Example,
+            _ => EntryPoint::Functions,
+        };
         Sources {
             manifest_path: package.manifest_path.clone().into(),
             workspace_root: self.root().into(),
             package: package.name.to_string(),
             binary: binary.name.clone(),
-            entry_point: match binary {
-                _ if binary.is_bin() => EntryPoint::Binary,
-                _ if binary.is_example() => EntryPoint::Example,
-                _ => EntryPoint::Functions,
-            },
-            generated_manifest: None,
+            entry_point,
+            package_id: Some(package.id.repr.clone()),
             main_file: binary.src_path.clone().into(),
             edition: binary.edition.to_string(),
             features: [&settings.features[..], &binary.required_features].concat(),
             no_default_features: settings.no_default_features,
-            rustc_flags: Vec::new(),
-            dependencies: needed(package).map(|edge| edge.name.clone()).collect(),
-            local_packages: self.graph.local_packages(package),
+            dependencies: usable(package, entry_point).map(|edge| edge.name.clone()).collect(),
+            local_packages: self.graph.local_packages(package, entry_point),
             batch_key: self.batch_key(entry),
             build_advice: None,
         }
@@ -78,7 +78,8 @@ impl Workspace {
     fn batch_key(&self, entry: &Entry) -> String {
         // Cargo would build both programs, and put them at one path.
         let others = self.packages.iter().filter(|other| other.id != entry.package.id);
-        let is_namesake = |other: &Target| other.is_bin() && other.name == entry.binary.name;
+        let is_namesake =
+            |other: &Target| other.kind == entry.binary.kind && other.name == entry.binary.name;
         let has_namesake = others.flat_map(|other| &other.targets).any(is_namesake);
         let features = match has_namesake {
             true => entry.package.name.to_string(),
