@@ -69,6 +69,7 @@ impl SettingFlags {
             output_limit: self.output_limit,
             snapshot: self.snapshot.as_deref().map(streams),
             edition: self.edition.clone(),
+            cases: None,
             features: features.filter(|name| !name.is_empty()).map(String::from).collect(),
             no_default_features: self.no_default_features,
         }
@@ -106,4 +107,9 @@ impl FileFlags {
         }
         Ok(command.cloned().map(Subject::Command).or(debug.then_some(Subject::Checked)))
     }
+}
+
+/// Whether `--cases` is given, and names the same cases for every problem.
+pub(crate) fn is_one_place(cases: &Option<std::path::PathBuf>) -> bool {
+    cases.as_ref().is_some_and(|path| !path.to_string_lossy().contains("{id}"))
 }

@@ -5,7 +5,7 @@ use crate::store::{SnapshotWrite, snapshots};
 use crate::{CaseOutcome, Engine, Event, Result, Tally, Totals, cases, programs};
 use itertools::Itertools;
 use judge_problem::find::Found;
-use judge_problem::{Case, Problem, Profile};
+use judge_problem::{Case, Cases, Problem, Profile};
 use judge_runner::{Judged, Verdict};
 use std::path::PathBuf;
 
@@ -24,7 +24,8 @@ pub enum SnapshotEdit {
 impl Engine<'_> {
     /// Records the snapshots of the problems' cases, or only that of the `case` of this name.
     pub fn accept(self, found: Vec<Found>, case: Option<&str>) -> Result<Totals> {
-        self.after_sweep(found, |named| {
+        let has_inputs = |found: Cases| !found.into_all().is_empty();
+        self.on_those_with_cases(found, has_inputs, |named| {
             let problems = named.iter().filter_map(|(_, it)| it.as_ref().ok()).collect_vec();
             let mut built =
                 programs::solutions(&problems, Profile::Release, self.reporter).into_iter();

@@ -92,7 +92,7 @@ impl<'a> Audit<'a> {
         Self {
             problem,
             rules,
-            snapshots,
+            snapshots: if problem.runs_own_cases() { snapshots } else { Snapshots::Ignored },
             reporter,
             is_bundled: false,
             native: OnceCell::new(),

@@ -17,6 +17,8 @@ mod programs;
 mod audit;
 mod outdated;
 
+mod selection;
+
 mod submission;
 
 mod contestant;
@@ -43,6 +45,7 @@ pub use create::{Document, Imported, Initialized, NewProblem, Starter, init, one
 pub use error::{Advice, Error, Result};
 pub use event::{Event, Reporter};
 pub use run::{Input, Ran};
+pub use selection::without_outputs;
 pub use setup::Tool;
 pub use store::{STAGING_PREFIX, SnapshotWrite};
 pub use stress::{

@@ -30,7 +30,7 @@ impl Engine<'_> {
         found: Vec<Found>,
         command: impl FnOnce(Vec<Named>) -> Result<T>,
     ) -> Result<T> {
-        let mut named = Vec::new();
+        let (mut named, stores) = (Vec::new(), stores_of(&found));
         for found in found {
             match found.problem.map_err(Error::from) {
                 // Wrong usage changes nothing.
@@ -39,11 +39,6 @@ impl Engine<'_> {
             }
         }
         let problems = named.iter().filter_map(|(_, problem)| problem.as_ref().ok()).collect_vec();
-        let mut stores =
-            problems.iter().map(|problem| Submissions::of(problem)).unique().collect_vec();
-        if problems.len() < named.len() {
-            stores.extend(self.stores_at_hand());
-        }
         let mut withdrawn = sweep(&stores)?;
         for problem in problems {
             store::prepare_build(problem, self.reporter)?;
@@ -80,7 +75,12 @@ impl Engine<'_> {
     }
 }
 
-fn sweep(stores: &[Submissions]) -> anyhow::Result<Vec<Withdrawal>> {
+/// Where the files of these problems are, also of those whose settings cannot be read.
+pub(crate) fn stores_of(found: &[Found]) -> Vec<Submissions> {
+    found.iter().map(|it| Submissions::new(&it.root, &it.target_dir)).unique().collect()
+}
+
+pub(crate) fn sweep(stores: &[Submissions]) -> anyhow::Result<Vec<Withdrawal>> {
     stores.iter().map(Submissions::sweep).flatten_ok().collect()
 }
 

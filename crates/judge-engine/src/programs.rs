@@ -30,9 +30,6 @@ pub(crate) fn solution(problem: &Problem, profile: Profile, reporter: Reporter) 
 
 /// The problem's rules, with its checker and its interactor built.
 pub(crate) fn rules(problem: &Problem, reporter: Reporter) -> Result<Rules> {
-    if let Some(doubt) = problem.doubt() {
-        reporter.warning(format_args!("{}: {doubt}", problem.name));
-    }
     let _step =
         reporter.step(format_args!("building the checker or interactor of {}", problem.name));
     Ok(Rules::of(problem, |role| Program::helper(problem, role, Problem::build_helper))?)

@@ -83,6 +83,8 @@ pub struct Totals {
     pub failed: Vec<String>,
     /// How many were not run, since nothing has changed since they passed.
     pub skipped: usize,
+    /// How many were not run, since they have no cases and need none.
+    pub without_cases: usize,
 }
 
 impl Totals {

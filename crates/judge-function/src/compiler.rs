@@ -38,9 +38,9 @@ impl Compiler {
     pub fn of(judge: &Judge, cache: PathBuf) -> Result<Self> {
         let command = judge.compiler(Language::Cpp).local_command();
         let mut words = shlex::split(command).unwrap_or_default().into_iter();
-        let program = words.next().with_context(|| {
-            format!("`{command}` is no command; fix [workspace.metadata.judge.{}.cpp]", judge.name)
-        })?;
+        let program = words
+            .next()
+            .with_context(|| format!("`{command}` is no command; fix {}", judge.table(".cpp")))?;
         let flags =
             words.filter(|word| MEANINGFUL_FLAGS.iter().any(|start| word.starts_with(start)));
         Ok(Self { program, flags: flags.collect(), cache })

@@ -24,7 +24,7 @@ impl Shim {
         let solution = Dependency::at(&sources.package, folder)
             .with_features(&sources.features, !sources.no_default_features);
         package.dependencies.insert("solution".into(), solution);
-        let scratch = Scratch::at(problem.builds_dir().join("shims").join(&problem.name));
+        let scratch = Scratch::at(problem.builds_dir().join("shims").join(&problem.file_stem));
         Ok(Self {
             manifest_path: scratch.following(&sources.workspace_root).write_alone(&package)?,
             name,

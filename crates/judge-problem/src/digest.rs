@@ -5,12 +5,12 @@ use std::io::{self, Read};
 use std::path::Path;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-/// XXH3, 64 bits.
+/// The 64-bit XXH3 digest of `bytes`.
 pub fn of(bytes: &[u8]) -> u64 {
     xxh3_64(bytes)
 }
 
-/// `None` for what cannot be read.
+/// The digest of a file's contents, or `None` if it cannot be read.
 pub fn of_file(path: &Path) -> Option<u64> {
     // Opening a named pipe would wait for ever.
     of_reader(path.is_file().then(|| File::open(path).ok())??).ok()

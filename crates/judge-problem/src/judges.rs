@@ -1,4 +1,4 @@
-//! Judges as data: the built-in ones, overlaid with `[workspace.metadata.judge]`.
+//! Judges as data: the built-in ones, overlaid with the user's tables.
 
 use crate::compare::Comparison;
 use crate::suggest::unknown;
@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::{Arc, LazyLock};
 
 const DEFAULT: &str = "default";
 
@@ -63,9 +64,9 @@ pub struct Compiler {
     /// The language to pick on the submit page.
     pub name: String,
     pub command: String,
-    /// Where `command` is only a cautious guess: the one to try when a case is too slow with it.
+    /// The command to try when a case is too slow with `command`, if that is only a cautious guess.
     pub optimized_command: Option<String>,
-    /// What checks the file where the program of `command` is not installed.
+    /// The command that checks the file if the program of `command` is not installed.
     pub fallback_command: Option<String>,
     pub version: Option<String>,
     #[serde(default)]
@@ -101,6 +102,9 @@ impl Compiler {
 pub struct Judge {
     #[serde(skip)]
     pub name: String,
+    /// Whether the user's table for it belongs in `Cargo.toml`, rather than in `judge.toml`.
+    #[serde(skip)]
+    pub(crate) is_set_in_manifest: bool,
     pub url: Option<String>,
     /// Another form of its links, which is only read.
     pub short_url: Option<String>,
@@ -112,7 +116,7 @@ pub struct Judge {
     pub stack_limit_mb: Option<u64>,
     /// Whether, without a `stack_limit_mb`, the stack may grow to the problem's memory limit.
     pub stack_is_memory_limit: bool,
-    /// If the judge caps address space: by how much that cap is above the memory limit.
+    /// How far the judge's cap on address space, if it has one, is above the memory limit.
     pub extra_address_space_mb: Option<u64>,
     /// Whether the time limit is for all cases together.
     pub time_limit_is_total: bool,
@@ -140,7 +144,16 @@ impl Judge {
         self.name == DEFAULT
     }
 
-    /// Older editions are left to the bundler, which moves the code down.
+    /// The name and the file of the user's table for this judge, for advice. `part` is empty, or
+    /// a subtable such as `.cpp`.
+    pub fn table(&self, part: &str) -> String {
+        match self.is_set_in_manifest {
+            true => format!("[workspace.metadata.judge.{}{part}]", self.name),
+            false => format!("[{}{part}] in judge.toml", self.name),
+        }
+    }
+
+    /// The edition for new code: 2021 or later, since the bundler moves code to an older one.
     pub fn edition_to_write_in(&self) -> u16 {
         self.rust.editions.iter().copied().find(|&year| year >= 2021).unwrap_or(2021)
     }
@@ -154,22 +167,25 @@ impl Judge {
 }
 
 #[derive(Clone, Debug)]
-pub struct Judges(BTreeMap<String, Judge>);
+pub struct Judges(Arc<BTreeMap<String, Judge>>);
 
 impl Judges {
     pub fn built_in() -> Result<Self> {
         Self::with_overrides(&Value::Null)
     }
 
-    pub fn with_overrides(overrides: &Value) -> Result<Self> {
-        let mut tables: Value = toml::from_str(include_str!("judges.toml"))?;
+    /// The built-in judges, changed by `overrides`, which has a table for each judge that it names.
+    pub(crate) fn with_overrides(overrides: &Value) -> Result<Self> {
+        static BUILT_IN: LazyLock<Result<Value, toml::de::Error>> =
+            LazyLock::new(|| toml::from_str(include_str!("judges.toml")));
+        let mut tables = BUILT_IN.clone()?;
         if !overrides.is_null() {
             overlay(&mut tables, overrides);
         }
-        let tables = tables.as_object().context("[workspace.metadata.judge] must be a table")?;
+        let tables = tables.as_object().context("it must be a table")?;
         let judges = tables.iter().map(|(name, table)| {
-            let place = || format!("fix [workspace.metadata.judge.{name}] in Cargo.toml");
-            ensure!(table.is_object(), "{}: it must be a table, one per judge", place());
+            let place = || format!("in the table of `{name}`");
+            ensure!(table.is_object(), "`{name}` must be a table, one per judge");
             let mut whole = tables[DEFAULT].clone();
             overlay(&mut whole, table);
             let mut judge: Judge = serde_path_to_error::deserialize(whole).with_context(place)?;
@@ -180,16 +196,21 @@ impl Judges {
             judge.cpp.optimize_pragma &= !judge.cpp.refused_words.iter().any(|it| it == "pragma");
             Ok((name.clone(), Judge { name: name.clone(), ..judge }))
         });
-        judges.collect::<Result<_>>().map(Self)
+        judges.collect::<Result<_>>().map(Arc::new).map(Self)
     }
 
-    /// The named judge, or the default one.
+    /// The named judge, or the default one. `Library Checker` names `library-checker`.
     pub fn get(&self, name: Option<&str>) -> Result<&Judge> {
         let name = name.unwrap_or(DEFAULT);
-        Ok(self.0.get(name).ok_or_else(|| unknown("judge", name, self.names()))?)
+        let as_typed = || self.0.get(&name.to_lowercase().replace([' ', '_'], "-"));
+        Ok(self
+            .0
+            .get(name)
+            .or_else(as_typed)
+            .ok_or_else(|| unknown("judge", name, self.names()))?)
     }
 
-    /// All but the default one.
+    /// Every judge but the default one.
     pub fn named(&self) -> impl Iterator<Item = &Judge> {
         self.0.values().filter(|judge| !judge.is_default())
     }
@@ -199,7 +220,8 @@ impl Judges {
     }
 }
 
-fn overlay(base: &mut Value, top: &Value) {
+/// Lays `top` over `base`. Tables are merged key by key, and any other value is replaced.
+pub(crate) fn overlay(base: &mut Value, top: &Value) {
     match (base, top) {
         (Value::Object(base), Value::Object(top)) => {
             for (key, value) in top {
@@ -249,7 +271,7 @@ mod tests {
     #[test]
     fn the_pragma_is_the_default_unless_its_word_is_refused() {
         let club = json!({"club": {"cpp": {"refused-words": ["pragma"]}}});
-        let Judges(mut judges) = Judges::with_overrides(&club).unwrap();
+        let mut judges = Arc::unwrap_or_clone(Judges::with_overrides(&club).unwrap().0);
         judges.retain(|_, judge| !judge.cpp.optimize_pragma);
         assert!(["club", "swea"].iter().all(|name| judges.contains_key(*name)));
         assert!(

@@ -1,7 +1,6 @@
-//! Paths relative to a folder.
+//! Paths, as they are stored and shown.
 
-use std::iter;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 /// `path` from the working directory, if it lies below there.
 pub fn short_path(path: &Path) -> String {
@@ -12,9 +11,12 @@ pub fn short_path(path: &Path) -> String {
 
 /// The way from the folder `from` to `to`. Both are absolute, and `from` has no `..`.
 pub fn relative_path(from: &Path, to: &Path) -> PathBuf {
-    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
-    let up = iter::repeat_n(Component::ParentDir, from.components().count() - shared);
-    up.chain(to.components().skip(shared)).collect()
+    pathdiff::diff_paths(to, from).unwrap_or_else(|| to.into())
+}
+
+/// `word`, quoted if a shell needs that.
+pub(crate) fn quoted(word: &str) -> String {
+    shlex::try_quote(word).map_or_else(|_| word.into(), Into::into)
 }
 
 /// The first few of `files` for a message, if there are any.

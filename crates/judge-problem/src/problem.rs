@@ -1,44 +1,55 @@
 //! A problem, and the limits and cases that follow from its judge and settings.
 
 use crate::Limits;
-use crate::case::{Case, Cases};
+use crate::case::Cases;
 use crate::compare::Comparison;
 use crate::digest;
 use crate::judges::{Judge, Language};
 use crate::settings::{Role, Settings};
 use crate::sources::{EntryPoint, Example, Sources};
-use anyhow::Result;
+use anyhow::{Result, bail};
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// As much as a usual memory limit. Only what is used counts against that.
+/// The least stack of a C++ file. Only the part that is used counts against the memory limit.
 const CPP_STACK_MB: u64 = 256;
 
-/// Under a cap on address space, even unused stack is lost to the heap.
+/// The least stack under a cap on address space, where even unused stack is lost to the heap.
 const CAPPED_CPP_STACK_MB: u64 = 16;
 
 #[derive(Clone, Debug)]
 pub struct Problem {
+    /// The name that the user sees. It is a path where several selected problems have one name.
     pub name: String,
+    /// The name that its files are stored under, which is the same in every selection.
+    pub file_stem: String,
     /// What to type to name this problem, for advice such as `judge accept ARGUMENT`.
     pub argument: String,
     pub sources: Sources,
     pub judge: Judge,
+    /// Where the judge was learnt from, in a word or two. `None` if nothing names one.
+    pub judge_source: Option<&'static str>,
     pub settings: Settings,
-    /// Where the user can change the settings.
-    pub settings_file: PathBuf,
-    /// Where a checker and the other helper programs run.
+    /// The file that holds its own settings.
+    pub(crate) settings_file: PathBuf,
+    /// For each setting that it shares with other problems, the file that holds it.
+    pub(crate) inherited_settings: BTreeMap<String, PathBuf>,
+    /// The files outside its sources and manifests that can change its judge or its settings.
+    pub config_files: Vec<PathBuf>,
+    /// The folder that paths in its own settings start from, and that its helpers run in.
     pub folder: PathBuf,
     pub examples: BTreeMap<Role, Example>,
     /// With a role and `.rs` after it, the path at which the user can add an example.
     pub example_prefix: PathBuf,
-    /// Holds cases, and takes new ones.
+    /// The folder that holds its own cases, and takes new ones.
     pub cases_dir: PathBuf,
-    /// The cases that are kept anywhere else.
-    pub other_cases: Vec<Case>,
-    /// The file that defines those, if one does.
-    pub cases_file: Option<PathBuf>,
+    pub(crate) other_cases: OtherCases,
+    /// Whether having no cases is a failure. It is not for one of many solutions that merely lie
+    /// in a folder, since most people keep cases for only a few.
+    pub needs_cases: bool,
+    /// Whether its checker is a program that reads no file but its three arguments.
+    pub has_self_contained_checker: bool,
     pub snapshots_dir: PathBuf,
     /// The top folder of the user's files that this problem is among.
     pub root: PathBuf,
@@ -47,14 +58,26 @@ pub struct Problem {
     pub notes: Vec<String>,
 }
 
+/// A problem's cases outside its own data folder.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct OtherCases {
+    pub(crate) cases: Cases,
+    /// The files and folders that they are read from, or would be.
+    pub(crate) paths: Vec<PathBuf>,
+    /// Why they cannot be read or judged. Only a command that needs the cases fails.
+    pub(crate) fault: Option<String>,
+    /// The place that the user has named for this run, whose cases replace the problem's own.
+    pub(crate) replacement: Option<PathBuf>,
+}
+
 impl Problem {
-    /// Used by no other root, not even one with the same `CARGO_TARGET_DIR`.
+    /// The folder for its builds, which no other root uses, even with the same `CARGO_TARGET_DIR`.
     pub fn builds_dir(&self) -> PathBuf {
         let owner = digest::of(self.root.as_os_str().as_encoded_bytes());
         self.target_dir.join(format!("judge/{owner:016x}"))
     }
 
-    /// For the native build. If the problem is submitted as C++, it has that file's stack.
+    /// The limits of the native build. If the problem is submitted as C++, it has that file's stack.
     pub fn limits(&self) -> Limits {
         let limits = self.submission_limits();
         match self.judge.language {
@@ -63,7 +86,7 @@ impl Problem {
         }
     }
 
-    /// For the file that is submitted: the judge's own.
+    /// The limits of the file that is submitted, which are the judge's own.
     pub fn submission_limits(&self) -> Limits {
         self.judge.limits(&self.settings)
     }
@@ -110,20 +133,59 @@ impl Problem {
             && !matches!(self.comparison(), Comparison::None)
     }
 
+    /// All of its cases, wherever they are kept.
     pub fn cases(&self) -> Result<Cases> {
-        let mut found = Cases::in_folder(&self.cases_dir)?;
-        found.add(self.other_cases.iter().cloned());
-        found.assign_snapshots(&self.snapshots_dir);
+        if let Some(fault) = &self.other_cases.fault {
+            bail!("{fault}");
+        }
+        let mut found = Cases::default();
+        if self.runs_own_cases() {
+            found = Cases::in_folder(&self.cases_dir)?;
+        }
+        found.add(self.other_cases.cases.clone());
+        if self.runs_own_cases() {
+            found.assign_snapshots(&self.snapshots_dir);
+        }
         found.adopt_lone_inputs(|case| !self.needs_answers() || case.has_snapshot());
+        if let (Some(place), []) = (&self.other_cases.replacement, &found.cases[..]) {
+            let notes = found.notes("").into_iter().map(|note| format!("\n{note}"));
+            bail!(
+                "there are no cases in {}; name the files NAME.in and NAME.out{}",
+                place.display(),
+                notes.collect::<String>()
+            );
+        }
         Ok(found)
     }
 
-    /// A setting that is valid, but probably a slip.
-    pub fn doubt(&self) -> Option<String> {
-        let Comparison::Tolerance(tolerance @ 1.0..) = self.comparison() else { return None };
-        Some(format!(
-            "a tolerance of {tolerance} accepts almost any number; a millionth is written 1e-6"
-        ))
+    /// Whether its cases are its own, and not ones that the user has named for this run. Only its
+    /// own have snapshots.
+    pub fn runs_own_cases(&self) -> bool {
+        self.other_cases.replacement.is_none()
+    }
+
+    /// The file in which the user can change the setting `key`.
+    pub fn file_of_setting(&self, key: &str) -> &Path {
+        self.inherited_settings.get(key).unwrap_or(&self.settings_file)
+    }
+
+    /// The folder that a path or a command in the setting `key` starts from.
+    pub fn folder_of_setting(&self, key: &str) -> &Path {
+        self.inherited_settings.get(key).and_then(|file| file.parent()).unwrap_or(&self.folder)
+    }
+
+    /// The files and folders that define the problem: its solution, helpers, settings and cases.
+    /// A folder stands for all that is in it, and some may not exist yet.
+    pub fn defining_paths(&self) -> impl Iterator<Item = &Path> {
+        let OtherCases { cases, paths, .. } = &self.other_cases;
+        let own = [&self.sources.main_file, &self.settings_file, &self.cases_dir].into_iter();
+        let helpers = self.examples.values().map(|example| &example.main_file);
+        let case_files = cases.cases.iter().chain(&cases.lone_inputs).flat_map(|it| it.files());
+        own.chain(helpers)
+            .chain(&self.config_files)
+            .chain(paths)
+            .map(PathBuf::as_path)
+            .chain(case_files)
     }
 
     /// The largest size that `judge stress` asks the generator for.

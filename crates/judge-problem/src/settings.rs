@@ -1,4 +1,4 @@
-//! A problem's settings, as `[package.metadata.judge]` spells them.
+//! A problem's settings, as `[package.metadata.judge]`, `judge.toml` and comments spell them.
 
 use crate::compare::Comparison;
 use serde::Deserialize;
@@ -18,6 +18,10 @@ pub struct Settings {
     pub output_limit_mb: Option<NonZeroU64>,
     pub compare: Option<Comparison>,
     pub snapshot: SnapshotStreams,
+    /// Where more cases are, from the folder of the file that says so. It may hold `{id}` and `*`.
+    pub cases: Option<PathBuf>,
+    /// The edition that a loose file is written in.
+    pub edition: Option<Edition>,
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
     pub checker: Option<String>,
@@ -52,6 +56,26 @@ impl Settings {
             Role::Reference => self.reference.as_deref(),
             Role::Explain => None,
         }
+    }
+}
+
+/// A Rust edition, which may be written with quotes or without.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "serde_json::Value")]
+pub struct Edition(u16);
+
+impl TryFrom<serde_json::Value> for Edition {
+    type Error = String;
+
+    fn try_from(value: serde_json::Value) -> Result<Self, String> {
+        let year = value.to_string().trim_matches('"').parse().ok().filter(|year| *year >= 2015);
+        year.map(Self).ok_or_else(|| format!("{value} is no edition, such as 2021"))
+    }
+}
+
+impl fmt::Display for Edition {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(formatter)
     }
 }
 
@@ -100,16 +124,24 @@ pub enum Role {
 impl Role {
     pub const ALL: [Self; 5] =
         [Self::Checker, Self::Interactor, Self::Generator, Self::Reference, Self::Explain];
-}
 
-impl fmt::Display for Role {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(match self {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|role| role.name() == name)
+    }
+
+    fn name(self) -> &'static str {
+        match self {
             Self::Checker => "checker",
             Self::Interactor => "interactor",
             Self::Generator => "generator",
             Self::Reference => "reference",
             Self::Explain => "explain",
-        })
+        }
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.name())
     }
 }

@@ -1,6 +1,6 @@
 //! Errors of usage, with a suggestion of what was meant.
 
-/// The user asked for something wrong, rather than something went wrong.
+/// An error in how the command was used, as opposed to a failure while it ran.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct UsageError(pub String);

@@ -21,11 +21,18 @@ impl Program {
         let command = problem.settings.command(role);
         let program = match command {
             Some(line) => Self::parse(line).map_err(|reason| {
-                anyhow!("fix `{role}` in {}: {reason}", short_path(&problem.settings_file))
+                anyhow!(
+                    "fix `{role}` in {}: {reason}",
+                    short_path(problem.file_of_setting(&role.to_string()))
+                )
             })?,
             None => build(problem, role)?.into(),
         };
         let needs_folder = command.is_some() || [Role::Checker, Role::Interactor].contains(&role);
-        Ok(if needs_folder { program.in_folder(&problem.folder) } else { program })
+        Ok(if needs_folder {
+            program.in_folder(problem.folder_of_setting(&role.to_string()))
+        } else {
+            program
+        })
     }
 }

@@ -25,9 +25,6 @@ impl Solution {
 
     fn trials(self) -> Result<Vec<Trial>> {
         let (problem, found) = self.cases()?;
-        if let Some(doubt) = problem.doubt() {
-            eprintln!("warning: {doubt}");
-        }
         found.notes(&problem.argument).iter().for_each(|note| eprintln!("note: {note}"));
         let rules = Self::rules(&problem)?;
         let orphans = snapshot::orphans(&problem.snapshots_dir, &found.cases);

@@ -3,7 +3,7 @@
 use crate::timing::run;
 use anyhow::Result;
 use judge_cargo::{Toolchain, Wanted};
-use judge_problem::find::Workspace;
+use judge_problem::find::{Finder, Overrides, Workspace};
 use judge_problem::{Language, Problem};
 use judge_runner::Program;
 use std::fs::{self, File};
@@ -32,7 +32,8 @@ pub(crate) fn bundle(problem: &Problem, flags: &[&str]) -> Result<Vec<u8>> {
 }
 
 pub(crate) fn problems_of(workspace: &Workspace) -> Result<Vec<Problem>> {
-    workspace.listed().iter().map(|entry| workspace.problem_of(entry)).collect()
+    let found = Finder::in_folder(workspace.root()).all(&Overrides::default())?;
+    found.into_iter().map(|found| found.problem).collect()
 }
 
 impl Bench {

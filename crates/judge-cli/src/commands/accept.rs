@@ -6,7 +6,7 @@ use judge_engine::{Engine, Error, Result};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A name, its ending, or a .rs file [default: the one you stand in, or else all]
+    /// A name, its ending, a .rs file or a folder [default: those below where you stand]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
     /// Record only the case of this name

@@ -1,17 +1,18 @@
 //! `judge bundle`.
 
 use crate::clipboard;
-use crate::flags::{FileFlags, SettingFlags};
+use crate::flags::{FileFlags, SettingFlags, is_one_place};
 use crate::render::summary;
 use crate::terminal::{self, GOOD, say};
 use anyhow::Context;
 use itertools::Itertools;
 use judge_engine::{BundleOptions, Bundled, Bundles, Destination, Engine, Error, Result};
+use judge_problem::find::Overrides;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A name, its ending, or a .rs file [default: the one you stand in, or else all]
+    /// A name, its ending, a .rs file or a folder [default: those below where you stand]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
     #[command(flatten)]
@@ -28,6 +29,9 @@ pub(super) struct Args {
     /// Neither compile the file nor run the cases
     #[arg(long)]
     no_verify: bool,
+    /// Check it on these cases instead: a folder, whose path may hold {id} and *
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["no_verify", "snapshots"])]
+    cases: Option<PathBuf>,
     /// Fail if a snapshot is missing, has changed, or has lost its case
     #[arg(long, conflicts_with = "no_verify")]
     snapshots: bool,
@@ -37,13 +41,20 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, engine: Engine) -> Result<bool> {
-        let found = engine.select(&self.problems, &self.settings.overrides())?;
+        let overrides = Overrides { cases: self.cases.clone(), ..self.settings.overrides() };
+        let mut found = engine.select(&self.problems, &overrides)?;
+        if let Some(out_dir) = &self.out_dir {
+            found = judge_engine::without_outputs(found, out_dir);
+        }
+        if found.len() > 1 && self.problems.is_empty() && is_one_place(&self.cases) {
+            return Err(Error::usage("--cases is for one problem; name it"));
+        }
         if found.len() > 1 && (self.stdout || self.copy) {
             let flag = if self.copy { "--copy copies" } else { "--stdout prints" };
             return Err(Error::usage(format!("{flag} one file; name one problem")));
         }
         let problems = found.iter().flat_map(|found| &found.problem);
-        let names = problems.unique_by(|it| (&it.name, &it.sources.main_file)).map(|it| &it.name);
+        let names = problems.map(|problem| &problem.file_stem);
         if let Some(name) = names.duplicates().next().filter(|_| self.out_dir.is_some()) {
             return Err(Error::usage(format!(
                 "two problems are named {name}; bundle each into an --out-dir of its own"
@@ -82,6 +93,16 @@ pub(super) fn hand_over(files: &[Bundled], copies: bool) -> Result<()> {
         .iter()
         .filter_map(|file| file.verification.as_ref()?.caveat.as_ref())
         .for_each(terminal::note);
+    let unjudged = files.iter().filter(|file| file.problem.judge_source.is_none()).collect_vec();
+    if let [first, others @ ..] = &unjudged[..] {
+        let more =
+            if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+        terminal::note(format_args!(
+            "no judge was found for {}{more}, so no judge's compiler or limits were applied; put the \
+             problem's link in a comment, or a line such as `judge = \"boj\"` in judge.toml",
+            first.problem.name
+        ));
+    }
     if let ([Bundled { problem, source, verification, .. }], true) = (files, copies) {
         clipboard::copy(source).context("the file is written, but NOT copied")?;
         let has_no_cases = verification.as_ref().is_some_and(|it| it.cases == 0);

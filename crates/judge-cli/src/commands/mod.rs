@@ -60,8 +60,8 @@ enum Command {
     Add(add::Args),
     /// Draw a case step by step
     Explain(explain::Args),
-    /// Show the problems, with their judges, links and case counts
-    List,
+    /// Show the problems, with their judges and where each came from, case counts and links
+    List(list::Args),
     /// Fetch toolchains now, which `bundle` would fetch when it first needs them
     Setup(setup::Args),
     /// Print a completion script for a shell
@@ -77,7 +77,7 @@ impl Cli {
         }
         let (finder, printer) = (&Finder::new(self.manifest_path.as_deref())?, &Printer::default());
         let engine = Engine { finder, reporter: Reporter(&|event| printer.print(event)) };
-        match self.command {
+        let outcome = match self.command {
             Command::Bundle(args) => args.run(engine),
             Command::Test(args) => args.run(engine, printer, self.manifest_path.is_some()),
             Command::Run(args) => args.run(engine),
@@ -90,7 +90,7 @@ impl Cli {
             Command::Import(args) => args.run(engine),
             Command::Listen(args) => args.run(engine),
             Command::Add(args) => args.run(engine),
-            Command::List => list::run(finder),
+            Command::List(args) => args.run(finder),
             Command::Setup(args) => args.run(engine),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
@@ -98,6 +98,8 @@ impl Cli {
                 terminal::say_raw(&script);
                 Ok(true)
             }
-        }
+        };
+        finder.take_notes().into_iter().for_each(terminal::note);
+        outcome
     }
 }

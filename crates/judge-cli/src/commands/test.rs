@@ -1,14 +1,15 @@
 //! `judge test`.
 
-use crate::flags::{FileFlags, SettingFlags};
+use crate::flags::{FileFlags, SettingFlags, is_one_place};
 use crate::render::{Printer, summary};
 use judge_engine::{Engine, Error, Result, TestOptions};
+use judge_problem::find::Overrides;
 use judge_runner::Program;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A name, its ending, or a .rs file [default: the one you stand in, or else all]
+    /// A name, its ending, a .rs file or a folder [default: those below where you stand]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
     /// Run only the case of this name
@@ -29,7 +30,7 @@ pub(super) struct Args {
     /// Judge this program instead, such as "python3 solution.py"
     #[arg(long, value_name = "CMD", value_parser = Program::parse, conflicts_with = "bundled")]
     command: Option<Program>,
-    /// A folder of NAME.in, each with NAME.out or NAME.ans [default: judge-data/PROBLEM]
+    /// Run these cases instead: a folder, whose path may hold {id} and *
     #[arg(long, value_name = "DIR")]
     cases: Option<PathBuf>,
     /// Judge the file that would be submitted
@@ -49,7 +50,7 @@ impl Args {
         is_workspace_named: bool,
     ) -> Result<bool> {
         let subject = self.file.subject(self.bundled, self.debug, self.command.as_ref())?;
-        let overrides = self.settings.overrides();
+        let overrides = Overrides { cases: self.cases.clone(), ..self.settings.overrides() };
         printer.is_verbose.set(self.verbose);
         if let (Some(program), Some(folder), []) = (&self.command, &self.cases, &*self.problems) {
             if is_workspace_named {
@@ -67,14 +68,13 @@ impl Args {
             }
         }
         let found = engine.select(&self.problems, &overrides)?;
-        let is_for_one = self.command.is_some() || self.cases.is_some() || self.case.is_some();
+        let is_for_one = self.command.is_some() || is_one_place(&self.cases) || self.case.is_some();
         if found.len() > 1 && self.problems.is_empty() && is_for_one {
             return Err(Error::usage("--command, --cases and --case are for one problem; name it"));
         }
         let options = TestOptions {
             subject: subject.unwrap_or_default(),
             case: self.case,
-            cases_dir: self.cases,
             requires_snapshots: self.snapshots,
             skips_unchanged: self.changed,
         };

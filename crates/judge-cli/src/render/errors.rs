@@ -62,7 +62,7 @@ fn refused(Refusal { judge, compiler, command_line, cause, diagnostics }: &Refus
         RefusalCause::Translator => "unless the judge's command is wrong, this is a bug in the translator".into(),
         RefusalCause::JudgesCrates => format!(
             "it is compiled against {judge}'s versions of its crates, so avoid what those lack, or inline \
-             yours with `crates = []` under [workspace.metadata.judge.{judge}.rust]"
+             yours with `crates = []` under [{judge}.rust] in judge.toml"
         ),
         RefusalCause::OlderCompiler => format!(
             "that is {judge}'s version, and older than yours, so avoid what it lacks (in a crate's code, by \

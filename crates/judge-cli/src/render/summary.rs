@@ -25,14 +25,15 @@ pub(super) fn tally(tally: &Tally) -> String {
 }
 
 /// Prints the totals, unless one problem has said it all.
-pub(crate) fn print_totals(Totals { passed, failed, skipped }: &Totals) {
-    let all = passed + failed.len() + skipped;
+pub(crate) fn print_totals(Totals { passed, failed, skipped, without_cases }: &Totals) {
+    let all = passed + failed.len() + skipped + without_cases;
     if all < 2 && *skipped == 0 {
         return;
     }
     let style = if failed.is_empty() { GOOD } else { BAD };
-    let skipped =
-        if *skipped > 0 { format!(", {skipped} skipped as unchanged") } else { String::new() };
+    let part =
+        |count: usize, state| if count > 0 { format!(", {count} {state}") } else { String::new() };
+    let skipped = part(*skipped, "skipped as unchanged") + &part(*without_cases, "without cases");
     let (all, count) = (counted(all, "problem"), failed.len());
     say(format_args!("{style}{all}: {passed} passed, {count} failed{skipped}{style:#}"));
     if count > 0 {

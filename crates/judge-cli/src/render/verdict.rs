@@ -21,8 +21,8 @@ pub(crate) fn tolerance_advice(places: i32) -> String {
 /// Says how to give a setting whose flag has the same name. `value` is in TOML.
 pub(crate) fn how_to_set(key: &str, value: &str) -> String {
     format!(
-        "pass `--{key} {}`, or set `{key} = {value}` under [package.metadata.judge] in Cargo.toml \
-         (in a loose file, after `// judge:`)",
+        "pass `--{key} {}`, or set `{key} = {value}` after `// judge:` in the source, under \
+         [package.metadata.judge] or in judge.toml",
         value.trim_matches('"')
     )
 }

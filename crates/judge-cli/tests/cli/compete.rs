@@ -29,9 +29,9 @@ fn a_contest_is_read_in_place() {
     success: true
     exit_code: 0
     ----- stdout -----
-    problem   judge    cases  link
-    abc999-a  atcoder  3      https://atcoder.jp/contests/abc999/tasks/abc999_a
-    abc999-b  atcoder  1      https://atcoder.jp/contests/abc999/tasks/abc999_b
+    problem   judge    from           cases  link
+    abc999-a  atcoder  cargo-compete  3      https://atcoder.jp/contests/abc999/tasks/abc999_a
+    abc999-b  atcoder  cargo-compete  1      https://atcoder.jp/contests/abc999/tasks/abc999_b
 
     ----- stderr -----
     ");
@@ -173,9 +173,9 @@ fn the_judge_table_wins() {
     success: true
     exit_code: 0
     ----- stdout -----
-    problem   judge  cases  link
-    abc999-a  boj    1      https://atcoder.jp/contests/abc999/tasks/abc999_a
-    abc999-b  boj    1      https://atcoder.jp/contests/abc999/tasks/abc999_b
+    problem   judge  from      cases  link
+    abc999-a  boj    settings  1      https://atcoder.jp/contests/abc999/tasks/abc999_a
+    abc999-b  boj    settings  1      https://atcoder.jp/contests/abc999/tasks/abc999_b
 
     ----- stderr -----
     ");
@@ -222,7 +222,7 @@ fn a_suite_is_honoured_or_says_why_not() {
     ----- stdout -----
 
     ----- stderr -----
-    note: abc999-a: testcases/a.yml is `Interactive`, and has no cases; write an interactor to test it
+    note: abc999-a: cargo-compete says that it is interactive, and has no cases; write an interactor to test it
     error: abc999-a: there are no cases in judge-data/abc999-a, which does not exist; add one with `judge add abc999-a sample`
     ");
 
@@ -233,8 +233,7 @@ fn a_suite_is_honoured_or_says_why_not() {
     ----- stdout -----
 
     ----- stderr -----
-    note: abc999-a: testcases/a.yml has a `Checker`, which is not run, so a right answer may show as WA; set `checker` under [package.metadata.judge]
-    error: abc999-a: there are no cases in judge-data/abc999-a, which does not exist; add one with `judge add abc999-a sample`
+    error: abc999-a: testcases/a.yml has a `Checker`, which only cargo-compete can run; set `checker` to a command that takes INPUT OUTPUT ANSWER, or set `compare`
     ");
 
     // System tests.
@@ -244,7 +243,7 @@ fn a_suite_is_honoured_or_says_why_not() {
     ----- stdout -----
 
     ----- stderr -----
-    note: abc999-a: testcases/a.yml names `SystemTestCases`, which need a download and are not run
+    note: abc999-a: testcases/a.yml names `SystemTestCases`, which need a download; to run them, save them in a folder and name that with the setting `cases`
     error: abc999-a: there are no cases in judge-data/abc999-a, which does not exist; add one with `judge add abc999-a sample`
     ");
 
@@ -356,37 +355,6 @@ fn a_suite_is_honoured_or_says_why_not() {
       |        ^ mismatched bracket '[' closed by '}'
     3 |   }
       |
-    ");
-}
-
-#[test]
-fn a_moved_suite_is_named() {
-    let sandbox = example();
-    sandbox.write(
-        "compete.toml",
-        "test-suite = '{{ manifest_dir }}/testcases/{{ bin_alias | kebabcase }}.yml'",
-    );
-    assert_cmd_snapshot!(sandbox.judge("test b --command 'echo 3.3333333'"), @"
-    success: true
-    exit_code: 0
-    ----- stdout -----
-    abc999-b
-      AC  sample1 [time] [memory]
-    1 passed, 0 failed
-
-    ----- stderr -----
-    ");
-    sandbox.write("compete.toml", "test-suite = './cases/{{ bin_alias }}.yml'");
-    assert_cmd_snapshot!(sandbox.judge("test b --command 'echo 3.3333333'"), @"
-    success: true
-    exit_code: 0
-    ----- stdout -----
-    abc999-b
-      AC  sample1 [time] [memory]
-    1 passed, 0 failed
-
-    ----- stderr -----
-    note: abc999-b: compete.toml moves the test suites (`test-suite`), and only testcases/b.yml is read
     ");
 }
 

@@ -3,7 +3,7 @@
 use crate::sandbox::{Run, SUM, Sandbox};
 use insta::allow_duplicates;
 use insta_cmd::assert_cmd_snapshot;
-use judge_problem::find::Workspace;
+use judge_problem::find::{Finder, Overrides};
 use rstest::rstest;
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read, Write};
@@ -138,9 +138,9 @@ fn new_works_in_any_workspace(#[case] root: &str) {
         success: true
         exit_code: 0
         ----- stdout -----
-        problem  judge  cases  link
-        boj-1    boj    0      https://www.acmicpc.net/problem/1
-        boj-2    boj    0      https://www.acmicpc.net/problem/2
+        problem  judge  from      cases  link
+        boj-1    boj    settings  0      https://www.acmicpc.net/problem/1
+        boj-2    boj    settings  0      https://www.acmicpc.net/problem/2
 
         ----- stderr -----
         ");
@@ -218,9 +218,9 @@ fn new_keeps_a_judges_link_as_text() {
     success: true
     exit_code: 0
     ----- stdout -----
-    problem    judge    cases  link
-    boj-1      boj      1      -
-    my-club-7  my-club  0      x"
+    problem    judge    from      cases  link
+    boj-1      boj      settings  1      -
+    my-club-7  my-club  settings  0      x"
     fn/7
 
     ----- stderr -----
@@ -294,8 +294,11 @@ fn import_keeps_a_title_and_a_link_as_text() {
     "#);
     let shown = r#""'''\ {{title}} */\r\n[lib]\nfn x(\u{202e}\u{1b}[2J\0."#;
     assert_eq!(manifest(&sandbox, "crates/example-7")["package"]["description"], shown);
-    let workspace = Workspace::load(&sandbox.root.join("Cargo.toml")).unwrap();
-    let problem = workspace.problem("example-7").unwrap();
+    let problem = Finder::in_folder(&sandbox.root)
+        .select_one(None, &Overrides::default())
+        .unwrap()
+        .problem
+        .unwrap();
     assert_eq!((problem.settings.url.as_deref(), &*problem.judge.name), (Some(&*link), "default"));
     assert_cmd_snapshot!(sandbox.judge("test"), @"
     success: true

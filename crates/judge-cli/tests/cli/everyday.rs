@@ -110,7 +110,7 @@ fn letter_case_is_suggested_and_can_be_forgiven() {
           line 1 differs
           expected: Yes
           found:    YES
-          only the letter case differs; if the statement allows that, pass `--compare any-case`, or set `compare = "any-case"` under [package.metadata.judge] in Cargo.toml (in a loose file, after `// judge:`)
+          only the letter case differs; if the statement allows that, pass `--compare any-case`, or set `compare = "any-case"` after `// judge:` in the source, under [package.metadata.judge] or in judge.toml
           input:
             1 2
           expected output:

@@ -44,7 +44,10 @@ const MEASUREMENTS: Filters = &[
 
 const VERSIONS: Filters = &[
     // A version below 1.89 stays: it can only be a judge's own, which a test has asked for.
-    (r"(rustc|than the|used|lack what|your default,) 1\.(?:89|9\d|\d{3})\.\d+(?:-[\w.]+)?", "$1 [version]"),
+    (
+        r"(rustc|than the|used|lack what|your default,) 1\.(?:89|9\d|\d{3})\.\d+(?:-[\w.]+)?",
+        "$1 [version]",
+    ),
     (r"(g\+\+) \d+(?:\.\d+)+", "$1 [version]"),
     // Programs that stand in for a compiler.
     (r"(  |with |bundled, )(sh|cp|install) (?:\d[\d.]*|\(unknown version\))", "$1$2 [version]"),

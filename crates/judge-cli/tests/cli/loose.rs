@@ -19,12 +19,15 @@ fn a_file_is_tested_locked_and_bundled_with_nothing_else_made() {
     let sandbox = folder_with(&SUM.replace("let text", "dbg!(); let text"));
     sandbox.write("broken.rs", "fn main( {");
     assert_cmd_snapshot!(sandbox.judge("test"), @"
-    success: false
-    exit_code: 1
+    success: true
+    exit_code: 0
     ----- stdout -----
+    1002 - 터렛
+      AC  1002 - 터렛 [time] [memory]
+    1 passed, 0 failed
+    2 problems: 1 passed, 0 failed, 1 without cases
 
     ----- stderr -----
-    error: there is no Cargo workspace here. Name a solution's file, as in `judge test '1002 - 터렛.rs'`; or make a workspace with `judge init`, or name one with --manifest-path
     ");
     assert_cmd_snapshot!(sandbox.judge_with_input(&format!("add {FILE} more"), "4 5\n---\n9\n"), @"
     success: true
@@ -62,7 +65,7 @@ fn a_file_is_tested_locked_and_bundled_with_nothing_else_made() {
 
     ----- stderr -----
     ");
-    assert_cmd_snapshot!(sandbox.judge(&format!("bundle {FILE}")), @"
+    assert_cmd_snapshot!(sandbox.judge(&format!("bundle {FILE}")), @r#"
     success: true
     exit_code: 0
     ----- stdout -----
@@ -71,7 +74,8 @@ fn a_file_is_tested_locked_and_bundled_with_nothing_else_made() {
 
     ----- stderr -----
     warning: 1002 - 터렛: 1002 - 터렛.rs:3: `dbg!` also prints on the judge, where that costs time; remove it, or put it under `#[cfg(debug_assertions)]`
-    ");
+    note: no judge was found for 1002 - 터렛, so no judge's compiler or limits were applied; put the problem's link in a comment, or a line such as `judge = "boj"` in judge.toml
+    "#);
     let listing = "1002 - 터렛.in 1002 - 터렛.out 1002 - 터렛.rs broken.rs judge-data target";
     assert_eq!(sandbox.listing(""), listing);
 
@@ -255,20 +259,9 @@ fn comments_hold_a_files_settings() {
     success: false
     exit_code: 1
     ----- stdout -----
-    1002 - 터렛
-      WA  1002 - 터렛 [time] [memory]
-          line 1 differs
-          expected: 3
-          found:    3.001
-          input:
-            1 2
-          expected output:
-          > 3
-          output:
-          > 3.001
-    0 passed, 1 failed
 
     ----- stderr -----
+    error: 1002 - 터렛: fix the `// judge:` comments in 1002 - 터렛.rs: cannot read `judge: BOJ, where a = 1`: write `// judge: KEY = VALUE`, or a judge's name as in `// judge: boj`
     ");
     assert_cmd_snapshot!(test("// judge: compare = 1e-2\r\n//! judge: edition = 2018"), @"
     success: true
@@ -286,7 +279,7 @@ fn comments_hold_a_files_settings() {
     ----- stdout -----
 
     ----- stderr -----
-    error: 1002 - 터렛: fix the `// judge:` comments in 1002 - 터렛.rs: compar: unknown field `compar`, expected one of `judge`, `url`, `time-limit-ms`, `memory-limit-mb`, `stack-limit-mb`, `output-limit-mb`, `compare`, `snapshot`, `input-file`, `output-file`, `checker`, `interactor`, `generator`, `reference`, `stress-size`, `bench-sizes`, `features`, `no-default-features`, `grader`, `lengths`
+    error: 1002 - 터렛: fix the `// judge:` comments in 1002 - 터렛.rs: compar: unknown field `compar`, expected one of `judge`, `url`, `time-limit-ms`, `memory-limit-mb`, `stack-limit-mb`, `output-limit-mb`, `compare`, `snapshot`, `cases`, `edition`, `input-file`, `output-file`, `checker`, `interactor`, `generator`, `reference`, `stress-size`, `bench-sizes`, `features`, `no-default-features`, `grader`, `lengths`
     ");
     assert_cmd_snapshot!(test("// judge: judge = 'programmers'"), @"
     success: false
@@ -301,9 +294,8 @@ fn comments_hold_a_files_settings() {
 #[test]
 fn cases_beside_a_file_that_nobody_runs_are_named() {
     let sandbox = folder_with(SUM);
-    for file in
-        ["b.rs", "b.in", "b.out", "b2.in", "b2.out", "input.txt", "output.txt", "scratch.in"]
-    {
+    sandbox.write("b.rs", SUM);
+    for file in ["b.in", "b.out", "b2.in", "b2.out", "input.txt", "output.txt", "scratch.in"] {
         sandbox.write(file, "");
     }
     assert_cmd_snapshot!(sandbox.judge(&format!("test {FILE} --command 'echo 3'")), @"
@@ -323,10 +315,11 @@ fn cases_beside_a_file_that_nobody_runs_are_named() {
     ----- stdout -----
     b
       AC  b [time] [memory]
-    1 passed, 0 failed
+      AC  b2 [time] [memory]
+    2 passed, 0 failed
 
     ----- stderr -----
-    note: b: not run: b2.in, input.txt; move such cases into judge-data/b/ if they are this problem's
+    note: b: not run: input.txt; move such cases into judge-data/b/ if they are this problem's
     ");
 }
 
@@ -346,7 +339,7 @@ fn a_local_input_file_never_takes_the_place_of_a_case() {
 
     ----- stderr -----
     ");
-    assert_cmd_snapshot!(sandbox.judge(&format!("bundle {FILE}")), @"
+    assert_cmd_snapshot!(sandbox.judge(&format!("bundle {FILE}")), @r#"
     success: true
     exit_code: 0
     ----- stdout -----
@@ -354,7 +347,8 @@ fn a_local_input_file_never_takes_the_place_of_a_case() {
     1002 - 터렛  default  Rust 2021  [bytes]  rustc [version]  1/1  target/submit/1002 - 터렛.rs
 
     ----- stderr -----
-    ");
+    note: no judge was found for 1002 - 터렛, so no judge's compiler or limits were applied; put the problem's link in a comment, or a line such as `judge = "boj"` in judge.toml
+    "#);
     assert_cmd_snapshot!(sandbox.judge(&format!("run {FILE} '1002 - 터렛'")), @"
     success: true
     exit_code: 0
@@ -417,14 +411,14 @@ fn two_files_of_one_name_are_not_bundled_into_one_folder() {
     error: two problems are named a; bundle each into an --out-dir of its own
     ");
     assert!(!sandbox.has("out"));
-    assert_cmd_snapshot!(sandbox.judge("bundle x/a.rs x/a.rs --out-dir out"), @"
+    assert_cmd_snapshot!(sandbox.judge("bundle x/a.rs x/a.rs --out-dir out"), @r#"
     success: true
     exit_code: 0
     ----- stdout -----
     problem  judge  language  bytes  compiler  cases  file
     a  default  Rust 2021  [bytes]  rustc [version]  none  out/a.rs
-    a  default  Rust 2021  [bytes]  rustc [version]  none  out/a.rs
 
     ----- stderr -----
-    ");
+    note: no judge was found for a, so no judge's compiler or limits were applied; put the problem's link in a comment, or a line such as `judge = "boj"` in judge.toml
+    "#);
 }

@@ -12,6 +12,7 @@ mod everyday;
 mod filters;
 mod functions;
 mod keeping;
+mod layouts;
 mod limits;
 mod loose;
 mod manage;

@@ -13,10 +13,10 @@ fn list_shows_each_problem() {
     success: true
     exit_code: 0
     ----- stdout -----
-    problem  judge  cases  link
-    boj-1    boj    1      https://example.com/1
-    boj-9    boj    1      -
-    boj-10   boj    1      -
+    problem  judge  from      cases  link
+    boj-1    boj    settings  1      https://example.com/1
+    boj-9    boj    settings  1      -
+    boj-10   boj    settings  1      -
 
     ----- stderr -----
     ");
@@ -120,7 +120,7 @@ fn outside_a_workspace_says_how_to_name_one() {
     ----- stdout -----
 
     ----- stderr -----
-    error: there is no Cargo workspace here. Name a solution's file, as in `judge test 1000.rs`; or make a workspace with `judge init`, or name one with --manifest-path
+    error: there is no solution in this folder or below it. Write a `.rs` file with a `main`, or make a workspace with `judge init`, or name one with --manifest-path
     ");
 }
 
@@ -143,7 +143,7 @@ fn a_workspace_may_have_no_member_yet() {
     ----- stdout -----
 
     ----- stderr -----
-    error: Cargo cannot read the workspace; fix that first
+    error: Cargo.toml: Cargo cannot read the workspace; fix that first
     error: [diagnostic]
      --> crates/broken/Cargo.toml:1
     ");

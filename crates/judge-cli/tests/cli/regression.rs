@@ -261,7 +261,7 @@ fn standard_error_can_be_left_out() {
           line 1 differs
           expected: before\n
           found:    after\n
-          only standard error differs; to leave it out, pass `--snapshot stdout`, or set `snapshot = "stdout"` under [package.metadata.judge] in Cargo.toml (in a loose file, after `// judge:`)
+          only standard error differs; to leave it out, pass `--snapshot stdout`, or set `snapshot = "stdout"` after `// judge:` in the source, under [package.metadata.judge] or in judge.toml
     "#);
     assert_cmd_snapshot!(sandbox.judge("test --snapshots --snapshot stdout"), @"
     success: true
@@ -639,7 +639,7 @@ fn the_files_own_line_numbers_are_no_change() {
           line 1 differs
           expected: [crates/boj-1/src/main.rs:3:5]·1·=·1\n
           found:    [crates/boj-1/src/main.rs:3:5]·2·=·2\n
-          only standard error differs; to leave it out, pass `--snapshot stdout`, or set `snapshot = "stdout"` under [package.metadata.judge] in Cargo.toml (in a loose file, after `// judge:`)
+          only standard error differs; to leave it out, pass `--snapshot stdout`, or set `snapshot = "stdout"` after `// judge:` in the source, under [package.metadata.judge] or in judge.toml
     note: target/submit/boj-1.rs no longer matches crates/boj-1/src/main.rs, and is removed
     "#);
 }

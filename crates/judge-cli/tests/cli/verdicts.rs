@@ -444,7 +444,7 @@ fn a_mistyped_setting_stops_only_its_problem() {
     failed: boj-1
 
     ----- stderr -----
-    error: boj-1: fix [package.metadata.judge] in [sandbox]/crates/boj-1/Cargo.toml: time-limit: unknown field `time-limit`, expected one of `judge`, `url`, `time-limit-ms`, `memory-limit-mb`, `stack-limit-mb`, `output-limit-mb`, `compare`, `snapshot`, `input-file`, `output-file`, `checker`, `interactor`, `generator`, `reference`, `stress-size`, `bench-sizes`, `features`, `no-default-features`, `grader`, `lengths`
+    error: boj-1: fix [package.metadata.judge] in [sandbox]/crates/boj-1/Cargo.toml: time-limit: unknown field `time-limit`, expected one of `judge`, `url`, `time-limit-ms`, `memory-limit-mb`, `stack-limit-mb`, `output-limit-mb`, `compare`, `snapshot`, `cases`, `edition`, `input-file`, `output-file`, `checker`, `interactor`, `generator`, `reference`, `stress-size`, `bench-sizes`, `features`, `no-default-features`, `grader`, `lengths`
     ");
 }
 
@@ -511,15 +511,12 @@ fn an_unreadable_case_fails_alone_and_a_stray_file_not_at_all() {
 #[test]
 fn a_setting_speaks_up() {
     assert_cmd_snapshot!(Sandbox::sum("compare = { tolerance = 1e6 }").judge("test --command 'echo 9'"), @"
-    success: true
-    exit_code: 0
+    success: false
+    exit_code: 1
     ----- stdout -----
-    boj-1
-      AC  small [time] [memory]
-    1 passed, 0 failed
 
     ----- stderr -----
-    warning: boj-1: a tolerance of 1000000 accepts almost any number; a millionth is written 1e-6
+    error: boj-1: fix `compare` in crates/boj-1/Cargo.toml: a tolerance must be at least 0 and below 1, and 1000000 is not; a millionth is written 1e-6
     ");
 
     assert_cmd_snapshot!(Sandbox::sum("").judge("test --command 'echo 3.0000001'"), @"
@@ -531,7 +528,7 @@ fn a_setting_speaks_up() {
           line 1 differs
           expected: 3
           found:    3.0000001
-          if the statement allows an error, pass `--compare 1e-6`, or set `compare = 1e-6` under [package.metadata.judge] in Cargo.toml (in a loose file, after `// judge:`)
+          if the statement allows an error, pass `--compare 1e-6`, or set `compare = 1e-6` after `// judge:` in the source, under [package.metadata.judge] or in judge.toml
           input:
             1 2
           expected output:

@@ -42,12 +42,12 @@ fn new_takes_several_ids_and_links() {
     ----- stderr -----
     error: https://atcoder.jp/contests/abc1 is not the link of one problem; give that, or an id such as boj-1000
     ");
-    assert_cmd_snapshot!(sandbox.judge("new boj-1 cses-1068 https://judge.yosupo.jp/problem/unionfind"), @"
+    assert_cmd_snapshot!(sandbox.judge("new boj-1 poj-1068 https://judge.yosupo.jp/problem/unionfind"), @"
     success: true
     exit_code: 0
     ----- stdout -----
     Created crates/boj-1/src/main.rs
-    Created crates/cses-1068/src/main.rs, for the default judge
+    Created crates/poj-1068/src/main.rs, for the default judge
     Created crates/library-checker-unionfind/src/main.rs
 
     ----- stderr -----
@@ -56,10 +56,10 @@ fn new_takes_several_ids_and_links() {
     success: true
     exit_code: 0
     ----- stdout -----
-    problem                    judge            cases  link
-    boj-1                      boj              0      https://www.acmicpc.net/problem/1
-    cses-1068                  default          0      -
-    library-checker-unionfind  library-checker  0      https://judge.yosupo.jp/problem/unionfind
+    problem                    judge            from      cases  link
+    boj-1                      boj              settings  0      https://www.acmicpc.net/problem/1
+    library-checker-unionfind  library-checker  settings  0      https://judge.yosupo.jp/problem/unionfind
+    poj-1068                   default          -         0      -
 
     ----- stderr -----
     ");
@@ -92,11 +92,11 @@ fn new_hides_no_problem() {
     success: true
     exit_code: 0
     ----- stdout -----
-    problem   judge    cases  link
-    boj-2000  boj      0      https://www.acmicpc.net/problem/2000
-    boj-2001  boj      0      https://www.acmicpc.net/problem/2001
-    old-1000  default  0      -
-    old-1001  default  0      -
+    problem   judge    from      cases  link
+    boj-2000  boj      settings  0      https://www.acmicpc.net/problem/2000
+    boj-2001  boj      settings  0      https://www.acmicpc.net/problem/2001
+    old-1000  default  -         0      -
+    old-1001  default  -         0      -
 
     ----- stderr -----
     ");
@@ -170,13 +170,13 @@ fn a_contests_page_gives_a_problem_for_each_title() {
     success: true
     exit_code: 0
     ----- stdout -----
-    problem             judge       cases  link
-    atcoder-abc9-all    atcoder     1      https://atcoder.jp/contests/abc9/all
-    atcoder-abc9-all_2  atcoder     1      https://atcoder.jp/contests/abc9/all
-    codeforces-9a       codeforces  1      https://codeforces.com/problemset/problem/9/A
-    codeforces-9b2      codeforces  1      https://codeforces.com/problemset/problem/9/B2
-    example-round-9     default     1      https://example.org/round/9
-    example-round-9_2   default     1      https://example.org/round/9
+    problem             judge       from      cases  link
+    atcoder-abc9-all    atcoder     settings  1      https://atcoder.jp/contests/abc9/all
+    atcoder-abc9-all_2  atcoder     settings  1      https://atcoder.jp/contests/abc9/all
+    codeforces-9a       codeforces  settings  1      https://codeforces.com/problemset/problem/9/A
+    codeforces-9b2      codeforces  settings  1      https://codeforces.com/problemset/problem/9/B2
+    example-round-9     default     -         1      https://example.org/round/9
+    example-round-9_2   default     -         1      https://example.org/round/9
 
     ----- stderr -----
     ");
@@ -280,8 +280,8 @@ fn init_breaks_no_other_workspace() {
     success: true
     exit_code: 0
     ----- stdout -----
-    problem  judge  cases  link
-    boj-1    boj    1      -
+    problem  judge  from      cases  link
+    boj-1    boj    settings  1      -
 
     ----- stderr -----
     ");
@@ -305,9 +305,9 @@ fn a_folder_may_have_brackets_in_its_name() {
     success: true
     exit_code: 0
     ----- stdout -----
-    problem  judge  cases  link
-    boj-1    boj    0      https://www.acmicpc.net/problem/1
-    boj-2    boj    0      https://www.acmicpc.net/problem/2
+    problem  judge  from      cases  link
+    boj-1    boj    settings  0      https://www.acmicpc.net/problem/1
+    boj-2    boj    settings  0      https://www.acmicpc.net/problem/2
 
     ----- stderr -----
     ");

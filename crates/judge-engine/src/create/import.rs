@@ -72,14 +72,14 @@ fn name_for(finder: &Finder, document: &Document, identity: &Identity) -> Result
     if is_id_sure && workspace.has_problem(&identity.name) {
         return Ok(identity.name.clone());
     }
-    let (entries, title) = (workspace.entries(), document.title().map(one_line));
+    let title = document.title().map(one_line);
     let has_other_title = |problem: &Problem| {
-        let entry = entries.iter().find(|entry| entry.name == problem.name);
-        let own = entry.and_then(|entry| entry.package.description.as_ref());
-        own.map_or(identity.is_shared, |own| Some(own) != title.as_ref())
+        let own = workspace.description_of(&problem.name);
+        own.map_or(identity.is_shared, |own| Some(own) != title.as_deref())
     };
     let is_same = |problem: &Problem| {
-        problem.settings.url.as_ref() == Some(&document.url)
+        workspace.has_problem(&problem.name)
+            && problem.settings.url.as_ref() == Some(&document.url)
             && (is_id_sure && !identity.is_shared || !has_other_title(problem))
     };
     let mut problems =

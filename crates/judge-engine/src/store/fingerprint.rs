@@ -51,7 +51,7 @@ impl Fingerprint {
         };
         let of_workspace = ["Cargo.toml", "Cargo.lock"].map(|name| scope.workspace_root.join(name));
         Self {
-            sources: digests(root, source_files.iter().map(relative)),
+            sources: digests(root, source_files.iter().chain(&problem.config_files).map(relative)),
             cargo_files: digests(root, scope.manifests.iter().cloned().chain(of_workspace)),
             meaning: scope.meaning(root),
             scope,

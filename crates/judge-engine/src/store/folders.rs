@@ -58,19 +58,15 @@ impl NewFolders {
 /// So if making `folder` would do that, the new folder is put on `exclude` first.
 fn exclude_from_members(folder: &Path, reporter: Reporter) -> Result<()> {
     let folder = std::path::absolute(folder)?;
-    let options =
-        glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() };
     let NewFolders(new_folders) = NewFolders::up_to(&folder);
     for root in
         folder.ancestors().filter(|it| !new_folders.is_empty() && it.join("Cargo.toml").is_file())
     {
         let Ok(mut manifest) = RootManifest::read(root) else { continue };
         let is_member = |path: &&str| {
-            let mut patterns = manifest
-                .list("members")
-                .filter_map(|it| glob::Pattern::new(it.trim_end_matches('/')).ok());
+            let mut patterns = manifest.list("members").map(|it| it.trim_end_matches('/'));
             !path.starts_with('.')
-                && patterns.any(|pattern| pattern.matches_with(path, options))
+                && patterns.any(|pattern| fast_glob::glob_match(pattern, path))
                 && !manifest.list("exclude").any(|excluded| Path::new(path).starts_with(excluded))
         };
         let mut paths =

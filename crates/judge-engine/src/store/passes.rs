@@ -31,5 +31,5 @@ impl Pass {
 }
 
 fn path(problem: &Problem) -> PathBuf {
-    problem.builds_dir().join(format!("passes/{:016x}", digest::of(problem.name.as_bytes())))
+    problem.builds_dir().join(format!("passes/{:016x}", digest::of(problem.file_stem.as_bytes())))
 }

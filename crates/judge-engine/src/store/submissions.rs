@@ -57,7 +57,7 @@ impl Submissions {
         language: Language,
         out_dir: Option<&Path>,
     ) -> PathBuf {
-        let file = format!("{}.{}", problem.name, language.extension());
+        let file = format!("{}.{}", problem.file_stem, language.extension());
         let usual = out_dir.map_or_else(|| self.folder(), PathBuf::from).join(&file);
         let apart = self.own_folder().join(file);
         let is_taken =
@@ -170,7 +170,7 @@ impl Submissions {
     }
 
     /// Whether `judge` wrote the file, and nobody has changed it since.
-    fn is_untouched(&self, path: &Path) -> bool {
+    pub(crate) fn is_untouched(&self, path: &Path) -> bool {
         !path.is_symlink()
             && self.record(path).is_some_and(|it| digest::of_file(path) == Some(it.digest))
     }

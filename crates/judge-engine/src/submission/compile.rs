@@ -101,11 +101,11 @@ impl<'a> Compiled<'a> {
         let shown = |command: &str| {
             command.split(' ').filter(|word| *word != "-o" && !word.contains('{')).join(" ")
         };
-        let judge = &self.request.judge().name;
+        let (judge, table) = (&self.request.judge().name, self.request.judge().table(".cpp"));
         let advice = match (self.request.language, profile.optimize_pragma) {
             (Language::Rust, _) | (_, true) => String::new(),
             (Language::Cpp, false) => format!(
-                ". With `optimize-pragma = true` under [workspace.metadata.judge.{judge}.cpp], the \
+                ". With `optimize-pragma = true` under {table}, the \
                  file asks for optimisation itself. The judge may refuse that, so try the file \
                  with its Compile button, which spends no submission"
             ),
@@ -139,7 +139,7 @@ fn compile(
         .replace("{binary}", &binary);
     let words = shlex::split(&command_line).unwrap_or_default();
     let (name, flags) = words.split_first().with_context(|| {
-        format!("`{template}` is no command; fix [workspace.metadata.judge.{judge}]")
+        format!("`{template}` is no command; fix {}", request.judge().table(""))
     })?;
     let has_crates = !submission.external_crates.is_empty();
     let compiler = LocalCompiler::find(if has_crates { "rustc" } else { name }, request)?;

@@ -52,7 +52,7 @@ fn translate(
         judge_cpp::build(&Build { cargo, rustc, manifest_path, binary, target_dir }, &settings)?;
 
     let mut options = Options::default();
-    options.title = problem.name.clone();
+    options.title = problem.file_stem.clone();
     options.notices = built.notices.clone();
     options.refused_words = request.compiler().refused_words.clone();
     options.optimize_pragma = request.compiler().optimize_pragma;

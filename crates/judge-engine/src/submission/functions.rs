@@ -6,7 +6,7 @@ use crate::{Advice, Result};
 use anyhow::{Error, anyhow};
 use judge_function::{Interface, Route, Shim};
 use judge_problem::find::FUNCTION_STYLE_ADVICE;
-use judge_problem::{Language, Problem, Sources};
+use judge_problem::{Language, Sources};
 use std::path::Path;
 
 const CLOCK_NEEDS_HEADER: &str = "`Instant` or `SystemTime` makes the file include <chrono>, and \
@@ -37,7 +37,8 @@ pub(super) fn generate(request: &Request, build_dir: &Path, shake: bool) -> Resu
         no_default_features: false,
         ..problem.sources.clone()
     };
-    let problem = &Problem { sources, ..problem.clone() };
+    let problem = &mut problem.clone();
+    problem.sources = sources;
     let mut submission = cpp::generate(&Request { problem, ..*request }, build_dir, shake)?;
     if request.compiler().refuses_printing_functions && submission.source.contains("<chrono>") {
         submission.warnings.push(CLOCK_NEEDS_HEADER.into());

@@ -43,7 +43,7 @@ impl Request<'_> {
             );
             return Err(Error::avoidable(cause, Advice::UseRust));
         }
-        let file = format!("{}.{}", self.problem.name, self.language.extension());
+        let file = format!("{}.{}", self.problem.file_stem, self.language.extension());
         let _step = self.reporter.step(format_args!("making {file}"));
         self.problem.write_package()?;
         let builds_dir = self.problem.builds_dir();

@@ -63,9 +63,8 @@ fn note_inlined_crates(request: &Request, bundle: &judge_bundle::Bundle) {
 
 fn options(request: &Request) -> anyhow::Result<Options> {
     let edition = |year: &u16| {
-        let judge = &request.judge().name;
         year.to_string().parse::<judge_bundle::Edition>().ok().with_context(|| {
-            format!("there is no edition {year}; fix [workspace.metadata.judge.{judge}.rust]")
+            format!("there is no edition {year}; fix {}", request.judge().table(".rust"))
         })
     };
     let compiler = request.compiler();

@@ -14,9 +14,9 @@ pub(super) fn of_run(
     rules: &Rules,
     cases: &[Case],
 ) -> Option<u64> {
-    if [Role::Checker, Role::Interactor]
-        .into_iter()
-        .any(|role| problem.settings.command(role).is_some())
+    let is_command = |role| problem.settings.command(role).is_some();
+    if is_command(Role::Interactor)
+        || is_command(Role::Checker) && !problem.has_self_contained_checker
     {
         return None;
     }

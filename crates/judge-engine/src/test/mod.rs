@@ -9,9 +9,9 @@ use crate::store::Pass;
 use crate::{CaseOutcome, Engine, Event, Result, Subject, Tally, Totals, cases, programs};
 use itertools::Itertools;
 use judge_problem::find::{Found, Overrides};
-use judge_problem::{Case, Cases, Comparison, Judges, Problem, Settings};
+use judge_problem::{Case, Cases, Comparison, Problem, Settings};
 use judge_runner::{Program, Rules};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 const FOLDER_ADVICE: &str = "name the files NAME.in and NAME.out, or store them with `judge add`";
 
@@ -20,8 +20,6 @@ pub struct TestOptions {
     pub subject: Subject,
     /// The name of the only case to run.
     pub case: Option<String>,
-    /// A folder whose cases are run in place of the problem's own.
-    pub cases_dir: Option<PathBuf>,
     /// Whether each case needs a snapshot that matches in full, and each snapshot a case.
     pub requires_snapshots: bool,
     /// Whether to skip a problem that passed last time with the same program, cases and settings.
@@ -30,22 +28,16 @@ pub struct TestOptions {
 
 impl TestOptions {
     /// Whether the program and the cases are those that a submission is checked with.
-    fn is_as_submitted(&self) -> bool {
+    fn is_as_submitted(&self, problem: &Problem) -> bool {
         matches!(self.subject, Subject::Solution | Subject::Submission(_))
-            && self.cases_dir.is_none()
-    }
-
-    fn cases_of(&self, problem: &Problem) -> Result<Cases> {
-        let Some(folder) = &self.cases_dir else { return Ok(problem.cases()?) };
-        let mut found = Cases::in_folder(folder)?;
-        found.adopt_lone_inputs(|_| !problem.needs_answers());
-        Ok(found)
+            && problem.runs_own_cases()
     }
 }
 
 impl Engine<'_> {
     pub fn test(self, found: Vec<Found>, options: &TestOptions) -> Result<Totals> {
-        self.after_sweep(found, |named| self.test_all(named, options))
+        let has_cases = |found: Cases| !found.cases.is_empty();
+        self.on_those_with_cases(found, has_cases, |named| self.test_all(named, options))
     }
 
     /// Judges a `program` that belongs to no problem on the cases in `folder`, or on one of them.
@@ -56,8 +48,7 @@ impl Engine<'_> {
         case: Option<&str>,
         overrides: &Overrides,
     ) -> Result<Tally> {
-        let workspace = self.finder.workspace();
-        let judges = workspace.map_or_else(|_| Judges::built_in(), |it| Ok(it.judges.clone()))?;
+        let judges = self.finder.judges()?;
         let mut settings = Settings::default();
         overrides.apply_to_settings(&mut settings);
         let rules = Rules::of_judge(judges.get(overrides.judge.as_deref())?, &settings);
@@ -72,7 +63,7 @@ impl Engine<'_> {
 
     /// Builds everything first, so that no timed run competes with a compiler.
     pub(crate) fn test_all(self, named: Vec<Named>, options: &TestOptions) -> Result<Totals> {
-        let with_cases = |problem: Problem| Ok((options.cases_of(&problem)?, problem));
+        let with_cases = |problem: Problem| Ok((problem.cases()?, problem));
         let loaded =
             named.into_iter().map(|(name, it)| (name, it.and_then(with_cases))).collect_vec();
         let readable = loaded.iter().filter_map(|(_, loaded)| loaded.as_ref().ok());
@@ -109,10 +100,7 @@ impl Engine<'_> {
         options: &TestOptions,
     ) -> Result<Option<bool>> {
         let reporter = self.reporter;
-        let all_cases = match &options.cases_dir {
-            Some(folder) => self.cases_from_folder(found, folder)?,
-            None => cases::with_notes(problem, found, reporter),
-        };
+        let all_cases = cases::with_notes(problem, found, reporter);
         cases::require_own(&all_cases, problem)?;
         let cases = cases::chosen(&all_cases, options.case.as_deref())?;
         let contestant = match built {
@@ -139,7 +127,7 @@ impl Engine<'_> {
         let compiler = contestant.compiler();
         reporter.report(Event::ProblemStarted { problem, compiler });
         // The snapshots are of the problem's own solution on its own cases, without debug prints.
-        let snapshots = match options.is_as_submitted() || options.requires_snapshots {
+        let snapshots = match options.is_as_submitted(problem) || options.requires_snapshots {
             true => Snapshots::required_if(options.requires_snapshots),
             false => Snapshots::Ignored,
         };
@@ -147,7 +135,7 @@ impl Engine<'_> {
             Audit::new(problem, &rules, snapshots, reporter).bundled(compiler.is_some());
         let (mut tally, has_wrong_run) =
             self.run_cases(&contestant, &rules, cases, Some(&mut audit))?;
-        if has_wrong_run && options.is_as_submitted() {
+        if has_wrong_run && options.is_as_submitted(problem) {
             let languages = match options.subject {
                 Subject::Submission(choices) => &[choices.language_for(problem)][..],
                 _ => &LANGUAGES,

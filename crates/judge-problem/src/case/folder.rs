@@ -2,26 +2,38 @@
 
 use super::data::{Case, Data};
 use super::naming::{self, Form, Half, Label};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
 
 pub(super) struct Found {
-    /// Each with whether it is surely meant as a case.
+    /// The cases, each with whether it is surely meant as one.
     pub(super) cases: Vec<(Case, bool)>,
     pub(super) other_files: Vec<PathBuf>,
 }
 
-pub(super) fn search(folder: &Path) -> io::Result<Found> {
-    let mut search = Search::default();
+/// Searches `folder` or, if any `subfolders` are named, only those.
+pub(super) fn search(folder: &Path, subfolders: &[&str]) -> io::Result<Found> {
+    let mut search = Search { subfolders, ..Search::default() };
     match search.visit(folder, &[], &[]) {
         // A link that leads nowhere is an error, since its cases would silently go missing.
         Err(error) if error.kind() == io::ErrorKind::NotFound && !folder.is_symlink() => {}
         other => other?,
     }
     let mut found = Found { cases: Vec::new(), other_files: search.other_files };
-    for (case, is_unmistakable) in search.groups.into_values() {
+    // An input without its answer, beside an answer without its input, is a misnamed pair.
+    let forms_where = |fits: fn(&Case) -> bool| -> BTreeSet<Form> {
+        search
+            .groups
+            .iter()
+            .filter(|(_, (case, _))| fits(case))
+            .map(|((form, _), _)| *form)
+            .collect()
+    };
+    let misnamed = &forms_where(|it| it.inputs.is_empty()) & &forms_where(|it| !it.has_answer());
+    for ((form, _), (case, is_unmistakable)) in search.groups {
+        let is_unmistakable = is_unmistakable || misnamed.contains(&form);
         if case.inputs.is_empty() && !is_unmistakable {
             found.other_files.extend(case.files().map(PathBuf::from));
         } else {
@@ -33,28 +45,33 @@ pub(super) fn search(folder: &Path) -> io::Result<Found> {
     Ok(found)
 }
 
-/// The cases among the files of `folder` itself.
-pub(super) fn search_top(folder: &Path) -> io::Result<Vec<Case>> {
+/// The cases among `files`, which lie in one folder.
+pub(super) fn pair_up(files: &[PathBuf]) -> Vec<Case> {
     let mut search = Search::default();
-    for entry in folder.read_dir()?.flatten().filter(|entry| entry.path().is_file()) {
-        search.add_file(entry.path(), &[entry.file_name()]);
+    for file in files {
+        let name = escaped(file.file_name().unwrap_or_default());
+        if let Some(label) = naming::label(&[], &name) {
+            search.add(label, file.clone(), None);
+        }
     }
     // Alone, a `NAME.out` or a `1000` may be a compiled program.
     let is_case = |(case, is_unmistakable): &(Case, bool)| {
         !case.inputs.is_empty() && (*is_unmistakable || case.has_answer())
     };
-    Ok(search.groups.into_values().filter(is_case).map(|(case, _)| case).collect())
+    search.groups.into_values().filter(is_case).map(|(case, _)| case).collect()
 }
 
 #[derive(Default)]
-struct Search {
+struct Search<'a> {
+    /// If there are any, the only entries of the top folder that are searched.
+    subfolders: &'a [&'a str],
     /// Each case's files, and whether one of them can only be meant as half of a case.
     groups: BTreeMap<(Form, String), (Case, bool)>,
     other_files: Vec<PathBuf>,
 }
 
-impl Search {
-    /// `names` lead from the top to `folder`, and `above` are the real folders on the way.
+impl Search<'_> {
+    /// Adds all that is below `folder`. `names` lead from the top to `folder`, and `above` are the real folders on the way.
     fn visit(&mut self, folder: &Path, names: &[OsString], above: &[PathBuf]) -> io::Result<()> {
         let real = folder.canonicalize()?;
         if above.contains(&real) {
@@ -62,10 +79,13 @@ impl Search {
         }
         let above = [above, &[real]].concat();
         let mut entries = folder.read_dir()?.collect::<io::Result<Vec<_>>>()?;
+        if names.is_empty() && !self.subfolders.is_empty() {
+            entries.retain(|entry| self.subfolders.iter().any(|name| entry.file_name() == *name));
+        }
         entries.sort_by_cached_key(|entry| entry.file_name());
         for entry in entries {
             let (path, names) = (entry.path(), [names, &[entry.file_name()]].concat());
-            // Such as the `._NAME.in` that macOS leaves on shared drives.
+            // Hidden files are skipped, such as the `._NAME.in` that macOS leaves on shared drives.
             if entry.file_name().as_encoded_bytes().starts_with(b".") {
                 continue;
             }
@@ -117,7 +137,7 @@ impl Search {
     }
 }
 
-/// Bytes that are not UTF-8, as in a CP949 name, become `%B0`, so that two names stay different.
+/// The name as text. Bytes that are not UTF-8, as in a CP949 name, become `%B0`, so that two names stay different.
 fn escaped(name: &OsStr) -> String {
     let chunks = name.as_encoded_bytes().utf8_chunks();
     let pieces = chunks.flat_map(|chunk| {
@@ -127,7 +147,7 @@ fn escaped(name: &OsStr) -> String {
     pieces.collect()
 }
 
-/// A README, or a snapshot.
+/// Whether the file is a README or a snapshot.
 fn is_expected_beside_cases(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     name.starts_with("readme") || name.ends_with(".snap")

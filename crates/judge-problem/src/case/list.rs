@@ -5,12 +5,12 @@ use super::folder;
 use crate::paths::path_list;
 use crate::suggest::judge_command;
 use anyhow::{Context, Result};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Cases {
-    /// With `2` before `10`.
+    /// The cases in the order of their names, with `2` before `10`.
     pub cases: Vec<Case>,
     /// Inputs with no answer, which may not be meant as cases.
     pub lone_inputs: Vec<Case>,
@@ -21,7 +21,12 @@ pub struct Cases {
 impl Cases {
     /// The cases in `folder` and its subfolders. A folder that is not there has none.
     pub fn in_folder(folder: &Path) -> Result<Self> {
-        let found = folder::search(folder)
+        Self::in_subfolders(folder, &[])
+    }
+
+    /// The cases in those subfolders of `folder` that are named, or in all of it if none is.
+    pub(crate) fn in_subfolders(folder: &Path, subfolders: &[&str]) -> Result<Self> {
+        let found = folder::search(folder, subfolders)
             .with_context(|| format!("cannot list the cases in {}", folder.display()))?;
         let mut all = Self { other_files: found.other_files, ..Self::default() };
         let mut names = BTreeSet::new();
@@ -37,9 +42,21 @@ impl Cases {
         Ok(all)
     }
 
-    /// The cases in a `folder` that is mostly other things, without those of its subfolders.
-    pub fn directly_in(folder: &Path) -> Result<Vec<Case>> {
-        folder::search_top(folder).with_context(|| format!("cannot list {}", folder.display()))
+    /// The cases among `files`, which lie in one folder and are mostly other things.
+    pub(crate) fn among(files: &[PathBuf]) -> Vec<Case> {
+        folder::pair_up(files)
+    }
+
+    /// Adds a case or, if it has no answer, a lone input.
+    pub(crate) fn push(&mut self, case: Case) {
+        if case.has_answer() { &mut self.cases } else { &mut self.lone_inputs }.push(case);
+    }
+
+    /// Adds all of `other`, whose names may still clash with those here.
+    pub(crate) fn append(&mut self, other: Self) {
+        self.cases.extend(other.cases);
+        self.lone_inputs.extend(other.lone_inputs);
+        self.other_files.extend(other.other_files);
     }
 
     /// Makes cases of the lone inputs that `is_case` accepts.
@@ -48,7 +65,7 @@ impl Cases {
         self.sort();
     }
 
-    /// With the lone inputs too.
+    /// The cases and the lone inputs, as one list.
     pub fn into_all(mut self) -> Vec<Case> {
         self.adopt_lone_inputs(|_| true);
         self.cases
@@ -70,16 +87,27 @@ impl Cases {
         notes.into_iter().flatten().collect()
     }
 
-    pub(crate) fn add(&mut self, cases: impl Iterator<Item = Case>) {
+    /// Adds `other`, giving each case a name of its own. A file that two ways lead to is added once.
+    pub(crate) fn add(&mut self, other: Self) {
         let mut names = self.every_mut().map(|case| case.name.clone()).collect();
-        for mut case in cases {
-            make_unique(&mut case, &mut names);
-            self.cases.push(case);
+        let mut inputs: HashSet<_> =
+            self.every_mut().filter_map(|case| case.input_path().map(PathBuf::from)).collect();
+        for (added, list) in
+            [(other.cases, &mut self.cases), (other.lone_inputs, &mut self.lone_inputs)]
+        {
+            for mut case in added {
+                if case.input_path().is_none_or(|input| inputs.insert(input.into())) {
+                    make_unique(&mut case, &mut names);
+                    list.push(case);
+                }
+            }
         }
+        self.other_files.extend(other.other_files);
         self.sort();
     }
 
-    /// A snapshot stays under the name that format version 1 gave it, unless two cases had that.
+    /// Gives each case the path of its snapshot in `folder`. One that exists under the name that
+    /// format version 1 gave it stays there, unless two cases had that name.
     pub(crate) fn assign_snapshots(&mut self, folder: &Path) {
         let old_stem =
             |case: &Case| case.lossy_name.as_ref().unwrap_or(&case.name).replace(['/', '\\'], "__");
@@ -110,7 +138,7 @@ fn make_unique(case: &mut Case, names: &mut BTreeSet<String>) {
     }
 }
 
-/// Different for every name. `__` stands for `/`, as in insta, so whatever else could be read as
+/// The stem of a case's snapshot, which differs for every name. `__` stands for `/`, as in insta, so whatever else could be read as
 /// that is escaped.
 fn snapshot_stem(name: &str) -> String {
     let is_ambiguous = ["__", "_/", "/_"].iter().any(|part| name.contains(part));

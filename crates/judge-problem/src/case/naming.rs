@@ -6,7 +6,7 @@ pub(super) enum Half {
     Answer,
 }
 
-/// In the order in which they get a name that two cases want.
+/// The ways of naming a case's files. Where two cases want one name, the earlier form gets it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Form {
     /// `NAME.in`, `NAME.out`, `NAME.ans`.
@@ -21,7 +21,7 @@ pub(super) enum Form {
 
 pub(super) struct Label {
     pub(super) half: Half,
-    /// The same for the files of one case.
+    /// A key that all files of one case share.
     pub(super) key: (Form, String),
     /// The case's name, if this is its input.
     pub(super) name: String,

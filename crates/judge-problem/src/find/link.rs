@@ -1,8 +1,9 @@
 //! The judge and the name of the problem that a link leads to.
 
 use crate::{Judge, Judges, digest};
+use url::Url;
 
-/// The most that a problem's name may have.
+/// The most bytes that a problem's name may have.
 pub const LONGEST_NAME: usize = 64;
 /// Parts of a path that tell no problem from another.
 const FILLERS: [&str; 8] =
@@ -15,22 +16,64 @@ pub fn judge_of_site<'a>(link: &str, judges: &'a Judges) -> Option<&'a Judge> {
     Link::parse(link).judge(judges).map(|(judge, _)| judge)
 }
 
-/// The same, if the link is that of a problem, and not of a blog entry or the like.
+/// The judge whose problem the link leads to. A link to a blog entry or the like has none.
 pub fn judge_of_problem<'a>(link: &str, judges: &'a Judges) -> Option<&'a Judge> {
     let link = Link::parse(link);
     let (judge, pattern) = link.judge(judges)?;
-    // Such as `problem`, or AtCoder's `tasks`. A short link has only the number.
-    let is_problem = match pattern.path.iter().rfind(|part| !part.contains(['{', '.'])) {
+    // The mark is a word such as `problem`, or AtCoder's `tasks`. A short link has only the number.
+    let is_problem = match pattern.path.iter().rfind(|part| !part.contains(['%', '.'])) {
         Some(mark) => link.path.iter().any(|part| part == mark || part == "problem"),
-        None => link.path[0].parse::<u64>().is_ok(),
+        None => link.path.first().is_some_and(|part| part.parse::<u64>().is_ok()),
     };
     is_problem.then_some(judge)
 }
 
+/// The links in `text` that lead to a known judge's problems.
+pub(super) fn problem_links(text: &str, judges: &Judges) -> impl Iterator<Item = String> {
+    let words = text.split(|it: char| !it.is_ascii_graphic() || "<>()[]\"'`*|".contains(it));
+    // A label may touch the link, as in `Problem:https://`.
+    let words =
+        words.map(|word| &word[word.find("https://").or(word.find("http://")).unwrap_or(0)..]);
+    let words = words.map(|word| word.trim_matches(['/', '!', '.', ',', ':', ';']));
+    let words =
+        words.filter(|word| word.split_once('.').is_some_and(|(_, rest)| rest.contains('/')));
+    words.filter(|word| judge_of_problem(word, judges).is_some()).map(String::from)
+}
+
+/// The problem's id as its link spells it, such as `aplusb`, `abc300_a` or Codeforces' `1900A`.
+pub(super) fn id_in(link: &str) -> Option<String> {
+    let url = parse_url(link)?;
+    if let Some((_, id)) = url.query_pairs().find(|(key, _)| key == "id") {
+        return Some(path_safe(&id)?.into());
+    }
+    let is_telling = |part: &&str| !part.is_empty() && !FILLERS.contains(part);
+    let mut parts = url.path_segments()?.rev().filter(is_telling);
+    let (last, before) = (path_safe(parts.next()?)?, parts.next().unwrap_or_default());
+    let is_letter = last.len() <= 2 && last.starts_with(char::is_alphabetic);
+    Some(if is_letter && before.parse::<u64>().is_ok() {
+        format!("{before}{last}")
+    } else {
+        last.into()
+    })
+}
+
+/// `id`, unless it has a character that could lead a path elsewhere.
+fn path_safe(id: &str) -> Option<&str> {
+    let is_safe = id.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it));
+    (is_safe && !id.is_empty()).then_some(id)
+}
+
+/// People often leave out the `https://`.
+fn parse_url(link: &str) -> Option<Url> {
+    let scheme = if link.contains("://") { "" } else { "https://" };
+    Url::parse(&format!("{scheme}{}", link.trim())).ok()
+}
+
+/// What a link tells of its problem.
 pub struct Identity<'a> {
     /// A valid name, with room for a number after it.
     pub name: String,
-    /// If the site is a known judge's.
+    /// The judge whose site the link is on.
     pub judge: Option<&'a Judge>,
     /// Whether the name holds the id of one problem.
     pub has_id: bool,
@@ -38,6 +81,7 @@ pub struct Identity<'a> {
     pub is_shared: bool,
 }
 
+/// Names the problem at `link`, by its `title` where the link has no id.
 pub fn identify<'a>(link: &str, title: &str, judges: &'a Judges) -> Identity<'a> {
     let link = Link::parse(link);
     let (judge, pattern) = link.judge(judges).unzip();
@@ -66,6 +110,8 @@ fn letter_in(title: &str) -> Option<&str> {
     (is_short && letter.chars().all(|it| it.is_ascii_alphanumeric())).then_some(letter)
 }
 
+/// A link's parts, in lower case. All are empty for a text that is no link.
+#[derive(Default)]
 struct Link {
     host: String,
     path: Vec<String>,
@@ -74,29 +120,28 @@ struct Link {
 
 impl Link {
     fn parse(link: &str) -> Self {
-        let link = link.trim().to_ascii_lowercase();
-        let link = link.split_once("://").map_or(&*link, |(_, rest)| rest);
-        let (link, query) = link.split_once(['?', '#']).unwrap_or((link, ""));
-        let (authority, path) = link.split_once('/').unwrap_or((link, ""));
-        let host = authority.rsplit('@').next().and_then(|host| host.split(':').next());
+        let Some(url) = parse_url(&link.to_ascii_lowercase()) else { return Self::default() };
         Self {
-            host: host.unwrap_or_default().into(),
-            path: path.split('/').map(Into::into).collect(),
-            query: query.into(),
+            host: url.host_str().unwrap_or_default().into(),
+            path: url.path_segments().into_iter().flatten().map(Into::into).collect(),
+            query: url.query().or(url.fragment()).unwrap_or_default().into(),
         }
     }
 
-    /// The judge on this site, and the pattern of its links.
+    /// The judge on this site, and the pattern of its links that this one is most like.
     fn judge<'a>(&self, judges: &'a Judges) -> Option<(&'a Judge, Self)> {
-        let known = judges.named().flat_map(|judge| {
-            judge
-                .url
-                .iter()
-                .chain(&judge.short_url)
-                .map(move |pattern| (judge, Self::parse(pattern)))
+        let domain = self.domain();
+        let site = Some(domain.join(".")).filter(|site| !site.is_empty())?;
+        let patterns = judges.named().flat_map(|judge| {
+            judge.url.iter().chain(&judge.short_url).map(move |pattern| (judge, pattern))
         });
-        let on_this_site = known.filter(|(_, pattern)| pattern.domain() == self.domain());
-        on_this_site.min_by_key(|(_, pattern)| pattern.host != self.host)
+        // Searching the text first spares parsing every judge's patterns.
+        let likely = patterns.filter(|(_, pattern)| pattern.to_ascii_lowercase().contains(&site));
+        let parsed = likely.map(|(judge, pattern)| (judge, Self::parse(pattern)));
+        parsed.filter(|(_, pattern)| pattern.domain() == domain).min_by_key(|(_, pattern)| {
+            let shared = pattern.path.iter().filter(|part| self.path.contains(part)).count();
+            (pattern.host != self.host, std::cmp::Reverse(shared))
+        })
     }
 
     fn is_of_a_whole_contest(&self) -> bool {
@@ -164,7 +209,8 @@ mod tests {
     #[case("https://codeforces.com/gym/104000/problem/B", "codeforces-gym-104000b", true)]
     #[case("https://atcoder.jp/contests/abc300/tasks/abc300_a", "atcoder-abc300-a", true)]
     #[case("https://atcoder.jp/contests/abs/tasks/abc086_a", "atcoder-abs-abc086-a", true)]
-    #[case("https://open.kattis.com/problems/hello", "kattis-hello", false)]
+    #[case("https://open.kattis.com/problems/hello", "kattis-hello", true)]
+    #[case("https://doj.kr/en/problems/7", "doj-7", true)]
     #[case("https://acm.example.edu.cn/showproblem.php?pid=1000", "example-1000", false)]
     #[case("https://acmicpc.net.example.org/problem/1", "example-1", false)]
     #[case("https://example.org/../../%2e%2e/문제", "example-a-b", false)]
@@ -174,6 +220,15 @@ mod tests {
         let judges = Judges::built_in().unwrap();
         let found = identify(link, "A+B 더하기", &judges);
         assert_eq!((&*found.name, found.judge.is_some()), (name, is_known));
+    }
+
+    #[rstest]
+    #[case("https://judge.yosupo.jp/problem/point_add/", Some("point_add"))]
+    #[case("https://codeforces.com/contest/1900/problem/C2", Some("1900C2"))]
+    #[case("https://judge.u-aizu.ac.jp/onlinejudge/description.jsp?id=DSL_1_A", Some("DSL_1_A"))]
+    #[case("https://example.org/show?id=../x", None)]
+    fn a_link_spells_its_id(#[case] link: &str, #[case] id: Option<&str>) {
+        assert_eq!(id_in(link).as_deref(), id);
     }
 
     #[test]
@@ -197,6 +252,16 @@ mod tests {
     #[case("acmicpc.net/problem/1000", Some("boj"))]
     #[case("https://atcoder.jp/contests/abc1/tasks/abc1_a", Some("atcoder"))]
     #[case("https://codeforces.com/contest/1/problem/A", Some("codeforces"))]
+    #[case("https://cses.fi/problemset/task/1068/", Some("cses"))]
+    #[case("https://yukicoder.me/problems/no/1", Some("yukicoder"))]
+    #[case("https://www.luogu.com.cn/problem/P1001", Some("luogu"))]
+    #[case("https://itu.kattis.com/problems/hello", Some("kattis"))]
+    #[case("https://onlinejudge.u-aizu.ac.jp/problems/0001", Some("aoj"))]
+    #[case("https://onlinejudge.u-aizu.ac.jp/courses/library/3/DSL/1/DSL_1_A", Some("aoj"))]
+    #[case("https://qoj.ac/contest/1/problem/2", Some("qoj"))]
+    #[case("https://jungol.co.kr/problem/1000", Some("jungol"))]
+    #[case("https://doj.kr/ko/problems/1", Some("doj"))]
+    #[case("https://cses.fi/book/book.pdf", None)]
     #[case("https://codeforces.com/blog/entry/1", None)]
     #[case("https://atcoder.jp/contests/abc1/submissions/1", None)]
     fn only_a_problems_link_tells_its_judge(#[case] link: &str, #[case] judge: Option<&str>) {

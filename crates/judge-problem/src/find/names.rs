@@ -1,68 +1,79 @@
-//! Which of a workspace's problems a word, or the working directory, stands for.
+//! Which problems a word, or the working directory, stands for.
 
-use super::compete;
+use super::candidate::Candidate;
+use super::records::CompeteBinary;
 use crate::UsageError;
-use crate::find::workspace::{Entry, Workspace};
 use itertools::Itertools;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-/// A package or a folder stands for all of its problems. Any other word must fit just one.
-pub(super) fn matching<'a>(
-    workspace: &'a Workspace,
+/// The candidates that `word` names, which may be none. A package or a folder stands for all of its
+/// problems. Any other word must fit just one.
+pub(super) fn matching(
+    candidates: &[Candidate],
     word: &str,
     here: &Path,
-) -> Result<Vec<Entry<'a>>, UsageError> {
-    let those = |fits: &dyn Fn(&Entry) -> bool| {
-        Some(workspace.entries().into_iter().filter(fits).collect_vec()).filter(|it| !it.is_empty())
+) -> Result<Vec<Candidate>, UsageError> {
+    let those = |fits: &dyn Fn(&Candidate) -> bool| {
+        let fitting = candidates.iter().filter(|it| fits(it)).cloned().collect_vec();
+        Some(fitting).filter(|it| !it.is_empty() && !word.is_empty())
     };
     let path = Path::new(word).canonicalize().ok();
-    let is_at_path = |entry: &Entry| folders(workspace, entry).any(|folder| Some(folder) == path);
-    let certain = those(&|entry| entry.name == word)
-        .or_else(|| those(&|entry| entry.package.name == word))
-        .or_else(|| those(&is_at_path));
-    if let Some(entries) = certain {
-        return Ok(entries);
+    let named = those(&|it| it.name() == word);
+    let group = those(&|it| it.entry().is_some_and(|entry| entry.package.name == word))
+        .filter(|group| group.iter().map(Candidate::folder).all_equal())
+        .or_else(|| those(&|it| path.is_some() && it.homes().any(|home| Some(home) == path)));
+    if let (None, Some(group)) = (&named, group) {
+        return Ok(group);
     }
     // AtCoder writes `abc300_a`.
     let normal = |name: &str| name.to_lowercase().replace('_', "-");
     let ending = normal(word);
-    let before_ending = |entry: &Entry| Some(normal(&entry.name).strip_suffix(&ending)?.to_owned());
-    let is_alias = |entry: &Entry| {
-        compete::alias(entry).is_some_and(|alias| normal(alias) == ending)
-            || entry.binary.name == word
-            || entry.folder().ends_with(word)
+    let before_ending = |it: &Candidate| Some(normal(&it.name()).strip_suffix(&ending)?.to_owned());
+    let is_alias = |it: &Candidate| match it.entry() {
+        Some(entry) => {
+            CompeteBinary::of(entry.package, entry.binary)
+                .is_some_and(|it| normal(it.alias) == ending)
+                || entry.binary.name == word
+                || entry.folder().ends_with(word)
+        }
+        // BaekjoonHub names a folder `1000. TITLE`.
+        None => it
+            .folder()
+            .file_name()
+            .is_some_and(|name| name.to_string_lossy().split('.').next() == Some(word)),
     };
     // So `1000` is `boj-1000`, even beside `boj-11000`.
-    let ends_in_word = |entry: &Entry| {
-        before_ending(entry).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric))
+    let ends_in_word = |it: &Candidate| {
+        before_ending(it).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric))
     };
-    let possible = those(&|entry| is_alias(entry) || ends_in_word(entry))
-        .or_else(|| those(&|entry| before_ending(entry).is_some()))
-        .filter(|_| !word.is_empty());
-    let possible = nearest(workspace, possible.ok_or_else(|| workspace.unknown(word))?, here);
-    if possible.iter().map(|entry| entry.folder()).all_equal()
-        && possible[0].folder().ends_with(word)
-        || possible.len() == 1
-    {
+    // The name of a loose file is short already, so `1000` must not select `11000.rs`.
+    let possible = named
+        .or_else(|| those(&|it| is_alias(it) || ends_in_word(it)))
+        .or_else(|| those(&|it| it.entry().is_some() && before_ending(it).is_some()));
+    let possible = nearest(possible.unwrap_or_default(), here);
+    let is_one_folder = possible.iter().map(Candidate::folder).all_equal();
+    if possible.len() <= 1 || is_one_folder && possible[0].folder().ends_with(word) {
         return Ok(possible);
     }
-    let names = possible.iter().map(|entry| &entry.name).join(", ");
-    Err(UsageError(format!("`{word}` could be any of {names}; type more of the name")))
+    let names = distinct_names(&possible);
+    let more = if names.len() > 8 { ", ..." } else { "" };
+    let names = names.iter().take(8).join(", ");
+    Err(UsageError(format!("`{word}` could be any of {names}{more}; type more of the name")))
 }
 
-/// Those of `entries` whose crate or data folder the user stands in, or else all of them.
-pub(super) fn nearest<'a>(
-    workspace: &Workspace,
-    entries: Vec<Entry<'a>>,
-    here: &Path,
-) -> Vec<Entry<'a>> {
-    entries.into_iter().max_set_by_key(|entry| {
-        let around = folders(workspace, entry).filter(|folder| here.starts_with(folder));
+/// Those of `candidates` whose crate or data folder the user stands in, or else all of them.
+pub(super) fn nearest(candidates: Vec<Candidate>, here: &Path) -> Vec<Candidate> {
+    candidates.into_iter().max_set_by_key(|candidate| {
+        let around = candidate.homes().filter(|folder| here.starts_with(folder));
         around.map(|folder| folder.components().count()).max()
     })
 }
 
-fn folders(workspace: &Workspace, entry: &Entry) -> impl Iterator<Item = PathBuf> + use<> {
-    let folders = [entry.folder().into(), workspace.data_dir().join(&entry.name)];
-    folders.into_iter().filter_map(|folder: PathBuf| folder.canonicalize().ok())
+/// A name for each candidate. Where several have the same one, their paths tell them apart.
+pub(super) fn distinct_names(candidates: &[Candidate]) -> Vec<String> {
+    let counts = candidates.iter().counts_by(Candidate::name);
+    let name = |it: &Candidate| {
+        Some(it.name()).filter(|name| counts[name] == 1).unwrap_or_else(|| it.path_name())
+    };
+    candidates.iter().map(name).collect()
 }

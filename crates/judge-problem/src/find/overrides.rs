@@ -1,8 +1,8 @@
 //! The choices that change a problem's settings for one command.
 
-use crate::{Comparison, Judges, Problem, Settings, SnapshotStreams};
-use anyhow::Result;
+use crate::{Comparison, Settings, SnapshotStreams};
 use std::num::NonZeroU64;
+use std::path::PathBuf;
 
 /// Each field that is set takes the place of the problem's own setting.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +15,8 @@ pub struct Overrides {
     pub output_limit: Option<NonZeroU64>,
     pub snapshot: Option<SnapshotStreams>,
     pub edition: Option<String>,
+    /// A folder or a pattern, from the working directory, whose cases replace all of the problem's.
+    pub cases: Option<PathBuf>,
     /// These are turned on beside the problem's own features.
     pub features: Vec<String>,
     pub no_default_features: bool,
@@ -28,19 +30,5 @@ impl Overrides {
         settings.memory_limit_mb = self.memory_limit.or(settings.memory_limit_mb);
         settings.stack_limit_mb = self.stack_limit.or(settings.stack_limit_mb);
         settings.output_limit_mb = self.output_limit.or(settings.output_limit_mb);
-    }
-
-    pub(super) fn apply(&self, mut problem: Problem, judges: &Judges) -> Result<Problem> {
-        if let Some(name) = &self.judge {
-            problem.judge = judges.get(Some(name))?.clone();
-        }
-        self.apply_to_settings(&mut problem.settings);
-        for case in &mut problem.other_cases {
-            case.comparison.take_if(|_| self.compare.is_some());
-            case.time_limit.take_if(|_| self.time_limit.is_some());
-        }
-        problem.sources.features.extend(self.features.iter().cloned());
-        problem.sources.no_default_features |= self.no_default_features;
-        Ok(problem)
     }
 }

@@ -7,7 +7,7 @@ use notify::event::{ModifyKind, RenameMode};
 use notify::{ErrorKind, Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use walkdir::{DirEntry, WalkDir};
+use walkdir::WalkDir;
 
 /// One watch per folder, since a recursive one would take in every build folder too.
 pub(super) struct Folders {
@@ -99,15 +99,6 @@ impl Changes {
         }
         changes
     }
-}
-
-/// The `.rs` file under `folder` that was written last, leaving out those of packages.
-pub(super) fn newest_loose_file(folder: &Path) -> Option<PathBuf> {
-    let is_loose = |path: &Path| !is_ignored(path) && !path.join("Cargo.toml").exists();
-    let entries = WalkDir::new(folder).into_iter().filter_entry(|it| is_loose(it.path())).flatten();
-    let files =
-        entries.filter(|it| it.path().extension().is_some_and(|extension| extension == "rs"));
-    files.max_by_key(|it| it.metadata().ok()?.modified().ok()).map(DirEntry::into_path)
 }
 
 /// Build folders, and what editors, Cargo and tests write by themselves.

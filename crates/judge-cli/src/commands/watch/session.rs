@@ -1,15 +1,14 @@
 //! Decides which problem a save belongs to, and keeps one job running at a time.
 
 use super::args::Args;
-use super::files::{Changes, Folders, newest_loose_file};
+use super::files::{Changes, Folders};
 use super::job::{Job, Task};
 use crate::terminal::{self, BAD, say};
 use anyhow::Result;
 use itertools::Itertools;
 use judge_engine::Engine;
-use judge_problem::find::solution_served_by;
 use judge_problem::{Language, Problem, path_list};
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
@@ -29,7 +28,8 @@ struct Session<'a> {
     args: &'a Args,
     sender: Sender<Message>,
     folders: Folders,
-    problems: Vec<Problem>,
+    /// The problems that are known, by their main files.
+    problems: BTreeMap<PathBuf, Problem>,
     /// The main file of the problem that was edited last.
     current: Option<PathBuf>,
     /// The files that the checks so far have read, wherever they are.
@@ -49,7 +49,7 @@ pub(super) fn watch(engine: Engine, args: &Args) -> Result<()> {
         args,
         sender,
         folders,
-        problems: Vec::new(),
+        problems: BTreeMap::new(),
         current: None,
         sources: BTreeSet::new(),
         is_check_due: false,
@@ -79,22 +79,18 @@ impl Session<'_> {
         let (named, overrides) = (&self.args.problem, &self.args.settings.overrides());
         let first = match named {
             Some(name) => Some(self.engine.finder.select_one(Some(name), overrides)?.problem?),
-            None if self.engine.finder.has_workspace() => {
-                self.folders.include(self.engine.finder.workspace()?.root())?;
+            None => {
+                self.folders.include(&self.engine.finder.top())?;
                 self.reload()?;
                 self.engine.finder.select_one(None, overrides).and_then(|found| found.problem).ok()
             }
-            None => self.folders.include(self.engine.finder.here()).map(|()| None)?,
         };
         self.is_check_due = first.is_some();
-        let modified = |problem: &&Problem| {
-            problem.sources.main_file.metadata().and_then(|it| it.modified()).ok()
-        };
-        let first = first.or_else(|| self.problems.iter().max_by_key(modified).cloned());
+        let first = first.or_else(|| newest(self.problems.values()).cloned());
         // Old problems can wait until they are edited.
         self.prebuilds.clear();
         if let Some(problem) = first {
-            self.problems.retain(|known| known.sources.main_file != problem.sources.main_file);
+            self.problems.remove(&problem.sources.main_file);
             self.current = Some(problem.sources.main_file.clone());
             self.learn(problem)?;
         }
@@ -103,7 +99,7 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// Looks for problems that have appeared, or whose manifests have changed.
+    /// Looks for problems that have appeared, or whose settings or cases have changed.
     fn reload(&mut self) -> Result<()> {
         self.engine.finder.forget();
         let found = match &self.args.problem {
@@ -132,24 +128,28 @@ impl Session<'_> {
         folders
             .filter_map(|file| file.parent())
             .try_for_each(|folder| self.folders.include(folder))?;
-        let main_file = &problem.sources.main_file;
-        match self.problems.iter_mut().find(|known| known.sources.main_file == *main_file) {
-            Some(known) => *known = problem,
-            None => {
-                let is_cpp = self.args.file.choices().language_for(&problem) == Language::Cpp;
-                let has_crates = !problem.sources.dependencies.is_empty()
-                    || !problem.judge.compiler(Language::Rust).crates.is_empty();
-                self.prebuilds.extend((is_cpp || has_crates).then(|| main_file.clone()));
-                self.problems.push(problem);
-            }
+        let main_file = problem.sources.main_file.clone();
+        let is_slow_to_build = self.args.file.choices().language_for(&problem) == Language::Cpp
+            || !problem.sources.dependencies.is_empty()
+            || !problem.judge.compiler(Language::Rust).crates.is_empty();
+        if self.problems.insert(main_file.clone(), problem).is_none() && is_slow_to_build {
+            self.prebuilds.push_back(main_file);
         }
         Ok(())
     }
 
-    /// Watches the files that the last check has read, such as a module that `#[path]` names, or the file of an `include_str!`.
+    /// Watches the files that the last check has read, wherever they are: cases, a module that
+    /// `#[path]` names, or the file of an `include_str!`.
     fn learn_sources(&mut self) {
-        let is_current = |it: &&Problem| Some(&it.sources.main_file) == self.current.as_ref();
-        let Some(problem) = self.problems.iter().find(is_current) else { return };
+        let Some(problem) = self.current.as_ref().and_then(|it| self.problems.get(it)) else {
+            return;
+        };
+        for path in problem.defining_paths() {
+            match path.is_dir() {
+                true => drop(self.folders.include(path)),
+                false => self.folders.include_file(path),
+            }
+        }
         for file in self
             .engine
             .files_read(problem, self.args.file.choices())
@@ -163,13 +163,18 @@ impl Session<'_> {
 
     fn take(&mut self, changes: &Changes) -> Result<()> {
         changes.new_folders.iter().try_for_each(|folder| self.folders.add(folder))?;
-        if changes.has_manifest || !changes.new_folders.is_empty() {
+        // Any file that is not Rust may be a new case, or hold settings.
+        let has_other_file = changes.saved_files.iter().any(|file| !has_extension(file, &["rs"]));
+        if changes.has_manifest || has_other_file || !changes.new_folders.is_empty() {
             self.reload()?;
         }
         self.current.take_if(|main_file| !main_file.exists());
         let mut owners = Vec::new();
         // What came with a folder was written before that was watched.
-        let arrived = changes.new_folders.iter().filter_map(|folder| newest_loose_file(folder));
+        let arrived = changes.new_folders.iter().filter_map(|folder| {
+            let inside = self.problems.values().filter(|problem| problem.root.starts_with(folder));
+            Some(newest(inside)?.sources.main_file.clone())
+        });
         for file in &arrived.chain(changes.saved_files.clone()).collect_vec() {
             owners.extend(self.owner(file)?.map(|owner| (owner == *file, owner)));
         }
@@ -188,43 +193,41 @@ impl Session<'_> {
 
     /// The main file of the problem to check after `file` was saved.
     fn owner(&mut self, file: &Path) -> Result<Option<PathBuf>> {
-        let only = |problems: &[Problem], fits: &dyn Fn(&Problem) -> bool| {
-            let mut fitting = problems.iter().filter(|it| fits(it));
-            fitting
-                .next()
-                .filter(|_| fitting.next().is_none())
-                .map(|it| it.sources.main_file.clone())
-        };
-        let served = solution_served_by(file);
-        let source = served.as_deref().unwrap_or(file);
-        let is_own = |problem: &Problem| {
-            problem.sources.main_file == source
-                || file.starts_with(&problem.cases_dir)
-                || problem.cases_file.as_deref() == Some(file)
-                || problem.other_cases.iter().flat_map(|case| case.files()).any(|it| it == file)
-                || problem.examples.values().any(|example| example.main_file == file)
-        };
-        if let Some(owner) = only(&self.problems, &is_own) {
+        if self.problems.contains_key(file) {
+            return Ok(Some(file.into()));
+        }
+        let is_defined_by_it =
+            |it: &Problem| it.defining_paths().any(|path| file.starts_with(path));
+        if let Some(owner) = self.only_problem(is_defined_by_it) {
             return Ok(Some(owner));
         }
-        if !self.sources.contains(file) && !has_extension(source, &SOURCE_EXTENSIONS) {
+        if !self.sources.contains(file) && !has_extension(file, &SOURCE_EXTENSIONS) {
             return Ok(None);
         }
-        if has_extension(source, &["rs"]) {
+        if has_extension(file, &["rs"]) {
             self.engine.finder.forget();
-            if let Ok(Some(found)) =
-                self.engine.finder.with_main_file(source, &self.args.settings.overrides())
+            if let Some(found) =
+                self.engine.finder.with_source(file, &self.args.settings.overrides())
             {
+                let problem = found.problem?;
+                let main_file = problem.sources.main_file.clone();
                 // A problem that was named is the only one.
-                let problem = self.args.problem.is_none().then_some(found.problem).transpose()?;
-                let main_file = problem.as_ref().map(|it| it.sources.main_file.clone());
-                return problem.map_or(Ok(()), |it| self.learn(it)).map(|()| main_file);
+                if self.args.problem.is_some() && !self.problems.contains_key(&main_file) {
+                    return Ok(None);
+                }
+                return self.learn(problem).map(|()| Some(main_file));
             }
         }
         // The root's folder also holds the libraries and the other problems.
         let in_folder =
-            only(&self.problems, &|it| it.folder != it.root && file.starts_with(&it.folder));
+            self.only_problem(|it| it.folder != it.root && file.starts_with(&it.folder));
         Ok(in_folder.or(self.current.clone()))
+    }
+
+    /// The main file of the problem that `fits`, if just one does.
+    fn only_problem(&self, fits: impl Fn(&Problem) -> bool) -> Option<PathBuf> {
+        let fitting = self.problems.values().filter(|problem| fits(problem));
+        Some(fitting.exactly_one().ok()?.sources.main_file.clone())
     }
 
     fn start_next_job(&mut self) -> Result<()> {
@@ -235,9 +238,7 @@ impl Session<'_> {
             true => (Task::Check, self.current.as_ref()),
             false => (Task::Prebuild, self.prebuilds.front()),
         };
-        let Some(problem) =
-            self.problems.iter().find(|it| Some(&it.sources.main_file) == main_file)
-        else {
+        let Some(problem) = main_file.and_then(|file| self.problems.get(file)) else {
             return Ok(());
         };
         match task {
@@ -272,6 +273,11 @@ impl Session<'_> {
             Task::Check => {}
         }
     }
+}
+
+/// The problem whose solution was written last.
+fn newest<'a>(problems: impl Iterator<Item = &'a Problem>) -> Option<&'a Problem> {
+    problems.max_by_key(|it| it.sources.main_file.metadata().and_then(|file| file.modified()).ok())
 }
 
 fn has_extension(file: &Path, extensions: &[&str]) -> bool {

@@ -66,6 +66,12 @@ fn each_form_is_a_case_as_a_pair_and_a_lone_input_alone(
 }
 
 #[test]
+fn a_pair_whose_names_disagree_fails() {
+    let (_folder, found) = cases(&["in/1.txt", "out/01.txt"]);
+    assert_eq!(found.iter().filter(|it| it.input().is_err() || it.answer().is_err()).count(), 2);
+}
+
+#[test]
 fn two_forms_of_one_name_are_two_cases() {
     let (_folder, found) = cases(&["1.in", "1.out", "in/1.txt", "out/1.txt"]);
     assert_eq!(found.iter().map(|case| &*case.name).collect::<Vec<_>>(), ["1", "in/1.txt"]);

@@ -1,53 +1,103 @@
-//! Makes a problem of a binary and its package's `[package.metadata.judge]`.
+//! Makes a problem of one of a workspace's targets.
 
 use super::graph::usable;
 use super::{Entry, Workspace};
-use crate::{Case, EntryPoint, Example, Problem, Role, Settings, Sources};
-use anyhow::{Context, Result, anyhow, ensure};
+use crate::find::describe::{self, Storage};
+use crate::find::evidence::Evidence;
+use crate::find::loose;
+use crate::find::overrides::Overrides;
+use crate::find::records::CompeteBinary;
+use crate::find::solution::{Membership, Solution};
+use crate::{EntryPoint, Judge, Problem, Settings, Sources, UsageError};
+use anyhow::{Result, bail, ensure};
 use cargo_metadata::Target;
+use itertools::Itertools;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 impl Workspace {
-    /// Any binary of the workspace, with judge settings or without.
-    pub fn problem(&self, name: &str) -> Result<Problem> {
-        let entry = self.entries().into_iter().find(|entry| entry.name == name);
-        self.problem_of(&entry.ok_or_else(|| self.unknown(name))?)
+    pub(in crate::find) fn problem(&self, entry: &Entry, overrides: &Overrides) -> Result<Problem> {
+        let sources = |judge: &Judge, settings: &Settings| {
+            ensure!(
+                !entry.binary.is_bin() || settings.grader.is_none() && !judge.calls_solution,
+                "{} is function-style, so the judge supplies `main`; move its functions to src/lib.rs, as `pub fn`s",
+                entry.name
+            );
+            Ok(self.sources(entry, settings))
+        };
+        let (solution, storage) = (self.solution(entry), self.storage(entry));
+        let neighbours = || self.common_judge(entry);
+        let problem =
+            describe::problem(&solution, storage, &self.files, overrides, neighbours, sources)?;
+        let advice = "is for a loose file; a package's is in its Cargo.toml";
+        if overrides.edition.is_some() {
+            bail!(UsageError(format!("--edition {advice}")));
+        }
+        let own_edition = problem
+            .settings
+            .edition
+            .filter(|_| !problem.inherited_settings.contains_key("edition"));
+        ensure!(
+            own_edition.is_none_or(|it| it.to_string() == problem.sources.edition),
+            "the setting `edition` {advice}"
+        );
+        Ok(problem)
     }
 
-    pub fn problem_of(&self, entry: &Entry) -> Result<Problem> {
-        let Entry { name, package, binary } = entry;
-        let place = || format!("fix [package.metadata.judge] in {}", package.manifest_path);
-        let settings = Settings::parse(&package.metadata["judge"]).with_context(place)?;
-        // Not a usage error: the slip is in the manifest.
-        let judge = self.judges.get(settings.judge.as_deref());
-        let judge = judge.map_err(|error| anyhow!("{}: {error}", place()))?;
-        ensure!(
-            !binary.is_bin() || settings.grader.is_none() && !judge.calls_solution,
-            "{name} is function-style, so the judge supplies `main`; move its functions to src/lib.rs, as `pub fn`s"
-        );
-        let (folder, is_alone) = (entry.folder(), entry.is_only_binary());
+    pub(in crate::find) fn cases_dir(&self, entry: &Entry) -> PathBuf {
+        self.data_beside(entry).unwrap_or_else(|| self.data_dir().join(entry.name))
+    }
+
+    /// The data folder of an example that keeps one beside it, as a loose file does.
+    fn data_beside(&self, entry: &Entry) -> Option<PathBuf> {
+        let folder = entry.binary.is_example().then(|| loose::cases_dir(entry.main_file()));
+        folder.filter(|folder| folder.is_dir())
+    }
+
+    fn storage(&self, entry: &Entry) -> Storage {
+        let (folder, is_alone) = (entry.folder(), entry.is_alone());
         let mut snapshots_dir = folder.join("tests/snapshots");
-        snapshots_dir.extend((!is_alone).then_some(&binary.name));
-        let examples = Role::ALL.into_iter().filter_map(|role| Some((role, example(entry, role)?)));
-        let example_prefix = if is_alone { String::new() } else { format!("{name}-") };
-        Ok(Problem {
-            name: name.clone(),
-            argument: name.clone(),
-            sources: self.sources(entry, &settings),
-            judge: judge.clone(),
-            settings,
-            settings_file: package.manifest_path.clone().into(),
-            folder: folder.into(),
-            examples: examples.collect(),
+        snapshots_dir.extend((!is_alone).then_some(&entry.binary.name));
+        let example_prefix = if is_alone { String::new() } else { format!("{}-", entry.name) };
+        Storage {
+            root: self.root.clone(),
+            target_dir: self.target_dir.clone(),
+            cases_dir: self.cases_dir(entry),
+            snapshots_dir: self.data_beside(entry).map_or(snapshots_dir, |it| it.join("snapshots")),
             example_prefix: folder.join("examples").join(example_prefix),
-            cases_dir: self.data_dir().join(name),
-            other_cases: Vec::from_iter(case_beside(binary.src_path.as_ref())),
-            cases_file: None,
-            snapshots_dir,
-            root: self.root().into(),
-            target_dir: self.target_dir().into(),
-            notes: Vec::new(),
-        })
+        }
+    }
+
+    fn solution<'a>(&'a self, entry: &Entry<'a>) -> Solution<'a> {
+        let Entry { name, package, binary, slot } = *entry;
+        Solution {
+            main_file: entry.main_file(),
+            name,
+            helpers: slot.helpers.clone(),
+            workspace: Some(self.judge_tables()),
+            package: Some(Membership {
+                name: &package.name,
+                manifest_path: package.manifest_path.as_ref(),
+                settings: &package.metadata["judge"],
+                is_alone: slot.is_alone,
+            }),
+            compete: CompeteBinary::of(package, binary),
+        }
+    }
+
+    /// The judge of the problems in the entry's package that have their own, if they agree.
+    fn common_judge(&self, entry: &Entry) -> Option<String> {
+        let own_judge = |other: Entry| {
+            let solution = self.solution(&other);
+            let evidence = Evidence::gather(&solution, &self.files).ok()?;
+            Some(evidence.own_judge().ok()??.0.name.clone())
+        };
+        let agreed = self.common_judges.get(entry.package.manifest_path.as_ref(), || {
+            let entries = self.nameable().map(|index| self.entry(index));
+            let neighbours = entries.filter(|other| std::ptr::eq(other.package, entry.package));
+            Ok(Rc::new(neighbours.filter_map(own_judge).all_equal_value().ok()))
+        });
+        Option::clone(&*agreed.ok()?)
     }
 
     fn sources(&self, entry: &Entry, settings: &Settings) -> Sources {
@@ -89,16 +139,6 @@ impl Workspace {
     }
 }
 
-/// `1000.in` and `1000.out` for `1000.rs`. An input alone may be only a scratch file.
-fn case_beside(main_file: &Path) -> Option<Case> {
-    let [inputs, answers]: [Vec<_>; 2] = [&["in"][..], &["out", "ans"]].map(|extensions| {
-        let files = extensions.iter().map(|extension| main_file.with_extension(extension));
-        files.filter(|file| file.is_file()).collect()
-    });
-    let name = main_file.file_stem()?.display().to_string();
-    (!inputs.is_empty() && !answers.is_empty()).then(|| Case::of_candidates(name, inputs, answers))
-}
-
 /// The nearest folder that configures Cargo or chooses a toolchain.
 fn configured_folder(folder: &Path) -> Option<PathBuf> {
     let marks = [".cargo", "rust-toolchain", "rust-toolchain.toml"];
@@ -106,18 +146,4 @@ fn configured_folder(folder: &Path) -> Option<PathBuf> {
         .ancestors()
         .find(|folder| marks.iter().any(|mark| folder.join(mark).exists()))
         .map(Into::into)
-}
-
-fn example(entry: &Entry, role: Role) -> Option<Example> {
-    let examples = || entry.package.targets.iter().filter(|target| target.is_example());
-    let named = |name: String| examples().find(|example| example.name == name);
-    // One problem's checker must not pass the other binaries of its package.
-    let may_be_bare = entry.is_only_binary() || ![Role::Checker, Role::Interactor].contains(&role);
-    let bare = || named(role.to_string()).filter(|_| may_be_bare);
-    let example = named(format!("{}-{role}", entry.name)).or_else(bare)?;
-    Some(Example {
-        name: example.name.clone(),
-        main_file: example.src_path.clone().into(),
-        required_features: example.required_features.clone(),
-    })
 }

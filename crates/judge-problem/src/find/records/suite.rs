@@ -1,12 +1,14 @@
-//! A test suite, `testcases/ALIAS.yml`.
+//! A cargo-compete test suite, `testcases/ALIAS.yml`.
 
-use crate::{Case, Comparison, Data, Problem, Role, short_path};
+use super::Record;
+use crate::find::files::stem_of;
+use crate::find::pattern;
+use crate::{Case, Comparison, Data, short_path, text};
 use anyhow::{Result, anyhow};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_saphyr::UserMessageFormatter;
 use std::collections::BTreeMap;
-use std::fs;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -85,20 +87,17 @@ enum ExtensionType {
 }
 
 struct Reader<'a> {
-    problem: &'a mut Problem,
+    record: &'a mut Record,
     path: &'a Path,
 }
 
-pub(super) fn add_to(problem: &mut Problem, path: &Path) -> Result<()> {
-    let suite: Suite = serde_saphyr::from_str(&fs::read_to_string(path)?)
+pub(super) fn read_into(record: &mut Record, path: &Path) -> Result<()> {
+    let suite: Suite = serde_saphyr::from_str(&text::read(path)?)
         .map_err(|error| anyhow!(error.render_with_formatter(&UserMessageFormatter)))?;
-    let mut reader = Reader { problem, path };
+    let mut reader = Reader { record, path };
     match suite.r#type {
         SuiteType::Batch => {}
-        SuiteType::Interactive if reader.problem.has(Role::Interactor) => {}
-        SuiteType::Interactive => {
-            reader.note("is `Interactive`, and has no cases; write an interactor to test it")
-        }
+        SuiteType::Interactive => reader.record.is_interactive = true,
         SuiteType::Unsubmittable => reader.note("is `Unsubmittable`, and has no cases"),
     }
     for (number, inline) in (1..).zip(suite.cases.unwrap_or_default()) {
@@ -110,48 +109,46 @@ pub(super) fn add_to(problem: &mut Problem, path: &Path) -> Result<()> {
     for extension in suite.extend.unwrap_or_default() {
         match extension.r#type {
             ExtensionType::Text => reader.extend(&extension)?,
-            ExtensionType::SystemTestCases => {
-                reader.note("names `SystemTestCases`, which need a download and are not run")
-            }
+            ExtensionType::SystemTestCases => reader.note(
+                "names `SystemTestCases`, which need a download; to run them, save them in a \
+                 folder and name that with the setting `cases`",
+            ),
         }
     }
-    // Last, since a case's own value counts only while the problem has none of the user's.
-    let comparison = reader.comparison(suite.r#match.as_ref());
-    let milliseconds =
+    record.compare = reader.comparison(suite.r#match.as_ref());
+    record.time_limit_ms =
         suite.timelimit.and_then(|limit| NonZeroU64::new(limit.0.as_millis().try_into().ok()?));
-    let settings = &mut problem.settings;
-    settings.compare = settings.compare.or(comparison);
-    settings.time_limit_ms = settings.time_limit_ms.or(milliseconds);
     Ok(())
 }
 
 impl Reader<'_> {
     fn add(&mut self, mut case: Case, limit: Option<TimeLimit>, r#match: Option<&Match>) {
-        case.comparison =
-            self.comparison(r#match).filter(|_| self.problem.settings.compare.is_none());
-        case.time_limit =
-            limit.map(|limit| limit.0).filter(|_| self.problem.settings.time_limit_ms.is_none());
-        self.problem.other_cases.push(case);
+        (case.comparison, case.time_limit) = (self.comparison(r#match), limit.map(|it| it.0));
+        self.record.cases.cases.push(case);
     }
 
     fn extend(&mut self, extension: &Extension) -> Result<()> {
-        let folder = self.path.with_file_name("").join(&extension.path);
+        let folder: PathBuf = self.path.with_file_name(&extension.path).components().collect();
         // The folder may be absent, but behind a link that leads nowhere cases would go missing.
         let below = WalkDir::new(&folder).min_depth(1).max_depth(1).into_iter().flatten();
-        for link in below.map(DirEntry::into_path).chain([folder.components().collect()]) {
+        for link in below.map(DirEntry::into_path).chain([folder.clone()]) {
             if link.is_symlink() && !link.exists() {
                 self.add(Case::new(short_path(&link), Data::File(link), None), None, None);
             }
         }
-        let inputs = files_by_stem(&folder, extension.r#in.as_deref())?;
-        let mut answers = files_by_stem(&folder, extension.out.as_deref())?;
-        for (name, inputs) in inputs {
-            let answers = answers.remove(&name).unwrap_or_default();
+        let mut halves = BTreeMap::<_, [Vec<_>; 2]>::new();
+        for (half, pattern) in [&extension.r#in, &extension.out].into_iter().enumerate() {
+            let Some(pattern) = pattern else { continue };
+            // As in a `.gitignore`, a pattern without a slash matches at any depth.
+            let depth = if pattern.contains('/') { "" } else { "**/" };
+            let pattern = format!("{depth}{}", pattern.trim_start_matches('/'));
+            for file in pattern::files_below(&folder, &pattern)? {
+                halves.entry(stem_of(&file)).or_default()[half].push(file);
+            }
+        }
+        for (name, [inputs, answers]) in halves {
             let case = Case::of_candidates(name, inputs, answers);
             self.add(case, extension.timelimit, extension.r#match.as_ref());
-        }
-        for answer in answers.into_values().flatten() {
-            self.note(&format!("has no input for {}", short_path(&answer)));
         }
         Ok(())
     }
@@ -166,42 +163,15 @@ impl Reader<'_> {
                 relative: relative_error.unwrap_or_default(),
             }),
             Match::Checker(_) => {
-                if !self.problem.has(Role::Checker) {
-                    self.note(
-                        "has a `Checker`, which is not run, so a right answer may show as WA; set \
-                         `checker` under [package.metadata.judge]",
-                    );
-                }
+                let suite = short_path(self.path);
+                self.record.lacks_checker =
+                    Some(format!("{suite} has a `Checker`, which only cargo-compete can run"));
                 None
             }
         }
     }
 
     fn note(&mut self, text: &str) {
-        let note = format!("{} {text}", short_path(self.path));
-        if !self.problem.notes.contains(&note) {
-            self.problem.notes.push(note);
-        }
+        self.record.notes.push(format!("{} {text}", short_path(self.path)));
     }
-}
-
-/// The files under `folder` that a pattern such as `/in/*.txt` matches. As in a `.gitignore`, one
-/// without a slash matches at any depth.
-fn files_by_stem(folder: &Path, pattern: Option<&str>) -> Result<BTreeMap<String, Vec<PathBuf>>> {
-    let mut files = BTreeMap::<_, Vec<_>>::new();
-    let Some(pattern) = pattern else { return Ok(files) };
-    let folder = glob::Pattern::escape(&folder.components().collect::<PathBuf>().to_string_lossy());
-    let depth = if pattern.contains('/') { "" } else { "**/" };
-    let options =
-        glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
-    for path in
-        glob::glob_with(&format!("{folder}/{depth}{}", pattern.trim_start_matches('/')), options)?
-    {
-        let path = path?;
-        files
-            .entry(path.file_stem().unwrap_or_default().display().to_string())
-            .or_default()
-            .push(path);
-    }
-    Ok(files)
 }

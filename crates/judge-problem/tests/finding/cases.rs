@@ -1,0 +1,101 @@
+//! The cases that lie beside a solution, or that a setting names.
+
+use crate::tree::{MAIN, Tree};
+
+#[test]
+fn a_case_belongs_to_the_solution_that_it_is_named_after() {
+    let tree = Tree::of(&[("1000.rs", MAIN), ("c.rs", MAIN), ("c2.rs", MAIN), ("c3.py", "")]);
+    tree.samples(&[
+        "1000", "1000_1", "1000-2", "1000.big", "10001", "c1", "c2", "c2_1", "c3", "cat",
+    ]);
+    tree.write("1000_3.in", "");
+    assert_eq!(
+        tree.list(),
+        [
+            "1000 default (-) [1000 1000-2 1000.big 1000_1]",
+            "c default (-) [c1]",
+            "c2 default (-) [c2 c2_1]"
+        ]
+    );
+    let problem = tree.problem("1000");
+    assert_eq!(problem.cases().unwrap().lone_inputs[0].name, "1000_3");
+    assert!(tree.shown(&problem.notes[0]).starts_with("not run: 10001.in, cat.in;"));
+}
+
+#[test]
+fn cases_with_no_name_of_their_own_belong_to_a_lone_solution() {
+    let tree =
+        Tree::of(&[("1000.rs", MAIN), ("lib.rs", ""), ("input.txt", ""), ("output.txt", "")]);
+    tree.samples(&["test/sample-1", "10001", "1"]);
+    assert_eq!(tree.list(), ["1000 default (-) [input sample-1]"]);
+    tree.write("2000.rs", MAIN);
+    assert_eq!(tree.list(), ["1000 default (-) []", "2000 default (-) []"]);
+    assert!(tree.shown(&tree.problem("2000").notes[0]).starts_with("not run: test/sample-1.in;"));
+}
+
+#[test]
+fn a_package_of_one_binary_has_its_test_folder() {
+    let tree = Tree::of(&[("src/main.rs", MAIN), ("tests/cases.rs", "")]);
+    tree.package(".", "arc100_b", "");
+    tree.samples(&["test/sample-1", "tests/sample-1"]);
+    assert_eq!(tree.list(), ["arc100_b atcoder (contest's name) [sample-1 sample-1~2]"]);
+}
+
+#[test]
+fn the_setting_cases_names_folders_or_files_by_id() {
+    let mut tree = Tree::of(&[
+        ("judge.toml", "cases = 'data/*/{id}'"),
+        ("src/a.rs", "// https://boj.kr/1000\nfn main() {}"),
+        ("src/b.rs", MAIN),
+        ("src/c.rs", "// judge: cases = '../data/{id}-*.in'\nfn main() {}"),
+        ("src/d.rs", "// judge: cases = '../data/*/{id}'\nfn main() {}"),
+        ("src/e.rs", "// judge: cases = '../date/{id}'\nfn main() {}"),
+    ]);
+    tree.samples(&[
+        "data/x/1000/one",
+        "data/x/a/other",
+        "data/c-1",
+        "data/cc-1",
+        "src/judge-data/a/own",
+    ]);
+    let rows = tree.list();
+    assert_eq!(rows[..3], ["a boj (link) [one own]", "b default (-) []", "c default (-) [c-1]"]);
+    assert_eq!(rows[3], "d error: fix `cases` in src/d.rs: nothing matches ../data/*/d");
+    assert!(rows[4].starts_with("e error: fix `cases` in src/e.rs: cannot open src/../date"));
+
+    tree.overrides.cases = Some(tree.root.join("data/x/a"));
+    let cases = tree.problem("a").cases().unwrap().cases;
+    assert_eq!(
+        cases.iter().map(|it| (&*it.name, &it.snapshot)).collect::<Vec<_>>(),
+        [("other", &None)]
+    );
+}
+
+#[test]
+fn a_library_checker_folder_is_understood_whole() {
+    let tree = Tree::of(&[
+        ("judge.toml", "cases = 'the problems/*/{id}'\ntime-limit-ms = 100"),
+        ("sum.rs", "// https://judge.yosupo.jp/problem/aplusb\nfn main() {}"),
+    ]);
+    let add = |file: &str, text| tree.write(&format!("the problems/sample/aplusb/{file}"), text);
+    add("info.toml", "timelimit = 2.5");
+    add("sol/correct.rs", MAIN);
+    for file in ["checker.cpp", "gen/example.in", "in/example.in", "out/example.out"] {
+        add(file, "");
+    }
+    assert_eq!(
+        tree.list(),
+        [
+            "sum error: the problems/sample/aplusb/checker is not generated yet; run `./generate.py -p aplusb` in that clone"
+        ]
+    );
+    add(&format!("checker{}", std::env::consts::EXE_SUFFIX), "");
+    assert_eq!(tree.list(), ["sum library-checker (link) [example]"]);
+    let problem = tree.problem("sum");
+    assert_eq!(problem.limits().time.as_millis(), 2500);
+    assert_eq!(problem.cases().unwrap().notes("sum"), [""; 0]);
+    assert_eq!(
+        tree.shown(problem.settings.checker.unwrap()),
+        "'the problems/sample/aplusb/checker'"
+    );
+}
