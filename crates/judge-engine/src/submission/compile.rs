@@ -130,7 +130,7 @@ fn compile(
     template: &str,
 ) -> Result<(Program, LocalCompiler)> {
     interrupt::block_if_interrupted();
-    let (judge, profile) = (&request.judge().name, request.compiler());
+    let profile = request.compiler();
     let source = format!("submission.{}", request.language.extension());
     let binary = format!("submission{EXE_SUFFIX}");
     let command_line = template
