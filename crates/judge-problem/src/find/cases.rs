@@ -45,7 +45,9 @@ pub(super) fn beside(solution: &Solution, cases_dir: &Path, files: &Files) -> Re
         }
     }
     if own_folders.is_empty() && record.cases.cases.is_empty() && !cases_dir.exists() {
-        let shared = DOWNLOAD_FOLDERS.iter().map(|name| solution.folder().join(name));
+        let around = files.listing(solution.folder())?;
+        let shared = DOWNLOAD_FOLDERS.iter().filter(|name| around.has(name));
+        let shared = shared.map(|name| solution.folder().join(name));
         let listings = shared.filter_map(|downloads| files.listing(&downloads).ok());
         unowned =
             listings.into_iter().find_map(|it| it.unowned_list().map(String::from)).or(unowned);

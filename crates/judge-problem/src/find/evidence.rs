@@ -104,7 +104,10 @@ impl<'a> Evidence<'a> {
         let sure = self.links.own.iter().chain(recorded).map(String::as_str);
         let is_judges = |link: &&str| self.judge_at(link).is_some_and(|it| it.name == judge.name);
         let others = self.links.others.iter().map(String::as_str);
-        let found = || sure.clone().find(is_judges).or(sure.clone().next());
+        let found = || {
+            let chosen = sure.clone().exactly_one().ok().or_else(|| sure.clone().find(is_judges));
+            chosen.or(sure.clone().next())
+        };
         self.own_url().or_else(found).or_else(|| others.filter(is_judges).exactly_one().ok())
     }
 
