@@ -12,37 +12,31 @@ use std::{env, thread};
 const TIMEOUT: Duration = Duration::from_secs(3);
 
 struct Tool {
-    /// Set in a session that has this clipboard.
+    /// The variable that is set in a session that has this clipboard.
     variable: Option<&'static str>,
     copy: &'static str,
     paste: &'static str,
+    /// Whether `copy` must be given UTF-16.
+    takes_utf_16: bool,
 }
 
 const TOOLS: [Tool; 5] = [
-    Tool { variable: None, copy: "pbcopy", paste: "pbpaste" },
+    Tool::new(None, "pbcopy", "pbpaste"),
+    Tool::new(Some("WAYLAND_DISPLAY"), "wl-copy --type text/plain", "wl-paste"),
+    Tool::new(Some("DISPLAY"), "xclip -selection clipboard", "xclip -selection clipboard -o"),
+    Tool::new(Some("DISPLAY"), "xsel --clipboard --input", "xsel --clipboard --output"),
+    // Both would otherwise use the OEM code page.
     Tool {
-        variable: Some("WAYLAND_DISPLAY"),
-        copy: "wl-copy --type text/plain",
-        paste: "wl-paste",
-    },
-    Tool {
-        variable: Some("DISPLAY"),
-        copy: "xclip -selection clipboard",
-        paste: "xclip -selection clipboard -o",
-    },
-    Tool {
-        variable: Some("DISPLAY"),
-        copy: "xsel --clipboard --input",
-        paste: "xsel --clipboard --output",
-    },
-    Tool {
-        variable: None,
-        copy: "clip.exe",
-        paste: "powershell.exe -NoProfile -Command Get-Clipboard -Raw",
+        takes_utf_16: true,
+        ..Tool::new(
+            None,
+            "clip.exe",
+            "powershell.exe -NoProfile -Command '[Console]::OutputEncoding = [Text.Encoding]::UTF8; Get-Clipboard -Raw'",
+        )
     },
 ];
 
-/// Succeeds only once the text has been read back.
+/// Puts `text` on the clipboard, and succeeds only once it has been read back.
 pub(crate) fn copy(text: &str) -> Result<()> {
     let is_in_session = |tool: &&Tool| {
         tool.variable.is_none_or(|name| env::var_os(name).is_some_and(|it| !it.is_empty()))
@@ -64,10 +58,18 @@ pub(crate) fn copy(text: &str) -> Result<()> {
 }
 
 impl Tool {
+    const fn new(variable: Option<&'static str>, copy: &'static str, paste: &'static str) -> Self {
+        Self { variable, copy, paste, takes_utf_16: false }
+    }
+
     fn copy(&self, text: &str) -> Result<()> {
         // Files, since the process that stays behind would hold a pipe open.
         let (mut input, mut complaint) = (tempfile::tempfile()?, tempfile::tempfile()?);
-        input.write_all(text.as_bytes()).and_then(|()| input.rewind())?;
+        let bytes = match self.takes_utf_16 {
+            true => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            false => text.as_bytes().to_vec(),
+        };
+        input.write_all(&bytes).and_then(|()| input.rewind())?;
         let mut command = parse(self.copy)?.command();
         command.stdin(input).stdout(Stdio::null()).stderr(complaint.try_clone()?);
         // Out of our process group, so that Ctrl-C does not empty the clipboard.
@@ -95,10 +97,13 @@ impl Tool {
         let run = parse(self.paste)?.run_with(Stdio::null(), Limits::only_time(TIMEOUT))?;
         ensure!(run.exceeded.is_none(), "the clipboard does not answer");
         // Some systems change the line endings, or add a last one.
-        Ok(String::from_utf8_lossy(&run.stdout).trim_end().lines().eq(text.trim_end().lines()))
+        let held = judge_problem::text::decode(&run.stdout[..]);
+        Ok(held.is_ok_and(|held| held.trim_end().lines().eq(text.trim_end().lines())))
     }
 }
 
+/// The program of a command `line`, in a locale with UTF-8. macOS's tools take their encoding from that.
 fn parse(line: &str) -> Result<Program> {
-    Program::parse(line).map_err(anyhow::Error::msg)
+    let program = Program::parse(line).map_err(anyhow::Error::msg)?;
+    Ok(program.with_variable("LANG", "en_US.UTF-8").with_variable("LC_ALL", "en_US.UTF-8"))
 }

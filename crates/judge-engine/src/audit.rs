@@ -1,10 +1,9 @@
 //! What is checked beside each case's verdict: the snapshots, and the time of all cases together.
 
-use crate::{Event, Reporter, programs};
-use itertools::Itertools;
+use crate::{Reporter, programs};
 use judge_problem::{Case, Problem, Profile};
-use judge_runner::snapshot::{self, Change, Snapshot};
-use judge_runner::{Judged, Program, Rules, Run, Verdict};
+use judge_runner::snapshot::{self, Change, Snapshot, Stream};
+use judge_runner::{Judged, Program, Rules, Run};
 use std::cell::OnceCell;
 use std::io;
 use std::path::PathBuf;
@@ -13,9 +12,9 @@ use std::time::Duration;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Snapshots {
     Ignored,
-    /// A change is a warning, unless the case has no answer.
+    /// A snapshot whose status or standard output differs is a failure.
     Checked,
-    /// A changed, missing or left-over snapshot is a failure.
+    /// So is one whose standard error differs, one that is missing, and one whose case is gone.
     Required,
 }
 
@@ -28,7 +27,11 @@ impl Snapshots {
 /// Why a case's snapshot does not vouch for its run.
 #[derive(Debug)]
 pub enum SnapshotFault {
-    Changed(Change),
+    Changed {
+        change: Change,
+        /// Whether the input was saved with marks, whose effect the snapshot may have recorded.
+        is_input_cleaned: bool,
+    },
     Missing,
     Unreadable(PathBuf, io::Error),
 }
@@ -51,8 +54,7 @@ pub struct Findings {
     /// The snapshots whose cases are gone.
     pub orphans: Vec<PathBuf>,
     pub total_time: Option<TotalTime>,
-    pub(crate) has_warned: bool,
-    /// Whether each case has a snapshot, and each snapshot a case.
+    /// Whether each case has a snapshot that matches in full, and each snapshot a case.
     pub(crate) has_all_snapshots: bool,
 }
 
@@ -76,10 +78,9 @@ pub(crate) struct Audit<'a> {
     is_bundled: bool,
     native: OnceCell<Option<Program>>,
     total_time: Duration,
-    failing_changes: Vec<(String, SnapshotFault)>,
-    other_changes: Vec<(String, SnapshotFault)>,
-    warnings: Vec<&'static str>,
-    lacks_snapshots: bool,
+    faults: Vec<(String, SnapshotFault)>,
+    /// Whether every run so far has a snapshot that matches in full.
+    is_strictly_clean: bool,
 }
 
 impl<'a> Audit<'a> {
@@ -97,10 +98,8 @@ impl<'a> Audit<'a> {
             is_bundled: false,
             native: OnceCell::new(),
             total_time: Duration::ZERO,
-            failing_changes: Vec::new(),
-            other_changes: Vec::new(),
-            warnings: Vec::new(),
-            lacks_snapshots: false,
+            faults: Vec::new(),
+            is_strictly_clean: true,
         }
     }
 
@@ -111,32 +110,29 @@ impl<'a> Audit<'a> {
     /// Takes a run that was accepted, and says whether it still passes.
     pub(crate) fn check(&mut self, case: &Case, judged: &Judged) -> bool {
         self.total_time += judged.run.time;
-        self.warnings.extend(judged.warning);
         let Some(fault) = self.snapshot_fault(case, &judged.run) else { return true };
-        let fails =
-            self.snapshots == Snapshots::Required || matches!(judged.verdict, Verdict::Unchanged);
-        let changes = if fails { &mut self.failing_changes } else { &mut self.other_changes };
-        changes.push((case.name.clone(), fault));
-        !fails
+        self.is_strictly_clean = false;
+        let is_tolerated = self.snapshots == Snapshots::Checked
+            && matches!(
+                fault,
+                SnapshotFault::Missing
+                    | SnapshotFault::Changed { change: Change::Stream(Stream::Stderr, _), .. }
+            );
+        self.faults.extend((!is_tolerated).then(|| (case.name.clone(), fault)));
+        is_tolerated
     }
 
     /// Sums up the runs. `all_cases` are given if all of the problem's were run.
     pub(crate) fn finish(self, all_cases: Option<&[Case]>) -> Findings {
         let problem = self.problem;
-        for warning in self.warnings.iter().unique() {
-            self.reporter.warning(format_args!("{}: {warning}", problem.name));
-        }
-        if !self.other_changes.is_empty() {
-            self.reporter.report(Event::SnapshotsDiffer { problem, changes: &self.other_changes });
-        }
         let all_cases = all_cases.filter(|_| self.snapshots != Snapshots::Ignored);
         let orphans = all_cases.map(|cases| snapshot::orphans(&problem.snapshots_dir, cases));
         let (taken, limit) = (self.total_time, self.rules.limits.time);
         Findings {
             argument: problem.argument.clone(),
-            has_warned: !self.warnings.is_empty() || !self.other_changes.is_empty(),
-            has_all_snapshots: !self.lacks_snapshots && orphans.as_ref().is_some_and(Vec::is_empty),
-            snapshot_faults: self.failing_changes,
+            has_all_snapshots: self.is_strictly_clean
+                && orphans.as_ref().is_some_and(Vec::is_empty),
+            snapshot_faults: self.faults,
             orphans: orphans.filter(|_| self.snapshots == Snapshots::Required).unwrap_or_default(),
             total_time: (self.rules.time_limit_is_total && taken > limit).then(|| TotalTime {
                 judge: problem.judge.name.clone(),
@@ -146,21 +142,18 @@ impl<'a> Audit<'a> {
         }
     }
 
-    fn snapshot_fault(&mut self, case: &Case, run: &Run) -> Option<SnapshotFault> {
+    fn snapshot_fault(&self, case: &Case, run: &Run) -> Option<SnapshotFault> {
         let path = case.snapshot.as_deref().filter(|_| self.snapshots != Snapshots::Ignored)?;
         match Snapshot::read(path) {
             Ok(Some(stored)) => {
                 let streams = self.problem.settings.snapshot;
-                let rerun = || self.is_bundled.then(|| self.native_run(case)).flatten();
+                let is_in_doubt = self.is_bundled && self.snapshots == Snapshots::Required;
+                let rerun = || is_in_doubt.then(|| self.native_run(case)).flatten();
                 let native = stored.deciding_run(run, streams, case, rerun);
-                stored
-                    .change(native.as_ref().unwrap_or(run), streams, case)
-                    .map(SnapshotFault::Changed)
+                let change = stored.change(native.as_ref().unwrap_or(run), streams, case)?;
+                Some(SnapshotFault::Changed { change, is_input_cleaned: case.is_input_cleaned() })
             }
-            Ok(None) => {
-                self.lacks_snapshots = true;
-                (self.snapshots == Snapshots::Required).then_some(SnapshotFault::Missing)
-            }
+            Ok(None) => Some(SnapshotFault::Missing),
             Err(error) => Some(SnapshotFault::Unreadable(path.into(), error)),
         }
     }

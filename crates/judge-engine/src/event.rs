@@ -30,11 +30,6 @@ pub enum Event<'a> {
         name: &'a str,
         error: &'a Error,
     },
-    /// Snapshots differ, which does not fail the run.
-    SnapshotsDiffer {
-        problem: &'a Problem,
-        changes: &'a [(String, crate::SnapshotFault)],
-    },
     /// What `accept` did to a problem's snapshots.
     SnapshotsRecorded(&'a [SnapshotEdit]),
 

@@ -4,12 +4,13 @@ use crate::contestant::Contestant;
 use crate::{Engine, Error, Event, Result, Subject, cases, store};
 use anyhow::Context;
 use judge_problem::find::{Found, Overrides};
-use judge_problem::{Case, Limits, Problem, Role, short_path};
+use judge_problem::{Case, Limits, Problem, Role, short_path, text};
 use judge_runner::{Files, Program, Run};
 use std::fs::File;
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, PipeReader};
 use std::path::Path;
 use std::process::Stdio;
+use std::thread;
 use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,12 +84,21 @@ impl Engine<'_> {
             let start = |program: &Program, stdin: Stdio| program.run_attached(stdin, untimed);
             let files = Files::of(&problem.settings);
             let (run, output_file) = match file {
-                Some(file) => files.run(&contestant.program().isolated()?, file, start)?,
+                Some(file) => files.run(contestant.program(), file, start)?,
                 None => {
-                    if io::stdin().is_terminal() {
+                    let is_typed = io::stdin().is_terminal();
+                    if is_typed {
                         self.reporter.report(Event::AwaitsInput);
                     }
-                    files.run(contestant.program(), OwnStdin, start)?
+                    let stdin = OwnStdin::new(!is_typed && !problem.settings.raw_input)?;
+                    match files.are_used() {
+                        true => files.run(contestant.program(), stdin, start)?,
+                        // With no input named, the program may read any file in the user's folder.
+                        false => (
+                            start(&contestant.program().with_judges_environment(), stdin.into())?,
+                            None,
+                        ),
+                    }
                 }
             };
             let is_too_slow = input != Input::Stdin && run.time > limits.time;
@@ -126,21 +136,39 @@ impl Engine<'_> {
 fn input_named(problem: &Problem, name: &str) -> Result<File> {
     let path = Path::new(name);
     if path.exists() && !path.is_dir() {
-        return Ok(File::open(path).with_context(|| format!("cannot read {name}"))?);
+        let clean = if problem.settings.raw_input { Ok } else { text::cleaned };
+        return Ok(File::open(path)
+            .and_then(clean)
+            .with_context(|| format!("cannot read {name}"))?);
     }
     Ok(cases::named(&problem.cases()?.into_all(), "case or file", name)?.open_input()?)
 }
 
-struct OwnStdin;
+/// Our own standard input, either as it is or through a pipe that carries its clean text.
+struct OwnStdin(Option<PipeReader>);
+
+impl OwnStdin {
+    fn new(is_cleaned: bool) -> io::Result<Self> {
+        let pipe = is_cleaned.then(io::pipe).transpose()?;
+        Ok(Self(pipe.map(|(reader, writer)| {
+            // The program need not read all of it.
+            thread::spawn(|| text::copy_clean(io::stdin(), writer));
+            reader
+        })))
+    }
+}
 
 impl io::Read for OwnStdin {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        io::stdin().read(buffer)
+        match &mut self.0 {
+            Some(pipe) => pipe.read(buffer),
+            None => io::stdin().read(buffer),
+        }
     }
 }
 
 impl From<OwnStdin> for Stdio {
-    fn from(_: OwnStdin) -> Self {
-        Self::inherit()
+    fn from(stdin: OwnStdin) -> Self {
+        stdin.0.map_or_else(Self::inherit, Self::from)
     }
 }

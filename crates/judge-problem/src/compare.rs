@@ -111,7 +111,7 @@ struct Piece<'a> {
 }
 
 impl Comparison {
-    /// `answer` is one from [`Self::clean`].
+    /// Where `output` first differs from `answer`, which has been through [`Self::clean`].
     pub fn mismatch(self, answer: &[u8], output: &[u8]) -> Option<Mismatch> {
         if answer == output || matches!(self, Self::None) {
             return None;
@@ -134,18 +134,18 @@ impl Comparison {
         Some(Mismatch { line, expected, found, near_miss })
     }
 
-    /// Without what an editor or a web page adds to an answer file, which a judge's own never has.
+    /// The answer without the CRs and no-break spaces that a web page or an editor leaves in it.
     /// Fails if the answer is not text.
     pub fn clean(self, mut answer: Vec<u8>) -> Result<Vec<u8>, Utf8Error> {
         if let Self::Exact = self {
             return Ok(answer);
         }
         let text = str::from_utf8(&answer)?;
-        if !text.contains('\r') && !text.contains('\u{a0}') && !text.starts_with('\u{feff}') {
+        if !text.contains('\r') && !text.contains('\u{a0}') {
             return Ok(answer);
         }
         // In place, since an answer can be large.
-        let (mut read, mut written) = (text.len() - text.trim_start_matches('\u{feff}').len(), 0);
+        let (mut read, mut written) = (0, 0);
         while read < answer.len() {
             let (byte, len) = match answer[read..] {
                 [b'\r', b'\n', ..] => (b'\n', 2),
@@ -250,7 +250,7 @@ mod tests {
 
     #[rstest]
     #[case(Lines, "1\n2\n", "1 \n2", None)]
-    #[case(Lines, "\u{feff}#1\u{a0}2\r\n\r\n", "#1 2\n", None)]
+    #[case(Lines, "#1\u{a0}2\r\n\r\n", "#1 2\n", None)]
     #[case(Lines, "1\n", "\u{feff}1\n", Some(1))]
     #[case(Lines, "1\n2\n", "1\n 2\n", Some(2))]
     #[case(Lines, "1\n2\n", "1\n\n2\n", Some(2))]

@@ -155,6 +155,7 @@ impl Problem {
                 notes.collect::<String>()
             );
         }
+        found.set_raw(self.settings.raw_input);
         Ok(found)
     }
 

@@ -22,6 +22,8 @@ pub struct Settings {
     pub cases: Option<PathBuf>,
     /// The edition that a loose file is written in.
     pub edition: Option<Edition>,
+    /// Whether inputs reach the program as they were saved, with any CRLF or byte order mark.
+    pub raw_input: bool,
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
     pub checker: Option<String>,

@@ -33,6 +33,8 @@ pub enum NoVerdict {
          that can be read"
     )]
     AnswerUnscored(Vec<u8>),
+    #[error("the interactor wrote to OUTPUT, and nothing checks that")]
+    UncheckedReply,
 }
 
 impl From<BrokenCase> for Error {

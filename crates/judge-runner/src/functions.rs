@@ -3,6 +3,9 @@
 use judge_problem::{BrokenCase, Comparison, Excerpt, Mismatch, NearMiss};
 use serde_json::Value;
 
+/// What a grader gives for a test that passes, where the input names no mark.
+const USUAL_MARK: usize = 100;
+
 /// Compares two JSON texts as values. A tolerance is only for results that are not integers.
 pub(crate) fn json_mismatch(
     comparison: Comparison,
@@ -54,19 +57,22 @@ fn adjust(found: Value, expected: &Value, comparison: Comparison) -> Value {
     }
 }
 
-/// For an input that starts with `T MARK`, the grader must print `#t MARK` for each `t` up to `T`.
+/// Finds the first test that lacks its mark. For an input that starts with `T MARK` or `T`, the
+/// grader must print `#t MARK` for each `t` up to `T`.
 pub(crate) fn marks_mismatch(input: &[u8], output: &[u8]) -> Result<Option<Mismatch>, BrokenCase> {
     let first_line =
         input.trim_ascii_start().split(|&byte| byte == b'\n').next().unwrap_or_default();
     let first_line = String::from_utf8_lossy(first_line);
     let numbers: Result<Vec<usize>, _> =
         first_line.split_whitespace().take(2).map(str::parse).collect();
-    let Ok(&[count @ (1..), mark @ (1..)]) = numbers.as_deref() else {
-        return Err(BrokenCase(
-            "the case has no answer file, and its first line is not `T MARK`, such as \
+    let (count, mark) = match numbers.as_deref() {
+        Ok(&[count @ (1..), mark @ (1..)]) => (count, mark),
+        Ok(&[count @ (1..)]) => (count, USUAL_MARK),
+        _ => return Err(BrokenCase(
+            "the case has no answer file, and its first line is neither `T` nor `T MARK`, such as \
              `25 100`; add the answer"
                 .into(),
-        ));
+        )),
     };
     let lines = (1..).zip(output.split(|&byte| byte == b'\n'));
     let mut marks = lines.filter(|(_, line)| line.starts_with(b"#"));
@@ -128,10 +134,14 @@ mod tests {
     }
 
     #[test]
+    fn without_a_mark_100_passes() {
+        let passes = |output: &[u8]| marks_mismatch(b"1\n50 3\n", output).unwrap().is_none();
+        assert_eq!([b"#1 100", b"#1 50 ", b"#1 0  "].map(|it| passes(it)), [true, false, false]);
+    }
+
+    #[test]
     fn what_cannot_be_judged_is_an_error() {
-        assert!(
-            marks_mismatch(b"2\n100\n", b"").is_err() && marks_mismatch(b"1 0", b"#1 0").is_err()
-        );
+        assert!(marks_mismatch(b"two\n", b"").is_err() && marks_mismatch(b"1 0", b"#1 0").is_err());
         assert!(json_mismatch(CLOSE, b"'a'", b"1").is_err());
     }
 }

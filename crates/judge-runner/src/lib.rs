@@ -13,6 +13,8 @@ mod verdict;
 
 pub use error::{Error, NoVerdict};
 pub use files::Files;
-pub use process::{Children, Message, Program, Run, Speaker, claim_children, largest_stack_mb};
+pub use process::{
+    Children, Message, Program, Run, Speaker, available_memory_mb, claim_children, largest_stack_mb,
+};
 pub use rules::Rules;
-pub use verdict::{Judged, Verdict};
+pub use verdict::{Judged, Ruling, Verdict};

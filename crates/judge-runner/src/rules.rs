@@ -3,25 +3,19 @@
 use crate::error::{NoVerdict, Result};
 use crate::files::Files;
 use crate::functions;
-use crate::process::{Dialogue, Program, Speaker};
+use crate::process::{Dialogue, Program, Run, Speaker, converse};
 use crate::snapshot::Snapshot;
 use crate::testlib::{self, Arguments};
-use crate::verdict::{Judged, Verdict};
+use crate::verdict::{Judged, Ruling, Verdict};
 use anyhow::ensure;
-use judge_problem::Limits;
 use judge_problem::{
-    BrokenCase, Case, Comparison, Judge, Problem, Role, Settings, SnapshotStreams, short_path,
+    BrokenCase, Case, Comparison, Judge, Limits, Problem, Role, Settings, SnapshotStreams,
+    short_path,
 };
 use std::time::Duration;
 
 /// A generator, reference or checker may be slow, but it too must end.
 const LEAST_HELPER_TIME: Duration = Duration::from_secs(10);
-const EMPTY_LAST_LINE: &str =
-    "the output ends with an extra empty line, which this judge can take for a wrong answer";
-const UNCHECKED_OUTPUT: &str = "the interactor wrote to OUTPUT, and nothing checks that; add an answer \
-    or a checker, or set `compare = \"none\"` if the interactor alone decides";
-const UNCHECKED_ANSWER: &str = "the interactor wrote nothing to OUTPUT, so nothing was compared with the \
-    answer; see that the solution replies, or set `compare = \"none\"` if the interactor alone decides";
 
 #[derive(Clone, Debug)]
 pub struct Rules {
@@ -32,7 +26,7 @@ pub struct Rules {
     pub interactor: Option<Program>,
     /// Whether the time limit is also for all cases together.
     pub time_limit_is_total: bool,
-    minds_empty_last_line: bool,
+    rejects_empty_last_line: bool,
     has_json_answers: bool,
     is_marked: bool,
     /// The problem, as `judge accept` takes it.
@@ -72,7 +66,8 @@ impl Rules {
             checker: None,
             interactor: None,
             time_limit_is_total: judge.time_limit_is_total,
-            minds_empty_last_line: judge.minds_empty_last_line,
+            // A problem's own `compare` says how its judge really compares.
+            rejects_empty_last_line: judge.minds_empty_last_line && settings.compare.is_none(),
             has_json_answers: false,
             is_marked: false,
             argument: String::new(),
@@ -89,119 +84,141 @@ impl Rules {
         Limits { output_mb: limits.output_mb.max(self.limits.output_mb), ..limits }
     }
 
+    pub fn comparison_for(&self, case: &Case) -> Comparison {
+        case.comparison.unwrap_or(self.comparison)
+    }
+
     /// Runs `program` on `case`, and judges the run.
     pub fn judge(&self, program: &Program, case: &Case) -> Result<Judged> {
-        let (program, input) = (&program.isolated()?, case.open_input()?);
         let limits = Limits { time: case.time_limit.unwrap_or(self.limits.time), ..self.limits };
         if let Some(interactor) = &self.interactor {
             return self.converse((program, limits), interactor, case);
         }
-        let (run, is_file_missing) = self.files.capture(program, input, limits)?;
+        let (run, is_file_missing) = self.files.capture(program, case.open_input()?, limits)?;
         let mut judged = Judged::by_ending(run, limits);
         judged.comparison = self.checker.is_none().then(|| self.comparison_for(case));
-        if judged.verdict.is_accepted() {
-            let is_compared = judged.comparison.is_some_and(|it| !matches!(it, Comparison::None));
-            judged.verdict = match (&self.files.output, &case.snapshot) {
-                (Some(name), _) if is_file_missing => Verdict::MissingOutputFile(name.clone()),
-                (_, Some(_)) if is_compared && !case.has_answer() && !self.is_marked => {
-                    self.by_snapshot(case, &judged)?
-                }
-                _ => self.judge_output(case, &judged.run.stdout)?,
-            };
+        if !judged.verdict.is_accepted() {
+            return Ok(judged);
         }
-        if self.minds_empty_last_line && judged.verdict.is_accepted() {
-            let expected = || case.answer().map_or(0, |answer| empty_last_lines(&answer));
-            let found = empty_last_lines(&judged.run.stdout);
-            judged.warning = (found > 0 && found > expected()).then_some(EMPTY_LAST_LINE);
+        let is_compared = judged.comparison.is_some_and(|it| !matches!(it, Comparison::None));
+        let ruling = match (&self.files.output, &case.snapshot) {
+            (Some(name), _) if is_file_missing => Verdict::MissingOutputFile(name.clone()).into(),
+            (_, Some(_)) if is_compared && !case.has_answer() && !self.is_marked => {
+                self.by_snapshot(case, &judged.run)?.into()
+            }
+            _ => self.judge_output(case, &judged.run.stdout)?,
+        };
+        judged.take(ruling);
+        if judged.verdict.is_accepted() && self.has_forbidden_empty_line(case, &judged.run.stdout) {
+            judged.verdict = Verdict::EmptyLastLine;
         }
         Ok(judged)
     }
 
     /// Judges an `output` that was made for `case`.
-    pub fn judge_output(&self, case: &Case, output: &[u8]) -> Result<Verdict> {
-        match (&self.checker, self.comparison_for(case)) {
+    pub fn judge_output(&self, case: &Case, output: &[u8]) -> Result<Ruling> {
+        let mismatch = match (&self.checker, self.comparison_for(case)) {
             (Some(checker), _) => {
                 let answer = if case.has_answer() { self.answer(case)? } else { Vec::new() };
-                testlib::check((checker, self.helper_limits()), case, output, &answer)
+                return testlib::check((checker, self.helper_limits()), case, output, &answer);
             }
             // The marks are the grader's own verdict, which no way of comparing overrules.
             (None, _) if self.is_marked && !case.has_answer() => {
-                let mismatch = functions::marks_mismatch(&case.input()?, output)?;
-                Ok(mismatch.map_or(Verdict::Accepted, Verdict::WrongAnswer))
+                functions::marks_mismatch(&case.input()?, output)?
             }
-            (None, Comparison::None) => Ok(Verdict::Accepted),
+            (None, Comparison::None) => None,
             (None, comparison)
                 if self.has_json_answers && !matches!(comparison, Comparison::Exact) =>
             {
-                let mismatch = functions::json_mismatch(comparison, &self.answer(case)?, output)?;
-                Ok(mismatch.map_or(Verdict::Accepted, Verdict::WrongAnswer))
+                functions::json_mismatch(comparison, &self.answer(case)?, output)?
             }
             (None, comparison) => {
-                let answer = case.answer()?;
+                let answer = self.stored_answer(case)?;
                 // Equal bytes are right in any encoding.
-                let mismatch = (answer != output).then(|| self.clean(case, answer)).transpose()?;
-                let mismatch = mismatch.and_then(|answer| comparison.mismatch(&answer, output));
-                Ok(mismatch.map_or(Verdict::Accepted, Verdict::WrongAnswer))
+                let other = (answer != output).then(|| self.clean(case, answer)).transpose()?;
+                other.and_then(|answer| comparison.mismatch(&answer, output))
             }
-        }
+        };
+        Ok(mismatch.map_or(Verdict::Accepted, Verdict::WrongAnswer).into())
     }
 
-    fn by_snapshot(&self, case: &Case, judged: &Judged) -> Result<Verdict> {
+    /// The case's answer, as outputs are compared with it.
+    pub fn answer(&self, case: &Case) -> Result<Vec<u8>, BrokenCase> {
+        self.clean(case, self.stored_answer(case)?)
+    }
+
+    /// The verdict on a case that has no answer.
+    fn by_snapshot(&self, case: &Case, run: &Run) -> Result<Verdict> {
         let path = case.snapshot.clone().unwrap_or_default();
         let stored = Snapshot::read(&path)
             .map_err(|error| BrokenCase(format!("cannot read {}: {error}", short_path(&path))))?;
-        let Some(stored) = stored else {
-            return Ok(Verdict::NoAnswer { argument: self.argument.clone() });
-        };
-        let change = stored.change(&judged.run, SnapshotStreams::Stdout, case);
-        Ok(change.map_or(Verdict::Unchanged, Verdict::Changed))
+        Ok(match stored.map(|stored| stored.change(run, SnapshotStreams::Stdout, case)) {
+            Some(change) => change.map_or(Verdict::Unchanged, Verdict::Changed),
+            None if case.is_from_stress() => Verdict::EndedWell,
+            None => Verdict::NoAnswer { argument: self.argument.clone() },
+        })
     }
 
     fn converse(
         &self,
-        solution: (&Program, Limits),
+        (program, limits): (&Program, Limits),
         interactor: &Program,
         case: &Case,
     ) -> Result<Judged> {
-        // It must outlast a solution that uses all of its own time.
-        let limits = Limits { time: solution.1.time + LEAST_HELPER_TIME, ..self.helper_limits() };
         let answer = if case.has_answer() { self.answer(case)? } else { Vec::new() };
-        let arguments = Arguments::new(case, b"", &answer)?;
+        let (arguments, folder) = (Arguments::new(case, b"", &answer)?, tempfile::tempdir()?);
         let Dialogue { solution: run, interactor: interactors_run, first_to_fail, last_messages } =
-            crate::process::converse(solution, (&arguments.given_to(interactor)?, limits))?;
-        let mut judged = Judged::by_ending(run, solution.1);
-        if first_to_fail == Some(Speaker::Interactor) {
-            let verdict =
-                testlib::verdict_of(Role::Interactor, interactor, interactors_run, limits);
-            judged.verdict = verdict.map_err(|mut failure| {
+            converse(
+                (&program.as_on_a_judge(folder.path())?, limits),
+                (&arguments.given_to(interactor)?, self.helper_limits()),
+            )?;
+        let mut judged = Judged::by_ending(run, limits);
+        // Once the solution has failed, the interactor was stopped or fails as a result.
+        if first_to_fail == Some(Speaker::Interactor) || judged.verdict.is_accepted() {
+            let ruling = testlib::ruling_of(
+                Role::Interactor,
+                interactor,
+                interactors_run,
+                self.helper_limits(),
+            );
+            judged.take(ruling.map_err(|mut failure| {
                 if let NoVerdict::Helper { judged, .. } = &mut failure {
                     judged.dialogue = Some(last_messages.clone());
                 }
                 failure
-            })?;
-        } else if judged.verdict.is_accepted() {
+            })?);
+        }
+        if judged.verdict.is_accepted() {
             // testlib's usual interactor only writes down the replies, and leaves the verdict open.
             let (output, is_blank) =
                 (arguments.output()?, |text: &[u8]| text.trim_ascii().is_empty());
-            if self.checker.is_some() || !is_blank(&output) && !is_blank(&answer) {
-                judged.verdict = self.judge_output(case, &output)?;
-            } else if !matches!(self.comparison_for(case), Comparison::None) {
-                let unchecked = [(&output, UNCHECKED_OUTPUT), (&answer, UNCHECKED_ANSWER)];
-                judged.warning = unchecked
-                    .into_iter()
-                    .find(|(text, _)| !is_blank(text))
-                    .map(|(_, warning)| warning);
-            }
+            let ruling = match (is_blank(&output), is_blank(&answer)) {
+                _ if self.checker.is_some() => self.judge_output(case, &output)?,
+                _ if matches!(self.comparison_for(case), Comparison::None) => {
+                    Verdict::Accepted.into()
+                }
+                (true, true) => Verdict::Accepted.into(),
+                (true, false) => Verdict::NoReply.into(),
+                (false, true) => return Err(NoVerdict::UncheckedReply.into()),
+                (false, false) => self.judge_output(case, &output)?,
+            };
+            judged.take(ruling);
         }
         Ok(Judged { dialogue: Some(last_messages), ..judged })
     }
 
-    fn comparison_for(&self, case: &Case) -> Comparison {
-        case.comparison.unwrap_or(self.comparison)
+    fn has_forbidden_empty_line(&self, case: &Case, output: &[u8]) -> bool {
+        let found = empty_last_lines(output);
+        let expected = || case.answer().map_or(0, |answer| empty_last_lines(&answer));
+        self.rejects_empty_last_line && self.checker.is_none() && found > 0 && found > expected()
     }
 
-    fn answer(&self, case: &Case) -> Result<Vec<u8>, BrokenCase> {
-        self.clean(case, case.answer()?)
+    /// Where the input is raw and every byte counts, the answer's line endings count too.
+    fn stored_answer(&self, case: &Case) -> Result<Vec<u8>, BrokenCase> {
+        match self.comparison_for(case) {
+            Comparison::Exact if case.is_raw => case.answer_as_saved(),
+            _ => case.answer(),
+        }
     }
 
     fn clean(&self, case: &Case, answer: Vec<u8>) -> Result<Vec<u8>, BrokenCase> {

@@ -2,15 +2,17 @@
 
 use crate::error::{NoVerdict, Result};
 use crate::process::{Program, Run};
-use crate::verdict::{Judged, Verdict};
+use crate::verdict::{Judged, Ruling, Verdict};
 use anyhow::Context;
-use judge_problem::Limits;
-use judge_problem::{Case, Role};
+use judge_problem::{Case, Limits, Role};
 use std::fs::{self, File};
 use std::io;
 use std::path::PathBuf;
 use std::process::Stdio;
 use tempfile::TempDir;
+
+/// How testlib starts its message for `_pc(N)`. Its exit status is then N, and so may be 0.
+const PARTIAL: &str = "partially correct";
 
 /// The files `INPUT OUTPUT ANSWER`. All are copies, so that a faulty helper cannot damage a case.
 pub(crate) struct Arguments(TempDir);
@@ -40,63 +42,70 @@ impl Arguments {
     }
 }
 
-/// The checker's verdict on `output`. One that does not accept it is also tried on the `answer`,
-/// if there is one, to tell its own fault from the solution's.
+/// The checker's ruling on `output`. One that does not accept it is also tried on the `answer`, if
+/// there is one, to tell its own fault from the solution's, and to learn the full score.
 pub(crate) fn check(
     (checker, limits): (&Program, Limits),
     case: &Case,
     output: &[u8],
     answer: &[u8],
-) -> Result<Verdict> {
+) -> Result<Ruling> {
     let judge = |output| {
         let arguments = Arguments::new(case, output, answer)?;
         let run = arguments.given_to(checker)?.run_with(Stdio::null(), limits);
-        Result::<_>::Ok(verdict_of(Role::Checker, checker, run.context("the checker")?, limits)?)
+        Result::<_>::Ok(ruling_of(Role::Checker, checker, run.context("the checker")?, limits)?)
     };
-    let verdict = judge(output)?;
-    if verdict.is_accepted() || answer.trim_ascii().is_empty() {
-        return Ok(verdict);
+    let own = judge(output)?;
+    if own.verdict.is_accepted() || answer.trim_ascii().is_empty() {
+        return Ok(own);
     }
-    match (verdict, judge(answer)?) {
-        (_, Verdict::Rejected { message, .. }) => Err(NoVerdict::AnswerRejected(message).into()),
-        (Verdict::Points { .. }, Verdict::Points { .. }) if output == answer => {
-            Ok(Verdict::Accepted)
+    let full = judge(answer)?;
+    let verdict = match (own.verdict, full.verdict) {
+        (_, Verdict::Rejected(_)) => return Err(NoVerdict::AnswerRejected(full.comment).into()),
+        (Verdict::Points { .. }, Verdict::Points { .. }) if output == answer => Verdict::Accepted,
+        (_, Verdict::Points { points: None | Some(0.0), .. }) => {
+            return Err(NoVerdict::AnswerUnscored(full.comment).into());
         }
-        (_, Verdict::Points { message, .. }) if points(&message).is_none_or(|full| full == 0.0) => {
-            Err(NoVerdict::AnswerUnscored(message).into())
+        (Verdict::Points { role, points, .. }, Verdict::Points { points: Some(of_answer), .. }) => {
+            match points {
+                Some(points) if points >= of_answer => Verdict::Scored { points, of_answer },
+                _ => Verdict::Points { role, points, of_answer: Some(of_answer) },
+            }
         }
-        (Verdict::Points { message: own, .. }, Verdict::Points { message: full, .. })
-            if points(&own) == points(&full) =>
-        {
-            Ok(Verdict::Accepted)
-        }
-        (verdict, _) => Ok(verdict),
-    }
+        (verdict, _) => verdict,
+    };
+    Ok(Ruling { verdict, ..own })
 }
 
-/// What the exit status of a checker or interactor means.
-pub(crate) fn verdict_of(
+/// What the exit status and the words of a checker or interactor mean.
+pub(crate) fn ruling_of(
     role: Role,
     program: &Program,
     run: Run,
     limits: Limits,
-) -> Result<Verdict, NoVerdict> {
+) -> Result<Ruling, NoVerdict> {
+    let comment = [&run.stderr[..], &run.stdout].concat();
+    let words = String::from_utf8_lossy(&comment);
     // Python ends with the statuses of a wrong answer when its script is missing or crashes.
-    let has_crashed = String::from_utf8_lossy(&run.stderr).lines().any(is_python_frame);
-    let missing_script = program.missing_script();
-    let message = || [&run.stderr[..], &run.stdout].concat();
-    match (run.exceeded, run.status.code()) {
-        (None, Some(0)) => Ok(Verdict::Accepted),
-        (None, Some(1 | 2)) if !has_crashed && missing_script.is_none() => {
-            Ok(Verdict::Rejected { role, message: message() })
+    let (has_crashed, missing_script) =
+        (words.lines().any(is_python_frame), program.missing_script());
+    let partial = words.lines().find_map(|line| line.strip_prefix(PARTIAL));
+    let verdict = match (run.exceeded, run.status.code(), partial) {
+        (None, Some(_), Some(score)) => {
+            Verdict::Points { role, points: partial_points(score), of_answer: None }
         }
-        (None, Some(7)) => Ok(Verdict::Points { role, message: message() }),
-        _ => Err(NoVerdict::Helper {
-            role,
-            missing_script: missing_script.map(Into::into),
-            judged: Judged::by_ending(run, limits).into(),
-        }),
-    }
+        (None, Some(0), _) => Verdict::Accepted,
+        (None, Some(1 | 2), _) if !has_crashed && missing_script.is_none() => {
+            Verdict::Rejected(role)
+        }
+        (None, Some(7), _) => Verdict::Points { role, points: points(&words), of_answer: None },
+        _ => {
+            let (missing_script, judged) =
+                (missing_script.map(Into::into), Judged::by_ending(run, limits).into());
+            return Err(NoVerdict::Helper { role, missing_script, judged });
+        }
+    };
+    Ok(Ruling { verdict, comment })
 }
 
 /// Whether this is a line of Python's traceback, or of its syntax error.
@@ -104,11 +113,16 @@ fn is_python_frame(line: &str) -> bool {
     line.starts_with("  File \"") && line.contains("\", line ")
 }
 
-/// The score in testlib's `points 2.5 fine`, or a bare number. A number in any other text may be no score.
-fn points(message: &[u8]) -> Option<f64> {
-    let message = String::from_utf8_lossy(message);
-    match message.split_whitespace().collect::<Vec<_>>()[..] {
-        ["points", number, ..] | [number] => number.parse().ok(),
+/// The score in testlib's `points 2.5 fine`, or a bare number. A number in any other text may be no
+/// score.
+fn points(comment: &str) -> Option<f64> {
+    match comment.split_whitespace().collect::<Vec<_>>()[..] {
+        ["points", number, ..] | [number] => number.parse().ok().filter(|it: &f64| it.is_finite()),
         _ => None,
     }
+}
+
+/// The score in the ` (40) too long` that follows [`PARTIAL`].
+fn partial_points(rest: &str) -> Option<f64> {
+    points(rest.trim_start().strip_prefix('(')?.split_once(')')?.0)
 }

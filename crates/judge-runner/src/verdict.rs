@@ -2,28 +2,37 @@
 
 use crate::process::{Message, Run};
 use crate::snapshot::Change;
-use judge_problem::{Comparison, FileName, Mismatch, Role};
-use judge_problem::{Limit, Limits};
+use judge_problem::{Comparison, FileName, Limit, Limits, Mismatch, Role};
 
 #[derive(Debug)]
 pub enum Verdict {
     Accepted,
-    WrongAnswer(Mismatch),
-    /// A wrong answer, in the words of the checker or the interactor.
-    Rejected {
-        role: Role,
-        message: Vec<u8>,
+    /// The checker gives at least as many points as it gives the case's answer.
+    Scored {
+        points: f64,
+        of_answer: f64,
     },
-    /// Points from the checker or the interactor, which are not known to be the full score.
+    /// The case has no answer, and the output is the one in its snapshot.
+    Unchanged,
+    /// The case is a crash or a time-out that `stress` saved with no answer, and now ends well.
+    EndedWell,
+
+    WrongAnswer(Mismatch),
+    /// The checker or the interactor calls the answer wrong.
+    Rejected(Role),
+    /// The checker or the interactor gives points, which are not known to be the full score.
     Points {
         role: Role,
-        message: Vec<u8>,
+        points: Option<f64>,
+        of_answer: Option<f64>,
     },
+    /// The output is right but for an extra empty line, which its judge can reject.
+    EmptyLastLine,
+    /// The case has an answer, and the interactor wrote down no reply to compare with it.
+    NoReply,
     MissingOutputFile(FileName),
     RuntimeError,
     Exceeded(Limit),
-    /// The case has no answer, and the output is the one in its snapshot.
-    Unchanged,
     /// The case has no answer, and the output is not the one in its snapshot.
     Changed(Change),
     /// The case has neither an answer nor a snapshot.
@@ -35,12 +44,12 @@ pub enum Verdict {
 
 impl Verdict {
     pub fn is_accepted(&self) -> bool {
-        matches!(self, Self::Accepted | Self::Unchanged)
+        self.is_vouched_for() || matches!(self, Self::Unchanged | Self::EndedWell)
     }
 
     /// Whether an answer, a checker or a grader says that the output is right.
     pub fn is_vouched_for(&self) -> bool {
-        matches!(self, Self::Accepted)
+        matches!(self, Self::Accepted | Self::Scored { .. })
     }
 
     /// Whether the run ended well, and no answer speaks against it.
@@ -50,9 +59,12 @@ impl Verdict {
 
     pub fn code(&self) -> &'static str {
         match self {
-            Self::Accepted => "AC",
+            Self::Accepted | Self::Scored { .. } => "AC",
+            Self::Unchanged | Self::EndedWell => "OK",
             Self::WrongAnswer(_)
-            | Self::Rejected { .. }
+            | Self::Rejected(_)
+            | Self::EmptyLastLine
+            | Self::NoReply
             | Self::MissingOutputFile(_)
             | Self::Changed(_) => "WA",
             Self::Points { .. } => "PTS",
@@ -60,9 +72,21 @@ impl Verdict {
             Self::Exceeded(Limit::Time) => "TLE",
             Self::Exceeded(Limit::Memory) => "MLE",
             Self::Exceeded(Limit::Output) => "OLE",
-            Self::Unchanged => "OK",
             Self::NoAnswer { .. } => "--",
         }
+    }
+}
+
+/// A verdict on an output, with what a checker or an interactor said of it.
+#[derive(Debug)]
+pub struct Ruling {
+    pub verdict: Verdict,
+    pub comment: Vec<u8>,
+}
+
+impl From<Verdict> for Ruling {
+    fn from(verdict: Verdict) -> Self {
+        Self { verdict, comment: Vec::new() }
     }
 }
 
@@ -71,8 +95,8 @@ pub struct Judged {
     pub verdict: Verdict,
     pub run: Run,
     pub limits: Limits,
-    /// Why the judge may not accept the run, though it is accepted here.
-    pub warning: Option<&'static str>,
+    /// What the interactor and the checker said.
+    pub comment: Vec<u8>,
     /// How the output is compared with the answer, if it is.
     pub comparison: Option<Comparison>,
     /// For an interactive problem, the last things said.
@@ -80,13 +104,19 @@ pub struct Judged {
 }
 
 impl Judged {
-    /// By how the run ended, whatever it printed.
+    /// Judges a run by how it ended, whatever it printed.
     pub fn by_ending(run: Run, limits: Limits) -> Self {
         let verdict = match run.exceeded {
             Some(limit) => Verdict::Exceeded(limit),
             None if run.status.success() => Verdict::Accepted,
             None => Verdict::RuntimeError,
         };
-        Self { verdict, run, limits, warning: None, comparison: None, dialogue: None }
+        Self { verdict, run, limits, comment: Vec::new(), comparison: None, dialogue: None }
+    }
+
+    /// Takes the ruling's verdict, and adds its comment.
+    pub fn take(&mut self, Ruling { verdict, comment }: Ruling) {
+        self.verdict = verdict;
+        self.comment.extend(comment);
     }
 }

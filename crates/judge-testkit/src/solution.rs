@@ -100,8 +100,8 @@ impl Solution {
         let (problem, found) = self.cases().expect("the cases should load");
         let rules = Self::rules(&problem).expect("the problem's checker should build");
         let fails = |case: &Case| {
-            let verdict = rules.judge_output(case, solve(&read_input(case)).as_bytes());
-            !verdict.expect("a case should have an answer in text").is_accepted()
+            let ruling = rules.judge_output(case, solve(&read_input(case)).as_bytes());
+            !ruling.expect("a case should have an answer in text").verdict.is_accepted()
         };
         // A case with only a snapshot has no answer to be wrong against.
         let judged =
@@ -141,7 +141,8 @@ impl Solution {
             let mut file = tempfile::tempfile()?;
             file.write_all(input)?;
             file.rewind()?;
-            self.program().isolated()?.run_with(file, limits)
+            let folder = tempfile::tempdir()?;
+            self.program().as_on_a_judge(folder.path())?.run_with(file, limits)
         };
         let run = attempt().expect("the solution should run");
         assert_eq!(run.exceeded, None, "the solution should keep within {limits:?}");

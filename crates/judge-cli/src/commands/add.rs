@@ -5,8 +5,7 @@ use crate::render::summary;
 use crate::terminal::{self, say};
 use anyhow::{Context, anyhow};
 use judge_engine::{Engine, Error, Result};
-use judge_problem::judge_command;
-use std::fs;
+use judge_problem::{judge_command, text};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
@@ -104,8 +103,8 @@ impl Args {
 /// The text of `file`, or else what the user pastes as this `part`.
 fn read(file: Option<&Path>, part: &str) -> anyhow::Result<String> {
     let Some(file) = file else { return pasted(part) };
-    fs::read_to_string(file).with_context(|| {
-        format!("cannot read {}; the {part} must be a UTF-8 text file", file.display())
+    text::read(file).with_context(|| {
+        format!("cannot read {}; the {part} must be a text file in UTF-8 or UTF-16", file.display())
     })
 }
 
@@ -114,8 +113,8 @@ fn pasted(part: &str) -> anyhow::Result<String> {
         let key = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
         terminal::remark(format_args!("Paste the {part}, then press Enter and {key}:"));
     }
-    let mut text = io::read_to_string(io::stdin())
-        .with_context(|| format!("the {part} must be UTF-8 text"))?;
+    let mut text =
+        text::decode(io::stdin()).with_context(|| format!("the {part} must be UTF-8 text"))?;
     if !text.is_empty() && !text.ends_with('\n') {
         text.push('\n');
     }

@@ -3,7 +3,7 @@
 use crate::clipboard;
 use crate::flags::{FileFlags, SettingFlags, is_one_place};
 use crate::render::summary;
-use crate::terminal::{self, GOOD, say};
+use crate::terminal::{self, BAD, GOOD, say};
 use anyhow::Context;
 use itertools::Itertools;
 use judge_engine::{BundleOptions, Bundled, Bundles, Destination, Engine, Error, Result};
@@ -32,7 +32,7 @@ pub(super) struct Args {
     /// Check it on these cases instead: a folder, whose path may hold {id} and *
     #[arg(long, value_name = "DIR", conflicts_with_all = ["no_verify", "snapshots"])]
     cases: Option<PathBuf>,
-    /// Fail if a snapshot is missing, has changed, or has lost its case
+    /// Also fail if a snapshot is missing, has lost its case, or differs on standard error
     #[arg(long, conflicts_with = "no_verify")]
     snapshots: bool,
     #[command(flatten)]
@@ -41,6 +41,15 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, engine: Engine) -> Result<bool> {
+        let copies = self.copy;
+        let passed = self.bundle(engine);
+        if copies && !matches!(passed, Ok(true) | Err(Error::Usage(_))) {
+            say_not_copied("an older version, or something else");
+        }
+        passed
+    }
+
+    fn bundle(self, engine: Engine) -> Result<bool> {
         let overrides = Overrides { cases: self.cases.clone(), ..self.settings.overrides() };
         let mut found = engine.select(&self.problems, &overrides)?;
         if let Some(out_dir) = &self.out_dir {
@@ -77,6 +86,11 @@ impl Args {
         }
         Ok(totals.all_passed())
     }
+}
+
+/// Warns against pasting what the clipboard `holds`.
+pub(super) fn say_not_copied(holds: &str) {
+    say(format_args!("{BAD}Not copied: the clipboard holds {holds}.{BAD:#}"));
 }
 
 /// Prints the table of `files`. A lone one is printed too if it has no path, or put on the clipboard.

@@ -21,7 +21,7 @@ pub(super) struct Args {
     /// Build with overflow checks and debug assertions
     #[arg(long, conflicts_with_all = ["command", "bundled"])]
     debug: bool,
-    /// Fail if a snapshot is missing, has changed, or has lost its case
+    /// Also fail if a snapshot is missing, has lost its case, or differs on standard error
     #[arg(long, conflicts_with = "cases")]
     snapshots: bool,
     /// Skip a problem that passed last time with the same program, cases and settings

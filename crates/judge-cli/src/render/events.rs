@@ -46,13 +46,6 @@ impl Printer {
             Event::ProblemFailed { name, error } => {
                 terminal::error(format_args!("{name}: {}", errors::error(error)));
             }
-            Event::SnapshotsDiffer { problem, changes } => {
-                terminal::warning(format_args!(
-                    "{}: {}",
-                    problem.name,
-                    snapshots::faults(changes, &problem.argument)
-                ));
-            }
             Event::SnapshotsRecorded([]) => say("No snapshot has changed."),
             Event::SnapshotsRecorded(edits) => {
                 edits.iter().for_each(|edit| say(snapshots::edit(edit).trim_end()))

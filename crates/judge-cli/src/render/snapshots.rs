@@ -1,7 +1,7 @@
 //! Says how runs differ from their snapshots, and what `accept` did about it.
 
 use super::text::{block, indented};
-use super::verdict::{change, how_to_set};
+use super::verdict::{CLEANED_INPUT, change, how_to_set};
 use crate::terminal::counted;
 use itertools::Itertools;
 use judge_engine::{Findings, SnapshotEdit, SnapshotFault, SnapshotWrite, TotalTime};
@@ -16,7 +16,7 @@ pub(super) fn findings(findings: &Findings) -> Vec<String> {
     let changed = (!snapshot_faults.is_empty()).then(|| faults(snapshot_faults, argument));
     let orphaned = (!orphans.is_empty()).then(|| {
         format!(
-            "the case is gone of {}; bring it back or, if that is meant, run `{} accept {argument}`\n{}",
+            "there is no case for {}; bring the case back or, if it is meant to be gone, run `{} accept {argument}`\n{}",
             counted(orphans.len(), "snapshot"),
             judge_command(),
             shortened(orphans.iter().map(|path| short_path(path)))
@@ -29,7 +29,7 @@ pub(super) fn findings(findings: &Findings) -> Vec<String> {
     [changed, orphaned, too_slow].into_iter().flatten().collect()
 }
 
-pub(super) fn faults(faults: &[(String, SnapshotFault)], argument: &str) -> String {
+fn faults(faults: &[(String, SnapshotFault)], argument: &str) -> String {
     let subject = match faults.len() {
         1 => "a case does not match its snapshot".into(),
         count => format!("{count} cases do not match their snapshots"),
@@ -44,12 +44,14 @@ pub(super) fn faults(faults: &[(String, SnapshotFault)], argument: &str) -> Stri
 
 fn fault(fault: &SnapshotFault) -> String {
     match fault {
-        SnapshotFault::Changed(found @ Change::Stream(Stream::Stderr, _)) => {
+        SnapshotFault::Changed { change: found @ Change::Stream(Stream::Stderr, _), .. } => {
             let how = how_to_set("snapshot", "\"stdout\"");
             change(found)
                 + &indented(&format!("only standard error differs; to leave it out, {how}"))
         }
-        SnapshotFault::Changed(found) => change(found),
+        SnapshotFault::Changed { change: found, is_input_cleaned } => {
+            change(found) + &indented(if *is_input_cleaned { CLEANED_INPUT } else { "" })
+        }
         SnapshotFault::Missing => "it has no snapshot".into(),
         SnapshotFault::Unreadable(path, error) => {
             format!("cannot read {}: {error}", short_path(path))

@@ -37,9 +37,7 @@ fn saved(SavedCase { problem, name, files }: &SavedCase) -> String {
         true => format!("This input is already the case {name}."),
         false => saved_files(files),
     };
-    if !files.is_empty()
-        && (problem.snapshots_dir.is_dir() || files.len() == 1 && problem.needs_answers())
-    {
+    if !files.is_empty() && problem.snapshots_dir.is_dir() {
         text += &format!("\nOnce it passes, record its snapshot: {judge} accept {argument}");
     }
     if problem.has(Role::Explain) {

@@ -14,6 +14,11 @@ use std::io::Read;
 
 const SHOWN_MESSAGES: usize = 20;
 
+/// For a snapshot that differs on an input which was saved with an editor's marks.
+pub(super) const CLEANED_INPUT: &str = "the input was saved with CRLF, a byte order mark or as UTF-16, and \
+    the program gets it without. If the snapshot recorded their effect, accept the change, or set \
+    `raw-input = true` to pass the bytes as they are";
+
 pub(crate) fn tolerance_advice(places: i32) -> String {
     format!("if the statement allows an error, {}", how_to_set("compare", &format!("1e-{places}")))
 }
@@ -46,8 +51,19 @@ pub(super) fn outcome(
             );
         }
     };
-    let details = is_verbose.then(|| details(case, judged));
-    heading(code, case, &judged.run, name_width) + &details.unwrap_or_default()
+    let mut text = heading(code, case, &judged.run, name_width);
+    text += &indented(&match judged.verdict {
+        Verdict::Scored { points, of_answer } => {
+            format!("{points} points, and the case's answer gets {of_answer}")
+        }
+        Verdict::EndedWell => "ends within the limits; it has no answer to compare with".into(),
+        _ => String::new(),
+    });
+    if is_verbose {
+        text += &details(case, judged);
+        text.extend((!judged.comment.is_empty()).then(|| block("comment", &judged.comment)));
+    }
+    text
 }
 
 pub(super) fn failed_case(FailedCase { case, judged }: &FailedCase) -> String {
@@ -61,6 +77,7 @@ fn failure(case: &Case, judged: &Judged, name_width: usize) -> String {
             judge_command(),
             shlex::try_quote(&case.name).unwrap_or_default()
         )),
+        Verdict::Changed(_) if case.is_input_cleaned() => cause(judged) + &indented(CLEANED_INPUT),
         _ => cause(judged),
     };
     heading((judged.verdict.code(), BAD), case, &judged.run, name_width)
@@ -89,6 +106,10 @@ pub(super) fn no_verdict(cause: &NoVerdict) -> String {
             let said = (!output.is_empty()).then(|| block("output", output));
             format!("{cause}; {advice}\n{}{}", reason(judged), said.unwrap_or_default())
         }
+        NoVerdict::UncheckedReply => format!(
+            "{cause}; add an answer or a checker. If the interactor alone decides, {}",
+            how_to_set("compare", "\"none\"")
+        ),
         NoVerdict::AnswerRejected(message) => {
             format!(
                 "{cause}. Fix the checker, or that answer\n{}",
@@ -133,9 +154,13 @@ pub(crate) fn change(change: &Change) -> String {
     }
 }
 
-fn cause(Judged { verdict, run, limits, dialogue, .. }: &Judged) -> String {
+fn cause(Judged { verdict, run, limits, dialogue, comment, .. }: &Judged) -> String {
     match verdict {
-        Verdict::Accepted | Verdict::Unchanged | Verdict::NoAnswer { .. } => String::new(),
+        Verdict::Accepted
+        | Verdict::Scored { .. }
+        | Verdict::Unchanged
+        | Verdict::EndedWell
+        | Verdict::NoAnswer { .. } => String::new(),
         Verdict::WrongAnswer(mismatch) => {
             let advice = mismatch.near_miss.map(|near_miss| match near_miss {
                 NearMiss::Rounding { places } => tolerance_advice(places),
@@ -146,13 +171,27 @@ fn cause(Judged { verdict, run, limits, dialogue, .. }: &Judged) -> String {
             });
             difference(mismatch) + &indented(&advice.unwrap_or_default())
         }
-        Verdict::Rejected { role, message } => block(&format!("the {role} says"), message),
-        Verdict::Points { role, message } => block(
-            &format!(
-                "the {role} gives points, which pass only if a checker gives the case's answer the same"
-            ),
-            message,
+        Verdict::Rejected(role) => block(&format!("the {role} says"), comment),
+        Verdict::Points { role, points: Some(points), of_answer: Some(of_answer) } => block(
+            &format!("the {role} gives {points} points, and the case's answer gets {of_answer}"),
+            comment,
         ),
+        Verdict::Points { role, .. } => block(
+            &format!(
+                "the {role} gives points, which pass only if a checker gives the case's answer no more"
+            ),
+            comment,
+        ),
+        Verdict::EmptyLastLine => indented(&format!(
+            "the output ends with an extra empty line, which this judge can take for a wrong answer; \
+             remove it. If this problem ignores blanks, {}",
+            how_to_set("compare", "\"tokens\"")
+        )),
+        Verdict::NoReply => indented(&format!(
+            "the interactor wrote nothing to OUTPUT, and the case's answer is not empty; see that the \
+             solution replies. If the interactor alone decides, {}",
+            how_to_set("compare", "\"none\"")
+        )),
         Verdict::MissingOutputFile(name) => indented(&format!("wrote no {}", name.as_str())),
         Verdict::Changed(found) => {
             change(found) + &indented("this case has no answer, so its snapshot decides")

@@ -5,11 +5,10 @@ use super::draft::{Draft, Starter, one_line};
 use super::name::Name;
 use crate::{Engine, Reporter, store};
 use anyhow::Result;
+use judge_problem::Problem;
 use judge_problem::find::link::{self, Identity};
 use judge_problem::find::{Finder, Overrides};
-use judge_problem::{Problem, text};
 use std::collections::{HashMap, HashSet};
-use std::io::Read;
 use std::path::PathBuf;
 
 pub struct Imported {
@@ -25,6 +24,7 @@ pub struct Imported {
 impl Engine<'_> {
     /// Creates the document's problem unless it exists, and stores the samples that it lacks.
     pub fn import(self, document: &Document, starter: Starter) -> crate::Result<Imported> {
+        let _lock = self.lock_workspace()?;
         let (finder, reporter) = (self.finder, self.reporter);
         let (workspace, title) = (finder.workspace()?, document.title());
         let identity = link::identify(&document.url, title.unwrap_or_default(), &workspace.judges);
@@ -144,10 +144,8 @@ fn add_samples(problem: &Problem, samples: &[Sample], reporter: Reporter) -> Res
     Ok(added)
 }
 
-/// A hash of the text that ignores its encoding and the blanks at the ends of its lines.
-fn digest(saved: &[u8]) -> u64 {
-    let mut text = Vec::new();
-    text::decoded(saved).read_to_end(&mut text).expect("bytes in memory can be read");
+/// A hash of the text that ignores the blanks at the ends of its lines.
+fn digest(text: &[u8]) -> u64 {
     let lines = text.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
     judge_problem::digest::of(&lines.collect::<Vec<_>>().join(&b'\n'))
 }

@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::template;
-use crate::store::{self, NewFolders, RootManifest};
+use crate::store::{self, NewFolders, RootManifest, WorkspaceLock};
 use crate::{Engine, interrupt};
 use anyhow::{Context, Result, ensure};
 use judge_problem::find::{Finder, Overrides};
@@ -17,6 +17,13 @@ pub(super) fn spoils_patterns(root: &Path) -> bool {
 }
 
 impl Engine<'_> {
+    /// Keeps other processes from changing the workspace, which is then read anew.
+    pub(super) fn lock_workspace(self) -> Result<WorkspaceLock> {
+        let lock = WorkspaceLock::take(self.finder.workspace()?.root())?;
+        self.finder.forget();
+        Ok(lock)
+    }
+
     /// Creates the crate and the data folder, or nothing. Gives the solution's file.
     pub(super) fn lay_out(self, draft: &Draft) -> Result<PathBuf> {
         let Self { finder, reporter } = self;

@@ -24,6 +24,7 @@ impl Engine<'_> {
         grader: Option<&Path>,
         starter: Starter,
     ) -> Result<Vec<NewProblem>> {
+        let _lock = self.lock_workspace()?;
         let judges = self.finder.workspace()?.judges.clone();
         // All are read first, so that a slip in one creates none.
         let mut drafts: Vec<_> =

@@ -20,7 +20,11 @@ pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
 /// Writes a file in place of any that has that name, and keeps the old one's permissions.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let _uninterrupted = interrupt::defer();
-    let staged = stage(path, bytes)?;
+    replace_with(stage(path, bytes)?, path)
+}
+
+/// Moves a staged file to `path`, as [`replace`] does.
+pub(super) fn replace_with(staged: NamedTempFile, path: &Path) -> Result<()> {
     if let Ok(old) = path.metadata() {
         staged.as_file().set_permissions(old.permissions()).with_context(|| cannot_write(path))?;
     }

@@ -1,7 +1,7 @@
 //! Makes folders among the user's files.
 
 use super::files;
-use super::manifest::RootManifest;
+use super::manifest::{RootManifest, WorkspaceLock};
 use crate::Reporter;
 use anyhow::{Context, Result};
 use judge_problem::Problem;
@@ -62,7 +62,7 @@ fn exclude_from_members(folder: &Path, reporter: Reporter) -> Result<()> {
     for root in
         folder.ancestors().filter(|it| !new_folders.is_empty() && it.join("Cargo.toml").is_file())
     {
-        let Ok(mut manifest) = RootManifest::read(root) else { continue };
+        let Ok(manifest) = RootManifest::read(root) else { continue };
         let is_member = |path: &&str| {
             let mut patterns = manifest.list("members").map(|it| it.trim_end_matches('/'));
             !path.starts_with('.')
@@ -72,6 +72,12 @@ fn exclude_from_members(folder: &Path, reporter: Reporter) -> Result<()> {
         let mut paths =
             new_folders.iter().rev().filter_map(|it| it.strip_prefix(root).ok()?.to_str());
         if let Some(path) = paths.find(is_member) {
+            let _lock = WorkspaceLock::take(root)?;
+            // Another process may have changed it meanwhile.
+            let mut manifest = RootManifest::read(root)?;
+            if manifest.list("exclude").any(|excluded| excluded == path) {
+                continue;
+            }
             manifest.add_to_list("exclude", path);
             manifest.save()?;
             reporter.note(format_args!(

@@ -2,10 +2,48 @@
 
 use super::files;
 use anyhow::{Context, Result};
-use judge_problem::short_path;
-use std::fs;
+use judge_problem::{digest, short_path};
+use std::cell::Cell;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use toml_edit::{Array, DocumentMut, Item, Table, Value, value};
+
+thread_local! {
+    static HOLDS_LOCK: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Keeps other `judge` processes from changing a workspace. One inside another holds no file.
+pub(crate) struct WorkspaceLock(Option<File>);
+
+impl WorkspaceLock {
+    /// Waits for the lock of the workspace at `root`, which is a file in the user's cache.
+    pub(crate) fn take(root: &Path) -> Result<Self> {
+        if HOLDS_LOCK.get() {
+            return Ok(Self(None));
+        }
+        let key = digest::of(root.canonicalize()?.as_os_str().as_encoded_bytes());
+        let folder = judge_cargo::cache_folder("locks")?;
+        let lock = || {
+            fs::create_dir_all(&folder)?;
+            let file = File::create(folder.join(format!("{key:016x}")))?;
+            file.lock().map(|()| file)
+        };
+        let file = lock().with_context(|| {
+            format!(
+                "cannot lock a file in {}; set XDG_CACHE_HOME to a folder that you can write",
+                folder.display()
+            )
+        })?;
+        HOLDS_LOCK.set(true);
+        Ok(Self(Some(file)))
+    }
+}
+
+impl Drop for WorkspaceLock {
+    fn drop(&mut self) {
+        HOLDS_LOCK.set(self.0.is_none());
+    }
+}
 
 pub(crate) struct RootManifest {
     path: PathBuf,

@@ -19,7 +19,7 @@ pub use files::STAGING_PREFIX;
 pub(crate) use files::{create, remove};
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use folders::{NewFolders, create_folder, place_folder, prepare_build};
-pub(crate) use manifest::{RootManifest, table_at};
+pub(crate) use manifest::{RootManifest, WorkspaceLock, table_at};
 pub(crate) use notes::is_new_note;
 pub(crate) use passes::Pass;
 pub use snapshots::SnapshotWrite;

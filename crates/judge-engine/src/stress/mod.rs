@@ -127,7 +127,7 @@ impl Engine<'_> {
             return Ok(saved(case.name.clone(), Vec::new()));
         }
         store::create_folder(&problem.cases_dir, self.reporter)?;
-        let (mut name, mut attempt) = (format!("stress-{seed}"), 1);
+        let (mut name, mut attempt) = (format!("{}{seed}", Case::STRESS_PREFIX), 1);
         loop {
             if namesake(&cases, &name).is_none()
                 && let Some(files) =
@@ -136,7 +136,7 @@ impl Engine<'_> {
                 return Ok(saved(name, files));
             }
             attempt += 1;
-            name = format!("stress-{seed}-{attempt}");
+            name = format!("{}{seed}-{attempt}", Case::STRESS_PREFIX);
         }
     }
 }

@@ -131,8 +131,8 @@ impl<'a> Search<'a> {
                 self.rules.helper_limits(),
             );
             if judged.verdict.is_accepted() {
-                let verdict = self.rules.judge_output(&case, &judged.run.stdout);
-                judged.verdict = verdict.map_err(|error| Error::in_case(&case.name, error))?;
+                let ruling = self.rules.judge_output(&case, &judged.run.stdout);
+                judged.take(ruling.map_err(|error| Error::in_case(&case.name, error))?);
             }
             if !judged.verdict.is_accepted()
                 && !matches!(judged.verdict, Verdict::Exceeded(Limit::Time))
@@ -181,9 +181,6 @@ impl<'a> Search<'a> {
         let judged = self.solution.judge(&self.rules, &case);
         let judged = judged.map_err(|cause| StressFailure::NoVerdict { cause, input: input() })?;
         if judged.verdict.is_accepted() {
-            if let Some(warning) = judged.warning.filter(|_| !self.has_warned.replace(true)) {
-                self.reporter.warning(warning);
-            }
             self.slowest = self.slowest.max(judged.run.time);
             return Ok(None);
         }
@@ -216,7 +213,10 @@ impl<'a> Search<'a> {
 
     fn case_in(&self, files: [&str; 2]) -> Case {
         let [input, answer] = files.map(|file| Data::File(self.path(file)));
-        Case::new("from the generator", input, self.helpers.reference.as_ref().map(|_| answer))
+        let mut case =
+            Case::new("from the generator", input, self.helpers.reference.as_ref().map(|_| answer));
+        case.is_raw = self.problem.settings.raw_input;
+        case
     }
 
     fn path(&self, file: &str) -> PathBuf {

@@ -94,7 +94,7 @@ impl<'a> Compiled<'a> {
         patient.limits.time *= TIME_FACTOR;
         let slow = run(&patient, &self.program)?;
         let slow_time = match slow.verdict {
-            Verdict::Accepted => slow.run.time.as_millis().to_string(),
+            _ if slow.verdict.is_accepted() => slow.run.time.as_millis().to_string(),
             Verdict::Exceeded(Limit::Time) => format!("over {}", patient.limits.time.as_millis()),
             _ => return Ok(slow),
         };

@@ -1,4 +1,4 @@
-//! One number for everything that a problem's verdicts depend on, for `--changed`.
+//! One number for everything that a problem's verdicts depend on.
 
 use judge_problem::{Case, Problem, Role, digest};
 use judge_runner::Program;
@@ -7,21 +7,21 @@ use object::read::elf::{ElfFile64, SectionHeader};
 use object::{Endianness, Object, ObjectSection};
 use std::{env, fs};
 
-/// `None` if something is unknown, such as the files that a checker command reads.
+/// The number for a run of `program` on `cases`, or `None` if something is unknown. That is so with
+/// a checker or an interactor of the user's, which may read any file.
 pub(super) fn of_run(
     problem: &Problem,
     program: &Program,
     rules: &Rules,
     cases: &[Case],
 ) -> Option<u64> {
-    let is_command = |role| problem.settings.command(role).is_some();
-    if is_command(Role::Interactor)
-        || is_command(Role::Checker) && !problem.has_self_contained_checker
+    if problem.has(Role::Interactor)
+        || problem.has(Role::Checker) && !problem.has_self_contained_checker
     {
         return None;
     }
-    let programs = [Some(program), rules.checker.as_ref(), rules.interactor.as_ref()];
-    let programs: Vec<_> = programs.into_iter().flatten().map(of_program).collect::<Option<_>>()?;
+    let programs: Vec<_> =
+        [program].into_iter().chain(&rules.checker).map(of_program).collect::<Option<_>>()?;
     let orphans = snapshot::orphans(&problem.snapshots_dir, cases);
     let cases: Vec<_> = cases.iter().map(of_case).collect::<Option<_>>()?;
     // Another release may judge differently.
@@ -44,7 +44,7 @@ fn of_case(case: &Case) -> Option<String> {
     Some(format!("{:?}", (&case.name, input, answer, snapshot, case.time_limit, case.comparison)))
 }
 
-/// Of what is loaded into memory. Symbols and the build id change with code that is never called.
+/// A hash of what is loaded into memory. Symbols and the build id change with code that is never called.
 fn of_program(program: &Program) -> Option<u64> {
     let bytes = fs::read(program.path()).ok()?;
     let Ok(elf) = ElfFile64::<Endianness>::parse(&*bytes) else { return Some(digest::of(&bytes)) };

@@ -144,7 +144,7 @@ impl Engine<'_> {
         }
         tally.findings = audit.finish(options.case.is_none().then_some(cases));
         let passed = tally.finish(reporter);
-        if let Some(digest) = digest.filter(|_| passed && !tally.findings.has_warned) {
+        if let Some(digest) = digest.filter(|_| passed) {
             Pass { digest, had_all_snapshots: tally.findings.has_all_snapshots }.remember(problem);
         }
         Ok(Some(passed))

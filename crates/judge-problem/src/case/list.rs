@@ -65,6 +65,11 @@ impl Cases {
         self.sort();
     }
 
+    /// Sets whether each input reaches the program as it was saved.
+    pub fn set_raw(&mut self, is_raw: bool) {
+        self.every_mut().for_each(|case| case.is_raw = is_raw);
+    }
+
     /// The cases and the lone inputs, as one list.
     pub fn into_all(mut self) -> Vec<Case> {
         self.adopt_lone_inputs(|_| true);

@@ -7,6 +7,6 @@ mod run;
 
 pub(crate) use dialogue::{Dialogue, converse};
 pub use dialogue::{Message, Speaker};
-pub use os::{Children, claim_children, largest_stack_mb};
+pub use os::{Children, available_memory_mb, claim_children, largest_stack_mb};
 pub use program::Program;
 pub use run::Run;

@@ -1,7 +1,7 @@
 //! A program, with its arguments and its working directory.
 
 use crate::process::os::{self, Subreaper};
-use crate::process::run::{Run, Streams};
+use crate::process::run::{Control, Run, Streams};
 use anyhow::{Context, Result};
 use judge_problem::Limits;
 use std::ffi::OsString;
@@ -9,8 +9,10 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use tempfile::TempDir;
+
+/// The one variable that a solution sees.
+const JUDGES_PATH: &str = "/usr/bin:/bin";
 
 #[derive(Clone, Debug)]
 pub struct Program {
@@ -18,8 +20,10 @@ pub struct Program {
     arguments: Vec<OsString>,
     working_dir: Option<PathBuf>,
     is_command_line: bool,
-    /// The folders that hold the program or that it runs in. They are deleted with the last clone.
-    temporary_folders: Vec<Arc<TempDir>>,
+    has_users_variables: bool,
+    variables: Vec<(&'static str, &'static str)>,
+    /// The temporary folder that holds the program. It is deleted with the last clone.
+    _home: Option<Arc<TempDir>>,
 }
 
 impl Program {
@@ -29,14 +33,16 @@ impl Program {
             arguments: Vec::new(),
             working_dir: None,
             is_command_line: false,
-            temporary_folders: Vec::new(),
+            has_users_variables: true,
+            variables: Vec::new(),
+            _home: None,
         }
     }
 
     /// The program named `file` in `home`, which lasts as long as it does.
     pub fn temporary(home: TempDir, file: impl AsRef<Path>) -> Self {
         let program = Self::new(home.path().join(file));
-        Self { temporary_folders: vec![home.into()], ..program }
+        Self { _home: Some(home.into()), ..program }
     }
 
     /// Splits a command line as a shell would, but runs no shell.
@@ -52,14 +58,14 @@ impl Program {
         Ok(Self { is_command_line: true, ..program })
     }
 
-    /// With these after the arguments that it has.
+    /// The program with these after the arguments that it has.
     pub fn with_arguments(&self, arguments: impl IntoIterator<Item = String>) -> Self {
         let mut program = self.clone();
         program.arguments.extend(arguments.into_iter().map(OsString::from));
         program
     }
 
-    /// With these paths after the arguments that it has.
+    /// The program with these paths after the arguments that it has.
     pub fn with_files(&self, files: [&Path; 3]) -> Result<Self> {
         let mut program = self.clone();
         for file in files {
@@ -68,7 +74,7 @@ impl Program {
         Ok(program)
     }
 
-    /// Run from `folder`, where a relative path to it starts too.
+    /// The program as run from `folder`, where a relative path to it starts too.
     pub fn in_folder(mut self, folder: &Path) -> Self {
         if self.path.components().count() > 1 {
             self.path = folder.join(&self.path).components().collect();
@@ -76,7 +82,7 @@ impl Program {
         Self { working_dir: Some(folder.into()), ..self }
     }
 
-    /// Run from `folder`, but with the program and the files among its arguments found as before.
+    /// The program as run from `folder`, but with itself and the files among its arguments found as before.
     pub fn moved_to(&self, folder: &Path) -> Result<Self> {
         let old_folder = self.working_dir.clone().map_or_else(std::env::current_dir, Ok)?;
         let mut program = self.clone().in_folder(&old_folder);
@@ -88,16 +94,27 @@ impl Program {
         Ok(Self { working_dir: Some(folder.into()), ..program })
     }
 
-    /// Run from an empty folder, as on a judge, so that it finds no `input.txt` of the user's. A
-    /// command line stays where it is, since it may need any file there.
-    pub fn isolated(&self) -> Result<Self> {
+    /// The program as a judge would run it: from the empty `folder`, so that it finds no `input.txt`
+    /// of the user's, and with none of their variables. A command line stays as it is, since it may
+    /// need any file or variable.
+    pub fn as_on_a_judge(&self, folder: &Path) -> Result<Self> {
         if self.is_command_line {
-            return Ok(self.clone());
+            Ok(self.clone())
+        } else {
+            self.with_judges_environment().moved_to(folder)
         }
-        let folder = tempfile::tempdir()?;
-        let mut program = self.moved_to(folder.path())?;
-        program.temporary_folders.push(folder.into());
-        Ok(program)
+    }
+
+    /// The program without the user's variables, unless it is a command line of theirs.
+    pub fn with_judges_environment(&self) -> Self {
+        Self { has_users_variables: self.is_command_line, ..self.clone() }
+    }
+
+    /// The program with this variable set, whatever else it sees.
+    pub fn with_variable(&self, name: &'static str, value: &'static str) -> Self {
+        let mut program = self.clone();
+        program.variables.push((name, value));
+        program
     }
 
     pub fn path(&self) -> &Path {
@@ -115,7 +132,16 @@ impl Program {
 
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.path);
-        command.args(&self.arguments);
+        if !self.has_users_variables {
+            command.env_clear().env("PATH", JUDGES_PATH);
+            // Windows starts no program without it.
+            command.envs(
+                std::env::var_os("SYSTEMROOT")
+                    .filter(|_| cfg!(windows))
+                    .map(|it| ("SYSTEMROOT", it)),
+            );
+        }
+        command.args(&self.arguments).envs(self.variables.iter().copied());
         if let Some(folder) = &self.working_dir {
             command.current_dir(folder);
         }
@@ -142,7 +168,7 @@ impl Program {
     fn supervise(&self, input: Stdio, streams: Streams, limits: Limits) -> Result<Run> {
         let mut command = self.command();
         command.stdin(input);
-        os::supervise(command, streams, limits, &AtomicBool::new(false), &Subreaper::start())
+        os::supervise(command, streams, limits, &Control::default(), &Subreaper::start())
             .with_context(|| self.cannot_run())
     }
 

@@ -109,13 +109,13 @@ impl Snapshot {
         if let Some(change) = self.stdout.change(&run.stdout, answer) {
             return Some(Change::Stream(Stream::Stdout, change));
         }
-        if streams == SnapshotStreams::Both
-            && let Some(change) = self.stderr.change(&run.stderr, || None)
-        {
-            return Some(Change::Stream(Stream::Stderr, change));
-        }
         let new = status(run);
-        (old != new).then_some(Change::Status { old, new })
+        if old != new {
+            return Some(Change::Status { old, new });
+        }
+        let change =
+            (streams == SnapshotStreams::Both).then(|| self.stderr.change(&run.stderr, || None));
+        change.flatten().map(|change| Change::Stream(Stream::Stderr, change))
     }
 
     /// The run to compare in place of `run`, if that differs only on standard error.

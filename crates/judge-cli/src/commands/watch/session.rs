@@ -3,7 +3,8 @@
 use super::args::Args;
 use super::files::{Changes, Folders};
 use super::job::{Job, Task};
-use crate::terminal::{self, BAD, say};
+use crate::commands::bundle::say_not_copied;
+use crate::terminal::{self, say};
 use anyhow::Result;
 use itertools::Itertools;
 use judge_engine::Engine;
@@ -268,7 +269,7 @@ impl Session<'_> {
                 } else {
                     "an older version, or something else"
                 };
-                say(format_args!("{BAD}Not copied: the clipboard holds {held}.{BAD:#}"));
+                say_not_copied(held);
             }
             Task::Check => {}
         }

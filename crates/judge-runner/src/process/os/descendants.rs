@@ -29,7 +29,7 @@ pub fn claim_children() -> Children {
 impl Children {
     /// Kills them and their descendants, and lets no other run start.
     pub fn kill_for_exit(&self) {
-        let leaders = leaders();
+        let leaders = lock(&LEADERS);
         set_subreaper(true);
         for &leader in leaders.iter() {
             let _ = kill_process_group(leader, Signal::KILL);
@@ -61,22 +61,39 @@ impl Children {
     }
 }
 
-/// While this lives, orphans become our children instead of init's. Dropping it kills them.
-pub(crate) struct Subreaper(Option<Children>);
+/// While one of these lives, orphans become our children instead of init's. They are killed when
+/// the last one is dropped, since it is not known which run left them.
+pub(crate) struct Subreaper;
+
+/// How many [`Subreaper`]s live, and the children that have appeared since there were none.
+static ADOPTION: Mutex<(usize, Option<Children>)> = Mutex::new((0, None));
 
 impl Subreaper {
     pub(crate) fn start() -> Self {
-        Self(OWNS_ALL_CHILDREN.load(SeqCst).then(|| {
+        let (count, orphans) = &mut *lock(&ADOPTION);
+        *count += 1;
+        if orphans.is_none() && OWNS_ALL_CHILDREN.load(SeqCst) {
             set_subreaper(true);
-            Children::from_now()
-        }))
+            *orphans = Some(Children::from_now());
+        }
+        Self
+    }
+
+    /// Our new children, if they can only come from this run.
+    fn children(&self) -> Vec<Pid> {
+        match &*lock(&ADOPTION) {
+            (1, Some(children)) => children.list(),
+            _ => Vec::new(),
+        }
     }
 }
 
 impl Drop for Subreaper {
     fn drop(&mut self) {
-        if let Some(orphans) = &self.0 {
-            let _lock = leaders();
+        let (count, orphans) = &mut *lock(&ADOPTION);
+        *count -= 1;
+        if let Some(orphans) = orphans.take_if(|_| *count == 0) {
+            let _lock = lock(&LEADERS);
             orphans.kill();
             set_subreaper(false);
         }
@@ -90,15 +107,15 @@ pub(super) struct ProcessTree {
 
 impl ProcessTree {
     pub(super) fn start(mut command: Command) -> io::Result<Self> {
-        let mut leaders = leaders();
+        let mut leaders = lock(&LEADERS);
         let leader = Pid::from_child(&command.spawn()?);
         leaders.push(leader);
         Ok(Self { leader })
     }
 
     pub(super) fn members(&self, subreaper: &Subreaper) -> Vec<Pid> {
-        let mut members: Vec<_> = subreaper.0.iter().flat_map(Children::list).collect();
-        let leaders = leaders().clone();
+        let mut members = subreaper.children();
+        let leaders = lock(&LEADERS).clone();
         members.retain(|pid| !leaders.contains(pid));
         members.push(self.leader);
         let mut next = 0;
@@ -114,12 +131,12 @@ impl Drop for ProcessTree {
     fn drop(&mut self) {
         // Fails when the group is already empty.
         let _ = kill_process_group(self.leader, Signal::KILL);
-        leaders().retain(|&leader| leader != self.leader);
+        lock(&LEADERS).retain(|&leader| leader != self.leader);
     }
 }
 
-fn leaders() -> MutexGuard<'static, Vec<Pid>> {
-    LEADERS.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn own_children() -> Vec<Pid> {

@@ -22,7 +22,7 @@ pub(super) struct MemoryMeter {
 }
 
 impl MemoryMeter {
-    /// Also makes std fork instead of sharing our memory until the exec, which would count our
+    /// Prepares to measure `command`. This also makes std fork instead of sharing our memory until the exec, which would count our
     /// own peak.
     pub(super) fn attach(command: &mut Command) -> io::Result<Self> {
         #[cfg(all(target_os = "linux", target_env = "gnu"))]
@@ -42,7 +42,7 @@ impl MemoryMeter {
         Ok(Self { fork_size, sampled: None })
     }
 
-    /// Takes the largest, which is how the system counts the peak of a process tree too.
+    /// Notes the peak of the largest of `processes`, which is how the system counts the peak of a process tree too.
     pub(super) fn sample(&mut self, processes: Vec<Pid>) {
         self.sampled = self.sampled.max(processes.into_iter().filter_map(peak_so_far).max());
     }
@@ -72,9 +72,22 @@ fn peak_bytes(usage: &libc::rusage) -> u64 {
     usage.ru_maxrss as u64 * if cfg!(target_vendor = "apple") { 1 } else { 1024 }
 }
 
+/// The memory that programs can take without swapping, within a container's limit. Only Linux tells.
+pub fn available_memory_mb() -> Option<u64> {
+    let free = size_in("/proc/meminfo", "MemAvailable:")?;
+    let limit = std::fs::read_to_string("/sys/fs/cgroup/memory.max").ok();
+    let limit = limit.and_then(|bytes| bytes.trim().parse().ok()).unwrap_or(u64::MAX);
+    Some(free.min(limit) / MEGABYTE)
+}
+
 fn peak_so_far(pid: Pid) -> Option<u64> {
-    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    let kilobytes = status.split_once("VmHWM:")?.1.split_whitespace().next()?;
+    size_in(&format!("/proc/{pid}/status"), "VmHWM:")
+}
+
+/// The size after `key` in a `file` of Linux's, in bytes.
+fn size_in(file: &str, key: &str) -> Option<u64> {
+    let text = std::fs::read_to_string(file).ok()?;
+    let kilobytes = text.split_once(key)?.1.split_whitespace().next()?;
     Some(kilobytes.parse::<u64>().ok()? * 1024)
 }
 

@@ -12,7 +12,7 @@ mod portable;
 mod unix;
 
 #[cfg(not(unix))]
-pub use portable::{Children, claim_children, largest_stack_mb};
+pub use portable::{Children, available_memory_mb, claim_children, largest_stack_mb};
 #[cfg(not(unix))]
 pub(crate) use portable::{Subreaper, supervise};
 #[cfg(unix)]
@@ -20,5 +20,6 @@ pub(crate) use {descendants::Subreaper, unix::supervise};
 #[cfg(unix)]
 pub use {
     descendants::{Children, claim_children},
+    memory::available_memory_mb,
     unix::largest_stack_mb,
 };

@@ -1,17 +1,17 @@
 //! Supervises with std alone: no memory figure, and only the program itself is stopped.
 
-use crate::process::run::{Run, Streams};
+use crate::process::run::{Control, Run, Streams};
 use judge_problem::Limits;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::process::Command;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
 pub struct Children;
 
 impl Children {
-    /// std cannot list them.
+    /// Does nothing, since std cannot list them.
     pub fn kill_for_exit(&self) {}
 }
 
@@ -21,6 +21,11 @@ pub fn claim_children() -> Children {
 
 /// Windows fixes the stack's size when a program is linked, and has no upper bound here.
 pub fn largest_stack_mb() -> Option<u64> {
+    None
+}
+
+/// std cannot tell how much memory is free.
+pub fn available_memory_mb() -> Option<u64> {
     None
 }
 
@@ -36,7 +41,7 @@ pub(crate) fn supervise(
     mut command: Command,
     streams: Streams,
     limits: Limits,
-    stop: &AtomicBool,
+    control: &Control,
     _: &Subreaper,
 ) -> io::Result<Run> {
     // Files, because a child that is left behind could hold a pipe open for ever.
@@ -52,7 +57,7 @@ pub(crate) fn supervise(
     let exceeded = loop {
         let has_ended = child.try_wait()?.is_some();
         let exceeded = limits.exceeded(start.elapsed(), None, stdout.metadata()?.len() as usize);
-        if has_ended || exceeded.is_some() || stop.load(SeqCst) {
+        if has_ended || exceeded.is_some() || control.stop.load(SeqCst) {
             break exceeded;
         }
         std::thread::sleep(Duration::from_millis(1));

@@ -3,7 +3,7 @@
 
 use super::descendants::{ProcessTree, Subreaper};
 use super::memory::{MemoryMeter, Peak, no_usage};
-use crate::process::run::{Run, Streams};
+use crate::process::run::{Control, Run, Streams};
 use judge_problem::{Limits, MEGABYTE};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, setrlimit};
@@ -11,7 +11,7 @@ use std::io::{self, PipeReader, PipeWriter, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
 /// How often the limits are checked while the program is quiet.
@@ -21,7 +21,7 @@ pub(crate) fn supervise(
     mut command: Command,
     streams: Streams,
     limits: Limits,
-    stop: &AtomicBool,
+    control: &Control,
     subreaper: &Subreaper,
 ) -> io::Result<Run> {
     let ((mut stdout, stdout_end), (mut stderr, stderr_end)) = (Capture::new()?, Capture::new()?);
@@ -31,7 +31,7 @@ pub(crate) fn supervise(
         // Only the foreground process group may read the terminal, so the program stays in ours.
         Streams::Inherited => &mut command,
     };
-    set_resource_limits(&mut command, limits);
+    set_resource_limits(&mut command, limits, control.cpu_limit);
     let mut memory = MemoryMeter::attach(&mut command)?;
     let start = Instant::now();
     let tree = ProcessTree::start(command)?;
@@ -50,10 +50,13 @@ pub(crate) fn supervise(
         }
         let time = start.elapsed();
         if time >= next_sample {
-            memory.sample(tree.members(subreaper));
+            let members = tree.members(subreaper);
+            control.is_waiting.store(members.iter().any(is_waiting_on_a_pipe), SeqCst);
+            memory.sample(members);
             next_sample = time + TICK;
         }
-        if limits.exceeded(time, memory.sampled, stdout.bytes.len()).is_some() || stop.load(SeqCst)
+        if limits.exceeded(time, memory.sampled, stdout.bytes.len()).is_some()
+            || control.stop.load(SeqCst)
         {
             kill_process(tree.leader, Signal::KILL)?;
         }
@@ -63,6 +66,8 @@ pub(crate) fn supervise(
     stdout.read_available();
     stderr.read_available();
 
+    let spent = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let _ = control.cpu_time.set(spent(usage.ru_utime) + spent(usage.ru_stime));
     let Peak { own, shown: peak_memory } = memory.peak(&usage)?;
     let exceeded = limits.exceeded(time, own, stdout.bytes.len());
     Ok(Run { status, exceeded, time, peak_memory, stdout: stdout.bytes, stderr: stderr.bytes })
@@ -73,7 +78,7 @@ pub fn largest_stack_mb() -> Option<u64> {
     getrlimit(Resource::Stack).maximum.map(|bytes| bytes / MEGABYTE)
 }
 
-fn set_resource_limits(command: &mut Command, limits: Limits) {
+fn set_resource_limits(command: &mut Command, limits: Limits, cpu_limit: Option<Duration>) {
     let bytes = |mb: u64| mb.saturating_mul(MEGABYTE);
     // One byte more, so that the file's size shows that the limit was exceeded.
     let file_size = limits.limits_files.then(|| bytes(limits.output_mb).saturating_add(1));
@@ -84,6 +89,7 @@ fn set_resource_limits(command: &mut Command, limits: Limits) {
         (Resource::Stack, limits.stack_mb.map(bytes)),
         (Resource::As, address_space.map(bytes)),
         (Resource::Fsize, file_size),
+        (Resource::Cpu, cpu_limit.map(|limit| limit.as_secs() + 2)),
     ];
     let allowed = wanted.map(|(resource, wanted)| {
         let (wanted, maximum) = (wanted?, getrlimit(resource).maximum);
@@ -101,7 +107,12 @@ fn set_resource_limits(command: &mut Command, limits: Limits) {
     unsafe { command.pre_exec(in_child) };
 }
 
-/// Readable once `pid` has ended, on a system that offers this.
+/// Whether Linux says that the process sleeps in a read or a write of a pipe.
+fn is_waiting_on_a_pipe(pid: &Pid) -> bool {
+    std::fs::read_to_string(format!("/proc/{pid}/wchan")).is_ok_and(|place| place.contains("pipe"))
+}
+
+/// A descriptor that is readable once `pid` has ended, on a system that offers this.
 fn exit_notifier(
     #[cfg_attr(not(target_os = "linux"), expect(unused))] pid: Pid,
 ) -> Option<OwnedFd> {
