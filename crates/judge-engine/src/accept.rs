@@ -2,7 +2,7 @@
 
 use crate::contestant::Contestant;
 use crate::store::{SnapshotWrite, snapshots};
-use crate::{CaseOutcome, Engine, Event, Result, Tally, Totals, cases, programs};
+use crate::{CaseOutcome, Engine, Error, Event, Result, Tally, Totals, cases, programs};
 use itertools::Itertools;
 use judge_problem::find::Found;
 use judge_problem::{Case, Cases, Problem, Profile};
@@ -52,8 +52,20 @@ impl Engine<'_> {
         found.adopt_lone_inputs(|_| true);
         let all_cases = cases::with_notes(problem, found, reporter);
         cases::require_own(&all_cases, problem)?;
-        let (cases, rules) =
-            (cases::chosen(&all_cases, only)?, programs::rules(problem, reporter)?);
+        let cases = match only
+            .map(|name| cases::named_with_number(&all_cases, "case", name))
+            .transpose()?
+        {
+            Some((case, Some(_))) => {
+                return Err(Error::usage(format!(
+                    "a snapshot is of a whole case; name {}",
+                    case.name
+                )));
+            }
+            Some((case, None)) => std::slice::from_ref(case),
+            None => &all_cases,
+        };
+        let rules = programs::rules(problem, reporter)?;
         reporter.report(Event::ProblemStarted { problem, compiler: None });
         reporter.report(Event::CasesStarted(cases));
 

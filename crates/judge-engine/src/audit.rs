@@ -107,6 +107,11 @@ impl<'a> Audit<'a> {
         Self { is_bundled, ..self }
     }
 
+    /// Whether a check may start Cargo.
+    pub(crate) fn may_build(&self) -> bool {
+        self.is_bundled && self.snapshots == Snapshots::Required
+    }
+
     /// Takes a run that was accepted, and says whether it still passes.
     pub(crate) fn check(&mut self, case: &Case, judged: &Judged) -> bool {
         self.total_time += judged.run.time;
@@ -147,8 +152,7 @@ impl<'a> Audit<'a> {
         match Snapshot::read(path) {
             Ok(Some(stored)) => {
                 let streams = self.problem.settings.snapshot;
-                let is_in_doubt = self.is_bundled && self.snapshots == Snapshots::Required;
-                let rerun = || is_in_doubt.then(|| self.native_run(case)).flatten();
+                let rerun = || self.may_build().then(|| self.native_run(case)).flatten();
                 let native = stored.deciding_run(run, streams, case, rerun);
                 let change = stored.change(native.as_ref().unwrap_or(run), streams, case)?;
                 Some(SnapshotFault::Changed { change, is_input_cleaned: case.is_input_cleaned() })

@@ -98,7 +98,7 @@ impl Engine<'_> {
             let path = store.path(problem, request.language, out_dir);
             outdated::announce(store.withdraw_if_stale(&path, true)?, self.reporter);
             let failing = match error {
-                Error::SolutionFails(_) => &LANGUAGES[..],
+                Error::SolutionFails { .. } => &LANGUAGES[..],
                 Error::FileFails { .. } => &[request.language],
                 // A missing compiler, say, tells nothing of an earlier file.
                 _ => &[],

@@ -1,15 +1,22 @@
 //! Picks the cases that a command works on.
 
 use crate::error::fail;
+use crate::sub_cases::{self, Probe};
 use crate::{Reporter, Result};
 use judge_problem::{Case, Cases, Problem, judge_command, short_path, unknown};
+use judge_runner::{Program, Rules};
 use std::path::Path;
 
-/// The cases among `found`, after reporting the problem's notes and the files that are left out.
-pub(crate) fn with_notes(problem: &Problem, found: Cases, reporter: Reporter) -> Vec<Case> {
+/// Reports the problem's notes, and the files that are left out of `found`.
+pub(crate) fn report_notes(problem: &Problem, found: &Cases, reporter: Reporter) {
     for note in problem.notes.iter().chain(&found.notes(&problem.argument)) {
         reporter.note(format_args!("{}: {note}", problem.name));
     }
+}
+
+/// The cases among `found`, after [`report_notes`].
+pub(crate) fn with_notes(problem: &Problem, found: Cases, reporter: Reporter) -> Vec<Case> {
+    report_notes(problem, &found, reporter);
     found.cases
 }
 
@@ -43,9 +50,30 @@ pub(crate) fn named<'a>(cases: &'a [Case], kind: &str, name: &str) -> Result<&'a
     Ok(case.ok_or_else(|| unknown(kind, name, cases.iter().map(|case| &*case.name)))?)
 }
 
-/// The one case of this `name`, or all of them if there is no name.
-pub(crate) fn chosen<'a>(cases: &'a [Case], name: Option<&str>) -> Result<&'a [Case]> {
-    name.map_or(Ok(cases), |name| named(cases, "case", name).map(std::slice::from_ref))
+/// Finds a case as [`named`] does. With `#K` after its name, this gives the number K too.
+pub(crate) fn named_with_number<'a>(
+    cases: &'a [Case],
+    kind: &str,
+    name: &str,
+) -> Result<(&'a Case, Option<usize>)> {
+    match (named(cases, kind, name), sub_cases::parse_name(name)) {
+        (Err(_), Some((case, number))) => Ok((named(cases, kind, case)?, Some(number))),
+        (whole, _) => Ok((whole?, None)),
+    }
+}
+
+/// All `cases`, or only the case or sub-case of this `name`. `program` shows where a sub-case is.
+pub(crate) fn chosen(
+    cases: Vec<Case>,
+    name: Option<&str>,
+    program: &Program,
+    rules: &Rules,
+) -> Result<Vec<Case>> {
+    let Some(name) = name else { return Ok(cases) };
+    Ok(vec![match named_with_number(&cases, "case", name)? {
+        (case, Some(number)) => Probe { program, rules, case }.numbered(number)?,
+        (case, None) => case.clone(),
+    }])
 }
 
 /// The case of that name or, since macOS and Windows ignore letter case, of one like it.

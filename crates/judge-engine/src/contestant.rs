@@ -69,6 +69,22 @@ impl<'a> Contestant<'a> {
         }
     }
 
+    /// The `rules` as they hold for a plain run of [`Self::program`].
+    pub(crate) fn own_rules(&self, rules: &Rules) -> Rules {
+        match self {
+            Self::Program(_) => rules.clone(),
+            Self::Submission(compiled) => compiled.own_rules(rules),
+        }
+    }
+
+    /// Adds to such a run what only the contestant knows.
+    pub(crate) fn amend(&self, judged: Judged) -> Judged {
+        match self {
+            Self::Program(_) => judged,
+            Self::Submission(compiled) => compiled.name_own_stack(judged),
+        }
+    }
+
     pub(crate) fn judge(&self, rules: &Rules, case: &Case) -> Result<Judged> {
         match self {
             Self::Program(program) => {

@@ -1,6 +1,6 @@
 //! Why the engine could not do what it was asked.
 
-use crate::{FailedCase, Findings, Refusal, StressFailure, TooLarge};
+use crate::{FailedCase, Findings, Refusal, StressFailure, SubCase, TooLarge};
 use judge_problem::{BrokenCase, BuildFailed, Role, UsageError};
 use judge_runner::NoVerdict;
 
@@ -20,7 +20,10 @@ pub enum Error {
     /// The case has nothing to judge the output by.
     NoAnswer(Box<FailedCase>),
     /// Cargo's build fails the case, and so would a file in any language.
-    SolutionFails(Box<FailedCase>),
+    SolutionFails {
+        failed: Box<FailedCase>,
+        sub_case: Option<Box<SubCase>>,
+    },
     /// The file fails a case that Cargo's build passes. `suspect` is the likely reason.
     FileFails {
         suspect: String,

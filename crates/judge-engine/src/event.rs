@@ -1,6 +1,8 @@
 //! What the engine reports while it works.
 
-use crate::{CaseOutcome, Counterexample, Error, Given, LocalCompiler, SnapshotEdit, Tally};
+use crate::{
+    CaseOutcome, Counterexample, Error, Given, LocalCompiler, SnapshotEdit, SubCase, Tally,
+};
 use judge_problem::{Case, Problem, Role};
 use std::fmt::Display;
 
@@ -24,6 +26,10 @@ pub enum Event<'a> {
     /// These cases are run, and each is then reported in this order.
     CasesStarted(&'a [Case]),
     CaseEnded(&'a Case, &'a CaseOutcome),
+    /// The case that has just ended panicked elsewhere, in a call from this line of the user's code.
+    OwnLineFound(&'a str),
+    /// The case that has just ended goes wrong in this sub-case.
+    SubCaseFound(&'a SubCase),
     CasesEnded(&'a Tally),
     /// Work on this problem has stopped, and the others go on.
     ProblemFailed {

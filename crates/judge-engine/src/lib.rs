@@ -11,6 +11,9 @@ mod event;
 
 mod store;
 
+mod panics;
+mod sub_cases;
+
 mod cases;
 mod programs;
 
@@ -44,13 +47,14 @@ pub use contestant::Subject;
 pub use create::{Document, Imported, Initialized, NewProblem, Starter, init, one_line};
 pub use error::{Advice, Error, Result};
 pub use event::{Event, Reporter};
-pub use run::{Input, Ran};
+pub use run::{Attached, Input, Ran};
 pub use selection::without_outputs;
 pub use setup::Tool;
 pub use store::{STAGING_PREFIX, SnapshotWrite};
 pub use stress::{
     Counterexample, Evidence, Given, SavedCase, StressFailure, StressOptions, Stressed,
 };
+pub use sub_cases::SubCase;
 pub use submission::{Choices, LocalCompiler, Refusal, RefusalCause, TooLarge};
 pub use tally::{CaseOutcome, FailedCase, Tally, Totals};
 pub use test::TestOptions;

@@ -28,7 +28,8 @@ pub struct Rules {
     pub time_limit_is_total: bool,
     rejects_empty_last_line: bool,
     has_json_answers: bool,
-    is_marked: bool,
+    /// Whether a grader gives marks, by which a case with no answer is judged.
+    pub is_marked: bool,
     /// The problem, as `judge accept` takes it.
     argument: String,
 }

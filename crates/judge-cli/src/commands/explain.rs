@@ -7,7 +7,7 @@ use judge_engine::{Engine, Result};
 pub(super) struct Args {
     /// A name, its ending, or a .rs file [default: the one you stand in]
     problem: Option<String>,
-    /// A case's name, the path of an input file, or - for standard input [default: the newest case]
+    /// A case's name, NAME#K for its sub-case K, the path of an input file, or - for standard input [default: the newest case]
     case: Option<String>,
     #[command(flatten)]
     judge: JudgeFlag,

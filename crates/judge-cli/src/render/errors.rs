@@ -13,9 +13,11 @@ pub(crate) fn error(failure: &Error) -> String {
         Error::NoAnswer(failed) => {
             format!("a case cannot be judged\n{}", verdict::failed_case(failed))
         }
-        Error::SolutionFails(failed) => {
-            format!("the solution fails a case; fix it first\n{}", verdict::failed_case(failed))
-        }
+        Error::SolutionFails { failed, sub_case } => format!(
+            "the solution fails a case; fix it first\n{}{}",
+            verdict::failed_case(failed),
+            sub_case.as_deref().map(verdict::sub_case).unwrap_or_default()
+        ),
         Error::FileFails { suspect, failed } => format!(
             "the file fails a case that the solution passes; {suspect}\n{}",
             verdict::failed_case(failed)

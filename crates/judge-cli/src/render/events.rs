@@ -1,5 +1,6 @@
 //! Prints the engine's events as they come.
 
+use super::text::indented;
 use super::{errors, snapshots, stress, summary, verdict};
 use crate::terminal::{self, BOLD, Step, say};
 use judge_engine::Event;
@@ -39,6 +40,8 @@ impl Printer {
                 say(verdict::outcome(case, outcome, self.name_width.get(), self.is_verbose.get())
                     .trim_end());
             }
+            Event::OwnLineFound(line) => say(indented(&verdict::own_line(line)).trim_end()),
+            Event::SubCaseFound(found) => say(verdict::sub_case(found).trim_end()),
             Event::CasesEnded(tally) => {
                 snapshots::findings(&tally.findings).iter().for_each(terminal::error);
                 say(summary::tally(tally));

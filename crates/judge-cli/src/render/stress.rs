@@ -90,20 +90,18 @@ pub(super) fn failure(failure: &StressFailure, error: fn(&Error) -> String) -> S
             advice(file.as_ref()),
             verdict::failed_case(failed)
         ),
-        StressFailure::StarterReference { reference, generator } => {
-            let also = match generator {
-                Some(file) => format!(", and a generator of its input in {}", short_path(file)),
-                None => ", or look only for crashes with --size N".into(),
-            };
-            format!(
-                "the reference is still the example that `judge new` wrote, so nothing is saved; {}{also}",
-                advice(Some(reference))
-            )
-        }
-        StressFailure::StarterGenerator(file) => format!(
-            "the generator is still the example that `judge new` wrote, so this input may not be \
-             valid, and is not saved; print this problem's input in {}",
-            short_path(file)
+        StressFailure::StarterReference(file) => format!(
+            "the reference is still the example that `judge new` wrote, so nothing is saved; {}, or look \
+             only for crashes with --size N",
+            advice(Some(file))
+        ),
+        StressFailure::StarterGenerator { generator, reference } => format!(
+            "the generator is still the example that `judge new` wrote; print this problem's input in {}{}",
+            short_path(generator),
+            reference
+                .as_ref()
+                .map(|file| format!(", and {}", advice(Some(file))))
+                .unwrap_or_default()
         ),
     }
 }

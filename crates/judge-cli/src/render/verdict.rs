@@ -1,9 +1,9 @@
 //! Shows a case's verdict, and why it failed.
 
 use super::text::{SHOWN_BYTES, block, difference, indented, is_small, lines, marked_block};
-use crate::terminal::{BAD, GOOD, padded};
+use crate::terminal::{BAD, BOLD, GOOD, padded};
 use anstyle::Style;
-use judge_engine::{CaseOutcome, FailedCase};
+use judge_engine::{CaseOutcome, FailedCase, SubCase};
 use judge_problem::judge_command;
 use judge_problem::{Case, Comparison, NearMiss, short_path};
 use judge_problem::{Limit, Limits, MEGABYTE};
@@ -90,6 +90,56 @@ fn heading((code, style): (&str, Style), case: &Case, run: &Run, name_width: usi
     let memory = run.peak_memory.map(|bytes| format!(" {:6.1} MB", bytes as f64 / MEGABYTE as f64));
     let (name, memory) = (padded(&case.name, name_width), memory.unwrap_or_default());
     format!("  {style}{code:3}{style:#} {name} {milliseconds:7.1} ms{memory}\n")
+}
+
+/// The sub-case in which a case goes wrong.
+pub(super) fn sub_case(found: &SubCase) -> String {
+    let SubCase { number, count, alone, input, expected, output, comparison, .. } = found;
+    let mut text = indented(&format!(
+        "{BOLD}sub-case {number} of {count}{BOLD:#}, which `{}` names:",
+        alone.name
+    ));
+    text += &block("input", input.trim_ascii_start());
+    match (expected, comparison) {
+        (Some(expected), Some(comparison)) if is_small(expected) && is_small(output) => {
+            text += &marked("expected output", [expected, output], *comparison, GOOD);
+            text += &marked("output", [output, expected], *comparison, BAD);
+        }
+        _ => {
+            text.extend(expected.as_ref().map(|expected| block("expected output", expected)));
+            text += &block("output", output);
+        }
+    }
+    if found.passes_alone {
+        text += &indented(
+            "it passes alone. If the sub-cases are independent, state is carried over from an earlier one; \
+             reset it for each",
+        );
+    }
+    text
+}
+
+pub(crate) fn own_line(place: &str) -> String {
+    format!("the last line of your own code: {BOLD}{place}{BOLD:#}")
+}
+
+/// What a solution and its interactor said, and the verdict.
+pub(crate) fn conversation(judged: &Judged) -> String {
+    let messages = judged.dialogue.as_deref().unwrap_or_default();
+    let (code, style) =
+        (judged.verdict.code(), if judged.verdict.is_accepted() { GOOD } else { BAD });
+    let said = match judged.verdict.is_accepted() && !judged.comment.is_empty() {
+        true => block("comment", &judged.comment),
+        false => cause(judged),
+    };
+    let milliseconds = judged.run.time.as_secs_f64() * 1e3;
+    let stderr =
+        (!judged.run.stderr.is_empty()).then(|| block("standard error", &judged.run.stderr));
+    format!(
+        "{}{style}{code}{style:#} {milliseconds:.1} ms\n{said}{}",
+        speeches(messages).concat(),
+        stderr.unwrap_or_default()
+    )
 }
 
 /// Why a case has no verdict, and how to mend that.
@@ -260,7 +310,8 @@ fn side_streams(judged: &Judged) -> String {
     judged.dialogue.as_deref().map(dialogue).unwrap_or_default() + &stderr.unwrap_or_default()
 }
 
-fn dialogue(messages: &[Message]) -> String {
+/// Each line of a dialogue, after its speaker.
+fn speeches(messages: &[Message]) -> Vec<String> {
     let mut lines = Vec::new();
     for speech in messages.chunk_by(|a, b| a.0 == b.0) {
         let speaker = if speech[0].0 == Speaker::Solution { "solution:  " } else { "interactor:" };
@@ -269,6 +320,11 @@ fn dialogue(messages: &[Message]) -> String {
             String::from_utf8_lossy(&words).lines().map(|line| format!("{speaker} {line}\n")),
         );
     }
+    lines
+}
+
+fn dialogue(messages: &[Message]) -> String {
+    let lines = speeches(messages);
     let title = if lines.len() > SHOWN_MESSAGES { "the end of the dialogue" } else { "dialogue" };
     block(title, lines[lines.len().saturating_sub(SHOWN_MESSAGES)..].concat().as_bytes())
 }

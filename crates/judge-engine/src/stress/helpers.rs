@@ -1,6 +1,6 @@
 //! The generator and the reference that a search uses.
 
-use super::StressOptions;
+use super::{StressFailure, StressOptions};
 use crate::create::is_starter_helper;
 use crate::{Advice, Error, Reporter, Result};
 use judge_problem::{Problem, Role, text};
@@ -12,12 +12,11 @@ pub(super) struct Helpers {
     pub(super) reference: Option<Program>,
     /// The reference's file, if it is still the example that `judge new` wrote.
     pub(super) starter_reference: Option<PathBuf>,
-    /// The generator's file, if it is still the example that `judge new` wrote.
-    pub(super) starter_generator: Option<PathBuf>,
 }
 
 impl Helpers {
-    /// Builds the problem's own generator and reference, where `options` name no other.
+    /// Builds the problem's own generator and reference, where `options` name no other. The example
+    /// generator is refused before any build, since its inputs are not valid for the problem.
     pub(super) fn build(
         problem: &Problem,
         options: &StressOptions,
@@ -33,7 +32,13 @@ impl Helpers {
             })
         };
         let starter_reference = untouched(Role::Reference, &options.reference);
-        let starter_generator = untouched(Role::Generator, &options.generator);
+        if let Some(generator) = untouched(Role::Generator, &options.generator) {
+            return Err(StressFailure::StarterGenerator {
+                generator,
+                reference: starter_reference,
+            }
+            .into());
+        }
         let is_optional = options.size.is_some() || !problem.needs_answers();
         let is_usable = problem.has(Role::Reference)
             && starter_reference.is_none()
@@ -50,6 +55,6 @@ impl Helpers {
         };
         let generator = options.generator.clone().map_or_else(|| own(Role::Generator), Ok)?;
         let starter_reference = starter_reference.filter(|_| reference.is_some());
-        Ok(Self { generator, reference, starter_reference, starter_generator })
+        Ok(Self { generator, reference, starter_reference })
     }
 }

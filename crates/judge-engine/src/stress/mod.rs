@@ -3,13 +3,14 @@
 mod helpers;
 mod outcome;
 mod search;
+mod trim;
 
 pub use outcome::{Counterexample, Evidence, Given, SavedCase, StressFailure, Stressed};
 
 use crate::cases::namesake;
 use crate::contestant::Contestant;
 use crate::outdated::{self, LANGUAGES};
-use crate::{Choices, Engine, Event, Result, Subject, programs, store};
+use crate::{Choices, Engine, Event, Result, Subject, panics, programs, store};
 use helpers::Helpers;
 use judge_problem::find::Found;
 use judge_problem::{Case, Language, Problem};
@@ -41,9 +42,9 @@ impl Engine<'_> {
 
     fn stress_problem(self, problem: &Problem, options: &StressOptions) -> Result<Stressed> {
         let reporter = self.reporter;
+        let helpers = Helpers::build(problem, options, reporter)?;
         let solution = self.contestant_to_stress(problem, options)?;
         let rules = programs::rules(problem, reporter)?;
-        let helpers = Helpers::build(problem, options, reporter)?;
         let mut search = Search::new(problem, rules, &solution, &helpers, options.seed, reporter)?;
 
         let (runs, largest) = (options.runs.get(), problem.stress_size());
@@ -60,6 +61,8 @@ impl Engine<'_> {
             let Some(found) = search.try_size(size_of(run))? else { continue };
             let found = if options.size.is_some() { found } else { search.shrink(found)? };
             search.check_reference()?;
+            let mut found = search.drop_sub_cases(found)?;
+            panics::relocate(problem, &mut found.failed.judged.run);
             let is_only_the_file = compiler.is_some()
                 && search
                     .passes(&Contestant::build(problem, &Subject::Solution, reporter)?, &found)?;
@@ -71,9 +74,6 @@ impl Engine<'_> {
                 is_only_the_file,
             };
             reporter.report(Event::CounterexampleFound(&counterexample));
-            if let Some(file) = &helpers.starter_generator {
-                return Err(StressFailure::StarterGenerator(file.clone()).into());
-            }
             let saved = self.save(problem, &counterexample.failed.case, options.seed)?;
             let failing = match &solution {
                 _ if matches!(options.subject, Some(Subject::Command(_))) => &[][..],

@@ -59,27 +59,15 @@ pub enum Given {
 #[derive(Debug)]
 pub enum StressFailure {
     /// The generator or the reference did not end well.
-    Helper {
-        role: Role,
-        judged: Judged,
-        given: Given,
-    },
+    Helper { role: Role, judged: Judged, given: Given },
     /// The solution could not be judged on this input.
-    NoVerdict {
-        cause: Error,
-        input: Vec<u8>,
-    },
+    NoVerdict { cause: Error, input: Vec<u8> },
     /// The reference fails a stored case. `file` is its source, if it is an example.
-    WrongReference {
-        file: Option<PathBuf>,
-        failed: FailedCase,
-    },
-    /// The reference, and perhaps the generator, are still the examples that `new` wrote.
-    StarterReference {
-        reference: PathBuf,
-        generator: Option<PathBuf>,
-    },
-    StarterGenerator(PathBuf),
+    WrongReference { file: Option<PathBuf>, failed: FailedCase },
+    /// The reference in this file is still the example that `new` wrote.
+    StarterReference(PathBuf),
+    /// The generator is still the example that `new` wrote, and perhaps the reference is too.
+    StarterGenerator { generator: PathBuf, reference: Option<PathBuf> },
 }
 
 impl From<StressFailure> for Error {

@@ -5,6 +5,7 @@
 
 use super::helpers::Helpers;
 use super::outcome::{Evidence, Given, StressFailure};
+use super::trim;
 use crate::contestant::Contestant;
 use crate::{Error, Event, FailedCase, Reporter, Result};
 use fastrand::Rng;
@@ -106,13 +107,25 @@ impl<'a> Search<'a> {
         Ok(found)
     }
 
+    /// Drops the sub-cases that the failure does not need, if the input has any.
+    pub(super) fn drop_sub_cases(&mut self, found: Disagreement) -> Result<Disagreement> {
+        let Some(reference) = &self.helpers.reference else { return Ok(found) };
+        let _step = self.reporter.step("dropping sub-cases");
+        let Some(input) =
+            trim::to_needed_sub_cases(&found.failed, self.solution, reference, &self.rules)
+        else {
+            return Ok(found);
+        };
+        fs::write(self.path(TRIED[0]), &input)?;
+        Ok(self.compare(found.size, input.len() as u64)?.unwrap_or(found))
+    }
+
     /// Fails unless the reference passes the stored cases. A wrong one would put a wrong answer
     /// among them.
     pub(super) fn check_reference(&self) -> Result<()> {
         let Some(reference) = &self.helpers.reference else { return Ok(()) };
         if let Some(reference) = self.helpers.starter_reference.clone() {
-            let generator = self.helpers.starter_generator.clone();
-            return Err(StressFailure::StarterReference { reference, generator }.into());
+            return Err(StressFailure::StarterReference(reference).into());
         }
         let _step = self.reporter.step("checking the reference on the stored cases");
         let whole =

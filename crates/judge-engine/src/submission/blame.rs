@@ -2,7 +2,8 @@
 
 use super::compile::Compiled;
 use super::request::Request;
-use crate::{Error, FailedCase, Result, programs};
+use crate::sub_cases::Probe;
+use crate::{Error, FailedCase, Result, panics, programs};
 use judge_cpp::Exhaustion;
 use judge_problem::{Language, Limit, Profile};
 use judge_runner::{Judged, Program, Rules, Verdict};
@@ -12,16 +13,23 @@ pub(super) fn for_case(compiled: &Compiled, rules: &Rules, failed: FailedCase) -
     if let Verdict::NoAnswer { .. } = failed.judged.verdict {
         return Error::NoAnswer(failed.into());
     }
-    let case = &failed.case;
-    let judge =
-        |program| rules.judge(&program, case).map_err(|error| Error::in_case(&case.name, error));
-    match native(compiled.request).and_then(judge) {
+    let (case, request) = (&failed.case, compiled.request);
+    let program = match native(request) {
+        Ok(program) => program,
+        Err(error) => return error,
+    };
+    match rules.judge(&program, case) {
         Ok(native) if native.verdict.is_accepted() => Error::FileFails {
             suspect: suspect(compiled, &failed.judged, &native),
             failed: failed.into(),
         },
-        Ok(native) => Error::SolutionFails(FailedCase { judged: native, ..failed }.into()),
-        Err(error) => error,
+        Ok(mut judged) => {
+            let sub_case =
+                Probe { program: &program, rules, case }.failing_sub_case(&judged).map(Box::new);
+            panics::relocate(request.problem, &mut judged.run);
+            Error::SolutionFails { failed: FailedCase { judged, ..failed }.into(), sub_case }
+        }
+        Err(error) => Error::in_case(&case.name, error),
     }
 }
 

@@ -60,6 +60,21 @@ impl<'a> Compiled<'a> {
         self.compiler.caveat(&self.request).filter(is_due)
     }
 
+    /// The `rules` with the judge's own stack.
+    pub(crate) fn own_rules(&self, rules: &Rules) -> Rules {
+        let mut rules = rules.clone();
+        rules.limits.stack_mb = self.request.problem.submission_limits().stack_mb;
+        rules
+    }
+
+    /// If the stack that overflowed is the C++ file's own, gives that one's size as the limit.
+    pub(crate) fn name_own_stack(&self, mut judged: Judged) -> Judged {
+        if Exhaustion::reported_in(&judged.run.stderr) == Some(Exhaustion::Stack) {
+            judged.limits.stack_mb = Some(self.request.problem.cpp_stack_mb());
+        }
+        judged
+    }
+
     /// Judges the file on `case`. Where the judge's flags are only a cautious guess, a case that is too slow with them is
     /// judged on the optimised build.
     pub(crate) fn judge(&self, rules: &Rules, case: &Case) -> Result<Judged> {
@@ -67,13 +82,8 @@ impl<'a> Compiled<'a> {
         let run = |rules: &Rules, program| {
             rules.judge(program, case).map_err(|error| Error::in_case(&case.name, error))
         };
-        let mut rules = rules.clone();
-        rules.limits.stack_mb = self.request.problem.submission_limits().stack_mb;
-        let mut judged = run(&rules, &self.program)?;
-        if Exhaustion::reported_in(&judged.run.stderr) == Some(Exhaustion::Stack) {
-            // The report names the stack that overflowed, which is the C++ file's own.
-            judged.limits.stack_mb = Some(self.request.problem.cpp_stack_mb());
-        }
+        let rules = self.own_rules(rules);
+        let judged = self.name_own_stack(run(&rules, &self.program)?);
         let (Verdict::Exceeded(Limit::Time), Some(command)) =
             (&judged.verdict, &profile.optimized_command)
         else {

@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 
-const KEPT_MESSAGES: usize = 200;
+const KEPT_MESSAGES: usize = 2000;
 const CLOCK_TICK: Duration = Duration::from_millis(10);
 /// How long to wait for the last messages, should a stray process keep a pipe open.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(2);
