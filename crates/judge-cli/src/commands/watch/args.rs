@@ -12,6 +12,9 @@ pub(crate) struct Args {
     /// Show the input, output and standard error of passing cases too
     #[arg(long, short)]
     pub(super) verbose: bool,
+    /// Look for saves five times a second, as is done anyway on a drive that sends no events
+    #[arg(long)]
+    pub(super) poll: bool,
     #[command(flatten)]
     pub(super) file: FileFlags,
     /// For the child: check this problem once

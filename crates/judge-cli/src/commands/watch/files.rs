@@ -1,68 +1,91 @@
 //! Watches the user's folders, and tells a save from everything else that happens there.
 
+use super::poll::{self, Poller};
 use anyhow::{Context, Result};
 use judge_engine::STAGING_PREFIX;
-use judge_problem::short_path;
-use notify::event::{ModifyKind, RenameMode};
-use notify::{ErrorKind, Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::event::ModifyKind;
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
-/// One watch per folder, since a recursive one would take in every build folder too.
+/// The watched folders. Each has a watch of its own, since a recursive one would take in every
+/// build folder too.
 pub(super) struct Folders {
     watcher: RecommendedWatcher,
+    poller: Poller,
+    /// Whether to poll even where the file system should send events.
+    always_polls: bool,
     tops: BTreeSet<PathBuf>,
+    /// macOS restarts its stream of events for each new watch, so none is added twice.
+    watched: BTreeSet<PathBuf>,
 }
 
 impl Folders {
-    pub(super) fn new(on_event: impl Fn(Event) + Send + 'static) -> Result<Self> {
+    pub(super) fn new(
+        always_polls: bool,
+        on_event: impl Fn(notify::Result<Event>) + Clone + Send + 'static,
+    ) -> Result<Self> {
+        let polled = on_event.clone();
+        let poller = Poller::start(move |event| polled(Ok(event)));
         let handler = move |event: notify::Result<Event>| {
-            event.into_iter().filter(|event| !event.kind.is_access()).for_each(&on_event);
+            if !event.as_ref().is_ok_and(|event| event.kind.is_access()) {
+                on_event(event);
+            }
         };
         let watcher = notify::recommended_watcher(handler).context("cannot watch files")?;
-        Ok(Self { watcher, tops: BTreeSet::new() })
+        Ok(Self { watcher, poller, always_polls, tops: BTreeSet::new(), watched: BTreeSet::new() })
     }
 
     /// Watches `top` and what is below it, unless that is done already.
-    pub(super) fn include(&mut self, top: &Path) -> Result<()> {
-        if self.tops.iter().any(|known| top.starts_with(known)) {
-            return Ok(());
+    pub(super) fn include(&mut self, top: &Path) {
+        if !self.tops.iter().any(|known| top.starts_with(known)) {
+            self.tops.insert(top.into());
+            self.add(top);
         }
-        self.tops.insert(top.into());
-        self.add(top)
     }
 
     /// Watches the folder of `file`, and nothing below it.
     pub(super) fn include_file(&mut self, file: &Path) {
-        let _ = self.watcher.watch(file.parent().unwrap_or(file), RecursiveMode::NonRecursive);
+        self.watch(vec![file.parent().unwrap_or(file).into()]);
     }
 
-    /// For a folder that has just appeared.
-    pub(super) fn add(&mut self, top: &Path) -> Result<()> {
+    /// Watches `top`, which may have just appeared, and what is below it.
+    pub(super) fn add(&mut self, top: &Path) {
         let entries = WalkDir::new(top).follow_links(true).into_iter();
         let folders = entries.filter_entry(|it| {
             it.file_type().is_dir() && (it.depth() == 0 || !is_ignored(it.path()))
         });
-        for folder in folders.flatten() {
-            // Any other error is of a folder that has gone again, or that is not the user's to read.
-            if let Err(error) = self.watcher.watch(folder.path(), RecursiveMode::NonRecursive)
-                && matches!(error.kind, ErrorKind::MaxFilesWatch)
-            {
-                let context = format!(
-                    "{} has too many folders to watch; start in a smaller one",
-                    short_path(top)
-                );
-                return Err(error).context(context);
-            }
+        self.watch(folders.flatten().map(DirEntry::into_path).collect());
+    }
+
+    /// Forgets the watches at and below a `path` that has gone, so that a new folder there gets one.
+    pub(super) fn forget(&mut self, path: &Path) {
+        self.watched.retain(|folder| !folder.starts_with(path));
+    }
+
+    /// A folder that the system will not watch, as when it has no watches left, is polled.
+    fn watch(&mut self, mut folders: Vec<PathBuf>) {
+        folders.retain(|folder| self.watched.insert(folder.clone()));
+        if folders.is_empty() {
+            return;
         }
-        Ok(())
+        let mut batch = self.watcher.paths_mut();
+        let (polled, notified): (Vec<_>, Vec<_>) = folders.iter().partition(|folder| {
+            self.always_polls
+                || poll::is_needed(folder)
+                || batch.add(folder, RecursiveMode::NonRecursive).is_err()
+        });
+        let refused = if batch.commit().is_ok() { Vec::new() } else { notified };
+        polled.into_iter().chain(refused).for_each(|folder| self.poller.watch(folder));
     }
 }
 
 #[derive(Default)]
 pub(super) struct Changes {
-    /// In the order of their last events.
+    /// What was deleted or renamed.
+    pub(super) moved: Vec<PathBuf>,
+    /// The files that the user wrote, in the order of their last events.
     pub(super) saved_files: Vec<PathBuf>,
     pub(super) new_folders: Vec<PathBuf>,
     /// Whether a manifest was written, also by `judge`.
@@ -71,27 +94,31 @@ pub(super) struct Changes {
 
 impl Changes {
     pub(super) fn of(events: &[Event]) -> Self {
-        let is_staged = |path: &Path| name_of(path).starts_with(STAGING_PREFIX);
-        let own_writes = events.iter().filter_map(|event| match (event.kind, &event.paths[..]) {
-            (EventKind::Modify(ModifyKind::Name(RenameMode::Both)), [from, to])
-                if is_staged(from) =>
-            {
-                Some(to)
-            }
-            _ => None,
-        });
-        let own_writes: BTreeSet<_> = own_writes.collect();
+        // Systems report a rename in different ways, but each names the file that was staged.
+        let staged = events
+            .iter()
+            .flat_map(|event| &event.paths)
+            .filter(|it| name_of(it).starts_with(STAGING_PREFIX));
+        let own_folders: BTreeSet<_> = staged.filter_map(|path| path.parent()).collect();
+        let is_own_write = |path: &Path| {
+            path.parent().is_some_and(|folder| own_folders.contains(folder))
+                && path.extension().is_none_or(|it| it != "rs")
+        };
+        let is_move = |event: &&Event| {
+            matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)))
+        };
         let is_write = |event: &&Event| match event.kind {
             EventKind::Modify(kind) => !matches!(kind, ModifyKind::Metadata(_)),
             kind => kind.is_create(),
         };
-        let mut changes = Self::default();
+        let moved = events.iter().filter(is_move).flat_map(|event| event.paths.clone()).collect();
+        let mut changes = Self { moved, ..Self::default() };
         for path in events.iter().filter(is_write).flat_map(|event| &event.paths) {
             changes.has_manifest |= path.ends_with("Cargo.toml");
             match path {
                 _ if is_ignored(path) => {}
                 _ if path.is_dir() => changes.new_folders.push(path.clone()),
-                _ if path.is_file() && !own_writes.contains(path) => {
+                _ if path.is_file() && !is_own_write(path) => {
                     changes.saved_files.push(path.clone())
                 }
                 _ => {}
@@ -112,4 +139,25 @@ fn is_ignored(path: &Path) -> bool {
 
 fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use notify::event::RenameMode;
+
+    /// These are the events that macOS sends: one for each name, and none for both.
+    #[test]
+    fn a_rename_in_two_events_tells_our_write_from_a_save() {
+        let folder = tempfile::tempdir().unwrap();
+        let saved = folder.path().join("a.in");
+        std::fs::write(&saved, "").unwrap();
+        let saves_after_rename_from = |old: &str| {
+            let rename = Event::new(EventKind::Modify(ModifyKind::Name(RenameMode::Any)));
+            let events =
+                [folder.path().join(old), saved.clone()].map(|it| rename.clone().add_path(it));
+            Changes::of(&events).saved_files.len()
+        };
+        assert_eq!([".judge-1", "a.in.tmp"].map(saves_after_rename_from), [0, 1]);
+    }
 }

@@ -4,6 +4,7 @@
 mod args;
 mod files;
 mod job;
+mod poll;
 mod session;
 
 pub(super) use args::Args;

@@ -20,7 +20,7 @@ const DEBOUNCE: Duration = Duration::from_millis(5);
 const SOURCE_EXTENSIONS: [&str; 8] = ["rs", "toml", "yml", "cpp", "h", "hpp", "py", "sh"];
 
 enum Message {
-    Files(notify::Event),
+    Files(notify::Result<notify::Event>),
     JobEnded { succeeded: bool },
 }
 
@@ -44,7 +44,8 @@ struct Session<'a> {
 pub(super) fn watch(engine: Engine, args: &Args) -> Result<()> {
     let (sender, messages) = mpsc::channel();
     let to_session = sender.clone();
-    let folders = Folders::new(move |event| drop(to_session.send(Message::Files(event))))?;
+    let folders =
+        Folders::new(args.poll, move |event| drop(to_session.send(Message::Files(event))))?;
     let mut session = Session {
         engine,
         args,
@@ -64,7 +65,8 @@ pub(super) fn watch(engine: Engine, args: &Args) -> Result<()> {
         let (mut events, mut next) = (Vec::new(), messages.recv().ok());
         while let Some(message) = next {
             match message {
-                Message::Files(event) => events.push(event),
+                Message::Files(Ok(event)) if !event.need_rescan() => events.push(event),
+                Message::Files(lost) => session.recover(lost.err()),
                 Message::JobEnded { succeeded } => session.end_job(succeeded),
             }
             next = messages.recv_timeout(DEBOUNCE).ok();
@@ -81,8 +83,8 @@ impl Session<'_> {
         let first = match named {
             Some(name) => Some(self.engine.finder.select_one(Some(name), overrides)?.problem?),
             None => {
-                self.folders.include(&self.engine.finder.top())?;
-                self.reload()?;
+                self.folders.include(&self.engine.finder.top());
+                self.reload();
                 self.engine.finder.select_one(None, overrides).and_then(|found| found.problem).ok()
             }
         };
@@ -93,7 +95,7 @@ impl Session<'_> {
         if let Some(problem) = first {
             self.problems.remove(&problem.sources.main_file);
             self.current = Some(problem.sources.main_file.clone());
-            self.learn(problem)?;
+            self.learn(problem);
         }
         let subject = named.as_deref().unwrap_or("a solution");
         say(format_args!("Watching. Save {subject} to test and bundle it; Ctrl-C stops."));
@@ -101,7 +103,7 @@ impl Session<'_> {
     }
 
     /// Looks for problems that have appeared, or whose settings or cases have changed.
-    fn reload(&mut self) -> Result<()> {
+    fn reload(&mut self) {
         self.engine.finder.forget();
         let found = match &self.args.problem {
             Some(name) => self
@@ -111,24 +113,18 @@ impl Session<'_> {
             None => self.engine.finder.all(&self.args.settings.overrides()),
         };
         // The next check reports what is wrong with a manifest.
-        found
-            .into_iter()
-            .flatten()
-            .flat_map(|found| found.problem)
-            .try_for_each(|it| self.learn(it))
+        found.into_iter().flatten().flat_map(|found| found.problem).for_each(|it| self.learn(it));
     }
 
-    fn learn(&mut self, problem: Problem) -> Result<()> {
-        self.folders.include(&problem.root)?;
+    fn learn(&mut self, problem: Problem) {
+        self.folders.include(&problem.root);
         let folders = problem
             .sources
             .local_packages
             .iter()
             .map(|it| &it.manifest_path)
             .chain([&problem.sources.main_file]);
-        folders
-            .filter_map(|file| file.parent())
-            .try_for_each(|folder| self.folders.include(folder))?;
+        folders.filter_map(|file| file.parent()).for_each(|folder| self.folders.include(folder));
         let main_file = problem.sources.main_file.clone();
         let is_slow_to_build = self.args.file.choices().language_for(&problem) == Language::Cpp
             || !problem.sources.dependencies.is_empty()
@@ -136,7 +132,6 @@ impl Session<'_> {
         if self.problems.insert(main_file.clone(), problem).is_none() && is_slow_to_build {
             self.prebuilds.push_back(main_file);
         }
-        Ok(())
     }
 
     /// Watches the files that the last check has read, wherever they are: cases, a module that
@@ -147,7 +142,7 @@ impl Session<'_> {
         };
         for path in problem.defining_paths() {
             match path.is_dir() {
-                true => drop(self.folders.include(path)),
+                true => self.folders.include(path),
                 false => self.folders.include_file(path),
             }
         }
@@ -162,12 +157,24 @@ impl Session<'_> {
         }
     }
 
+    /// Checks the current problem again after the watcher has lost events, since a save may be among them.
+    fn recover(&mut self, error: Option<notify::Error>) {
+        if let Some(error) = error {
+            terminal::warning(format_args!(
+                "a save may have been missed ({error}); if this goes on, pass --poll"
+            ));
+        }
+        self.is_check_due = self.current.is_some();
+        self.job.iter_mut().for_each(Job::stop);
+    }
+
     fn take(&mut self, changes: &Changes) -> Result<()> {
-        changes.new_folders.iter().try_for_each(|folder| self.folders.add(folder))?;
+        changes.moved.iter().for_each(|path| self.folders.forget(path));
+        changes.new_folders.iter().for_each(|folder| self.folders.add(folder));
         // Any file that is not Rust may be a new case, or hold settings.
         let has_other_file = changes.saved_files.iter().any(|file| !has_extension(file, &["rs"]));
         if changes.has_manifest || has_other_file || !changes.new_folders.is_empty() {
-            self.reload()?;
+            self.reload();
         }
         self.current.take_if(|main_file| !main_file.exists());
         let mut owners = Vec::new();
@@ -216,7 +223,8 @@ impl Session<'_> {
                 if self.args.problem.is_some() && !self.problems.contains_key(&main_file) {
                     return Ok(None);
                 }
-                return self.learn(problem).map(|()| Some(main_file));
+                self.learn(problem);
+                return Ok(Some(main_file));
             }
         }
         // The root's folder also holds the libraries and the other problems.
