@@ -45,15 +45,15 @@ fn a_change_of_format_is_a_warning_or_with_the_flag_a_failure() {
 
     sandbox.write(MAIN, SUM.replace("\"{}\"", "\"{} \""));
     assert_cmd_snapshot!(sandbox.judge("test"), @r"
-    success: true
-    exit_code: 0
+    success: false
+    exit_code: 1
     ----- stdout -----
     boj-1
-      AC  small [time] [memory]
-    1 passed, 0 failed
+      DIF small [time] [memory]
+    0 passed, 1 failed
 
     ----- stderr -----
-    warning: boj-1: a case does not match its snapshot; if that is meant, run `judge accept boj-1`
+    error: a case does not match its snapshot; if that is meant, run `judge accept boj-1`
       small: the output has changed
           line 1 differs
           expected: 3\n
@@ -88,19 +88,16 @@ fn a_change_of_format_is_a_warning_or_with_the_flag_a_failure() {
     ");
     assert!(!sandbox.has("target/submit/boj-1.rs"));
     assert_cmd_snapshot!(sandbox.judge("bundle"), @r"
-    success: true
-    exit_code: 0
+    success: false
+    exit_code: 1
     ----- stdout -----
-    problem  judge  language  bytes  compiler  cases  file
-    boj-1  boj  Rust 2021  [bytes] / 524,288  rustc [version]  1/1  target/submit/boj-1.rs
 
     ----- stderr -----
-    warning: boj-1: a case does not match its snapshot; if that is meant, run `judge accept boj-1`
+    error: boj-1: a case does not match its snapshot; if that is meant, run `judge accept boj-1`
       small: the output has changed
           line 1 differs
           expected: 3\n
           found:    3·\n
-    note: boj's Rust version is unknown, and may be older than the [version] that checked the file
     ");
     assert_cmd_snapshot!(sandbox.judge("accept"), @r"
     success: true

@@ -413,15 +413,19 @@ fn an_example_is_the_interactor_for_bundle_and_stress() {
         }"#,
     );
     assert_cmd_snapshot!(sandbox.judge("bundle"), @r#"
-    success: true
-    exit_code: 0
+    success: false
+    exit_code: 1
     ----- stdout -----
-    problem  judge  language  bytes  compiler  cases  file
-    boj-1  boj  Rust 2021  [bytes] / 524,288  rustc [version]  1/1  target/submit/boj-1.rs
 
     ----- stderr -----
-    warning: boj-1: the interactor wrote nothing to OUTPUT, so nothing was compared with the answer; see that the solution replies, or set `compare = "none"` if the interactor alone decides
-    note: boj's Rust version is unknown, and may be older than the [version] that checked the file
+    error: boj-1: the solution fails a case; fix it first
+      WA  small [time] [memory]
+          the interactor wrote nothing to OUTPUT, and the case's answer is not empty; see that the solution replies. If the interactor alone decides, pass `--compare none`, or set `compare = "none"` under [package.metadata.judge] in Cargo.toml (in a loose file, after `// judge:`)
+          input:
+            1 2
+          dialogue:
+            interactor: 20 22
+            solution:   42
     "#);
     assert_cmd_snapshot!(sandbox.judge("stress --runs 3"), @"
     success: true
@@ -589,27 +593,29 @@ fn what_an_interactor_only_writes_down_is_compared() {
     ----- stderr -----
     ");
     assert_cmd_snapshot!(sandbox.judge("test --command true"), @r#"
-    success: true
-    exit_code: 0
+    success: false
+    exit_code: 1
     ----- stdout -----
     boj-1
-      AC  small [time] [memory]
-    1 passed, 0 failed
+      WA  small [time] [memory]
+          the interactor wrote nothing to OUTPUT, and the case's answer is not empty; see that the solution replies. If the interactor alone decides, pass `--compare none`, or set `compare = "none"` under [package.metadata.judge] in Cargo.toml (in a loose file, after `// judge:`)
+          input:
+            1 2
+          dialogue: (nothing)
+    0 passed, 1 failed
 
     ----- stderr -----
-    warning: boj-1: the interactor wrote nothing to OUTPUT, so nothing was compared with the answer; see that the solution replies, or set `compare = "none"` if the interactor alone decides
     "#);
     sandbox.write("judge-data/boj-1/small.out", "");
     assert_cmd_snapshot!(sandbox.judge("test --command 'echo 4'"), @r#"
-    success: true
-    exit_code: 0
+    success: false
+    exit_code: 1
     ----- stdout -----
     boj-1
-      AC  small [time] [memory]
-    1 passed, 0 failed
+      --  small the interactor wrote to OUTPUT, and nothing checks that; add an answer or a checker. If the interactor alone decides, pass `--compare none`, or set `compare = "none"` under [package.metadata.judge] in Cargo.toml (in a loose file, after `// judge:`)
+    0 passed, 1 failed
 
     ----- stderr -----
-    warning: boj-1: the interactor wrote to OUTPUT, and nothing checks that; add an answer or a checker, or set `compare = "none"` if the interactor alone decides
     "#);
     assert_cmd_snapshot!(sandbox.judge("test --command 'echo 4' --compare none"), @"
     success: true
@@ -627,14 +633,19 @@ fn what_an_interactor_only_writes_down_is_compared() {
 fn an_interactor_that_closes_its_output_ends_the_solutions_input() {
     let sandbox = with_tool("interactor", "echo 1 2; exec >&-; read words; [ $words = 2 ]");
     assert_cmd_snapshot!(sandbox.judge("test --time-limit 60000 --command 'wc -w'"), @r#"
-    success: true
-    exit_code: 0
+    success: false
+    exit_code: 1
     ----- stdout -----
     boj-1
-      AC  small [time] [memory]
-    1 passed, 0 failed
+      WA  small [time] [memory]
+          the interactor wrote nothing to OUTPUT, and the case's answer is not empty; see that the solution replies. If the interactor alone decides, pass `--compare none`, or set `compare = "none"` under [package.metadata.judge] in Cargo.toml (in a loose file, after `// judge:`)
+          input:
+            1 2
+          dialogue:
+            interactor: 1 2
+            solution:   2
+    0 passed, 1 failed
 
     ----- stderr -----
-    warning: boj-1: the interactor wrote nothing to OUTPUT, so nothing was compared with the answer; see that the solution replies, or set `compare = "none"` if the interactor alone decides
     "#);
 }

@@ -225,7 +225,6 @@ fn stress_takes_commands_and_one_size() {
           solution: (nothing)
           ended with exit status: 1
     Saved judge-data/boj-1/stress-1.in.
-    Once it passes, record its snapshot: judge accept boj-1
 
     ----- stderr -----
     ");
@@ -251,29 +250,23 @@ fn stress_never_saves_the_starters_answer() {
     ----- stdout -----
 
     ----- stderr -----
-    error: the reference is still the example that `judge new` wrote, so nothing is saved; write a slow but sure solution of this problem in crates/boj-2750/examples/boj-2750-reference.rs, and a generator of its input in crates/boj-2750/examples/boj-2750-generator.rs
+    error: the generator is still the example that `judge new` wrote; print this problem's input in crates/boj-2750/examples/boj-2750-generator.rs, and write a slow but sure solution of this problem in crates/boj-2750/examples/boj-2750-reference.rs
     ");
     assert_cmd_snapshot!(sandbox.judge("stress --command 'echo sorted' --size 5 --runs 2"), @"
-    success: true
-    exit_code: 0
+    success: false
+    exit_code: 1
     ----- stdout -----
-    2 runs end well; no reference checked their answers (seed 1, size 5, the slowest in [time])
 
     ----- stderr -----
+    error: the generator is still the example that `judge new` wrote; print this problem's input in crates/boj-2750/examples/boj-2750-generator.rs, and write a slow but sure solution of this problem in crates/boj-2750/examples/boj-2750-reference.rs
     ");
     assert_cmd_snapshot!(sandbox.judge("stress --command false --size 5"), @"
     success: false
     exit_code: 1
     ----- stdout -----
-    RE on run 1 with seed 1
-          input:
-            5
-            79 39 -66 100 25
-          solution: (nothing)
-          ended with exit status: 1
 
     ----- stderr -----
-    error: the generator is still the example that `judge new` wrote, so this input may not be valid, and is not saved; print this problem's input in crates/boj-2750/examples/boj-2750-generator.rs
+    error: the generator is still the example that `judge new` wrote; print this problem's input in crates/boj-2750/examples/boj-2750-generator.rs, and write a slow but sure solution of this problem in crates/boj-2750/examples/boj-2750-reference.rs
     ");
     assert_eq!(sandbox.listing("judge-data/boj-2750"), "");
 }

@@ -187,7 +187,7 @@ fn a_pasted_table_becomes_cases_that_compare_as_values() {
           output: (nothing)
           standard error:
             
-            thread '<unnamed>' panicked at [sandbox]/crates/programmers-1/src/lib.rs:1:72:
+            thread '<unnamed>' panicked at crates/programmers-1/src/lib.rs:1:72:
             attempt to multiply with overflow
             note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace
       AC  sample-1 [time] [memory]
@@ -235,6 +235,11 @@ fn a_case_with_no_answer_must_score_the_mark() {
             2 100
             1 2 3
             0 5 5
+          sub-case 1 of 2, which `sample#1` names:
+          input:
+            1 2 3
+          output:
+            #1 0
     0 passed, 1 failed
 
     ----- stderr -----

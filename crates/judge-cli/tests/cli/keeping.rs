@@ -62,7 +62,7 @@ fn a_fresh_file_goes_only_when_it_fails_a_case() {
     ----- stdout -----
 
     ----- stderr -----
-    error: boj-1: cannot run absent-compiler; install it, or skip the check with --no-verify: No such file or directory (os error 2)
+    error: boj-1: cannot run absent-compiler (No such file or directory (os error 2)); install it, or skip the check with --no-verify
     ");
     let mut without_toolchains = sandbox.judge("bundle --lang cpp");
     without_toolchains.env("XDG_CACHE_HOME", &sandbox.root).env("RUSTUP_HOME", &sandbox.root);
@@ -421,25 +421,4 @@ fn a_failure_counts_against_a_file_made_with_the_same_flags() {
     ----- stderr -----
     note: target/submit/boj-1.rs fails a case, and is removed
     ");
-}
-
-#[test]
-fn a_file_with_a_version_1_record_is_still_known() {
-    use std::hash::{DefaultHasher, Hasher};
-    let digest = |text: &str| {
-        let mut hasher = DefaultHasher::new();
-        hasher.write(text.as_bytes());
-        hasher.finish()
-    };
-    let sandbox = Sandbox::sum("");
-    let [file, library] =
-        [FILE, "library.rs"].map(|path| sandbox.root.join(path).display().to_string());
-    let record = serde_json::json!({"digest": digest("old"), "sources": {library: digest("same")}});
-    sandbox.write(&format!("target/judge/written/{:016x}.json", digest(&file)), record.to_string());
-    sandbox.write(FILE, "old");
-    for (text, left) in [("same", "boj-1.rs"), ("edited", "")] {
-        sandbox.write("library.rs", text);
-        assert_cmd_snapshot!(sandbox.judge("test --command 'echo 3'"));
-        assert_eq!(sandbox.listing("target/submit"), left);
-    }
 }

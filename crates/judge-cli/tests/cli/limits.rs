@@ -49,17 +49,23 @@ fn algospot_caps_address_space() {
 fn algospot_times_all_files_together_and_minds_the_last_line() {
     let sandbox = Sandbox::sum("");
     let test = |arguments: &str| sandbox.judge(&format!("test --judge algospot {arguments}"));
-    assert_cmd_snapshot!(test("--command 'printf 3\\\\n\\\\n'"), @"
-    success: true
-    exit_code: 0
+    assert_cmd_snapshot!(test("--command 'printf 3\\\\n\\\\n'"), @r#"
+    success: false
+    exit_code: 1
     ----- stdout -----
     boj-1
-      AC  small [time] [memory]
-    1 passed, 0 failed
+      WA  small [time] [memory]
+          the output ends with an extra empty line, which this judge can take for a wrong answer; remove it. If this problem ignores blanks, pass `--compare tokens`, or set `compare = "tokens"` under [package.metadata.judge] in Cargo.toml (in a loose file, after `// judge:`)
+          input:
+            1 2
+          expected output:
+            3
+          output:
+            3
+    0 passed, 1 failed
 
     ----- stderr -----
-    warning: boj-1: the output ends with an extra empty line, which this judge can take for a wrong answer
-    ");
+    "#);
     assert_cmd_snapshot!(test("--command 'head -c 17000000 /dev/zero'"), @"
     success: false
     exit_code: 1

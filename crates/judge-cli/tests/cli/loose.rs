@@ -279,7 +279,7 @@ fn comments_hold_a_files_settings() {
     ----- stdout -----
 
     ----- stderr -----
-    error: 1002 - 터렛: fix the `// judge:` comments in 1002 - 터렛.rs: compar: unknown field `compar`, expected one of `judge`, `url`, `time-limit-ms`, `memory-limit-mb`, `stack-limit-mb`, `output-limit-mb`, `compare`, `snapshot`, `cases`, `edition`, `input-file`, `output-file`, `checker`, `interactor`, `generator`, `reference`, `stress-size`, `bench-sizes`, `features`, `no-default-features`, `grader`, `lengths`
+    error: 1002 - 터렛: fix the `// judge:` comments in 1002 - 터렛.rs: compar: unknown field `compar`, expected one of `judge`, `url`, `time-limit-ms`, `memory-limit-mb`, `stack-limit-mb`, `output-limit-mb`, `compare`, `snapshot`, `cases`, `edition`, `raw-input`, `input-file`, `output-file`, `checker`, `interactor`, `generator`, `reference`, `stress-size`, `bench-sizes`, `features`, `no-default-features`, `grader`, `lengths`
     ");
     assert_cmd_snapshot!(test("// judge: judge = 'programmers'"), @"
     success: false

@@ -4,13 +4,16 @@
 mod accept;
 mod builds;
 mod bundle;
+mod causes;
 mod checkers;
 mod compete;
 mod cpp;
 mod create;
+mod defaults;
 mod everyday;
 mod filters;
 mod functions;
+mod jobs;
 mod keeping;
 mod layouts;
 mod limits;

@@ -297,7 +297,7 @@ fn standard_error_can_be_left_out() {
     1 passed, 1 failed
 
     ----- stderr -----
-    error: the case is gone of 1 snapshot; bring it back or, if that is meant, run `judge accept boj-1`
+    error: there is no case for 1 snapshot; bring the case back or, if it is meant to be gone, run `judge accept boj-1`
       crates/boj-1/tests/snapshots/merged.snap
     ");
 }
@@ -365,7 +365,7 @@ fn cases_that_go_missing_fail_and_keep_their_snapshots() {
 
     ----- stderr -----
     note: boj-1: not part of any case: judge-data/boj-1/tests.zip
-    error: the case is gone of 1 snapshot; bring it back or, if that is meant, run `judge accept boj-1`
+    error: there is no case for 1 snapshot; bring the case back or, if it is meant to be gone, run `judge accept boj-1`
       crates/boj-1/tests/snapshots/more__a.snap
     ");
     assert_cmd_snapshot!(sandbox.judge("bundle --snapshots"), @"
@@ -375,7 +375,7 @@ fn cases_that_go_missing_fail_and_keep_their_snapshots() {
 
     ----- stderr -----
     note: boj-1: not part of any case: judge-data/boj-1/tests.zip
-    error: boj-1: the case is gone of 1 snapshot; bring it back or, if that is meant, run `judge accept boj-1`
+    error: boj-1: there is no case for 1 snapshot; bring the case back or, if it is meant to be gone, run `judge accept boj-1`
       crates/boj-1/tests/snapshots/more__a.snap
     ");
 }

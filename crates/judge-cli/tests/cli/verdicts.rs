@@ -28,7 +28,7 @@ fn every_case_gets_a_line_and_failures_get_a_reason() {
           output:
             1
       AC  small [time] [memory]
-      --  utf16      the answer is not UTF-8; save it as UTF-8
+      AC  utf16 [time] [memory]
       AC  windows [time] [memory]
       WA  wrong [time] [memory]
           line 1 differs
@@ -50,7 +50,7 @@ fn every_case_gets_a_line_and_failures_get_a_reason() {
           > 1
           output:
             50
-    2 passed, 4 failed
+    3 passed, 3 failed
 
     ----- stderr -----
     ");
@@ -444,7 +444,7 @@ fn a_mistyped_setting_stops_only_its_problem() {
     failed: boj-1
 
     ----- stderr -----
-    error: boj-1: fix [package.metadata.judge] in [sandbox]/crates/boj-1/Cargo.toml: time-limit: unknown field `time-limit`, expected one of `judge`, `url`, `time-limit-ms`, `memory-limit-mb`, `stack-limit-mb`, `output-limit-mb`, `compare`, `snapshot`, `cases`, `edition`, `input-file`, `output-file`, `checker`, `interactor`, `generator`, `reference`, `stress-size`, `bench-sizes`, `features`, `no-default-features`, `grader`, `lengths`
+    error: boj-1: fix [package.metadata.judge] in [sandbox]/crates/boj-1/Cargo.toml: time-limit: unknown field `time-limit`, expected one of `judge`, `url`, `time-limit-ms`, `memory-limit-mb`, `stack-limit-mb`, `output-limit-mb`, `compare`, `snapshot`, `cases`, `edition`, `raw-input`, `input-file`, `output-file`, `checker`, `interactor`, `generator`, `reference`, `stress-size`, `bench-sizes`, `features`, `no-default-features`, `grader`, `lengths`
     ");
 }
 
@@ -597,8 +597,7 @@ fn a_failure_names_what_an_editor_left_in_the_input() {
       RE  small [time] [memory]
           ended with exit status: 1
           input:
-            ﻿1 2
-          the input has a byte order mark, and is passed as it is
+            1 2
           expected output:
           > 3
           output: (nothing)

@@ -85,12 +85,13 @@ fn each_save_checks_the_problem_that_was_edited() {
     assert!(!said.contains("passed") && said.contains("crates/boj-3/src/main.rs:1"), "{said}");
 }
 
-#[test]
-fn whatever_a_loose_file_reads_is_watched() {
+/// Polling stands in for a drive that sends no events, as WSL's `/mnt/c` is.
+#[rstest::rstest]
+fn whatever_a_loose_file_reads_is_watched(#[values("watch", "watch --poll")] arguments: &str) {
     let sandbox = Sandbox::empty();
     sandbox.write("far/number.txt", "3");
     sandbox.write("here/other.rs", SUM);
-    let mut command = sandbox.judge("watch");
+    let mut command = sandbox.judge(arguments);
     command.current_dir(sandbox.root.join("here"));
     let watch = Background::start(command);
     watch.until("Watching");
@@ -164,6 +165,7 @@ fn a_copy_that_did_not_happen_is_never_claimed() {
     ----- stdout -----
     problem  judge  language  bytes  compiler  cases  file
     boj-1  boj  Rust 2021  [bytes] / 524,288  rustc [version]  1/1  target/submit/boj-1.rs
+    Not copied: the clipboard holds an older version, or something else.
 
     ----- stderr -----
     note: boj's Rust version is unknown, and may be older than the [version] that checked the file

@@ -36,10 +36,12 @@ pub(super) fn to_needed_sub_cases(
         let failing = |groups: &[RangeInclusive<usize>]| {
             let (mut lines, mut expected) = (Vec::new(), Vec::new());
             for numbers in groups {
-                let (first, last) =
-                    (splitter.part(*numbers.start())?, splitter.part(*numbers.end())?);
+                let (first, other) = (splitter.part(*numbers.start())?, *numbers.end());
+                let other =
+                    if other == *numbers.start() { None } else { Some(splitter.part(other)?) };
+                let last = other.as_ref().unwrap_or(&first);
                 lines.push(first.lines.start..last.lines.end);
-                expected.extend(splitter.output_from(&first, &last));
+                expected.extend(splitter.output_from(&first, last));
             }
             let input = splitter.input.with(groups.iter().cloned().flatten().count(), &lines);
             let answer = run_reference(&case.with_data(String::new(), input.clone(), None))?.stdout;

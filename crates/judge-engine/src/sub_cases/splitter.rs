@@ -143,7 +143,14 @@ impl<'a> Splitter<'a> {
                     || run.ended_well() && cut.ended_well() && cut.stdout == run.stdout,
             )
         };
-        let needed = first_that(least..most, does_the_same)?;
+        // Sub-cases often have equal lengths, and then two runs find the end.
+        let even = (count * self.input.lines() / self.input.count).max(least + 1).min(most);
+        let range = match does_the_same(even)? {
+            true if !does_the_same(even - 1)? => even..even,
+            true => least..even - 1,
+            false => most.min(even + 1)..most,
+        };
+        let needed = first_that(range, does_the_same)?;
         if !run.ended_well() {
             return Some(needed);
         }
