@@ -5,15 +5,15 @@ use crate::{Engine, Error, Reporter, Result, store};
 use anyhow::Context;
 use itertools::Itertools;
 use judge_function::{Columns, Sample};
-use judge_problem::{Case, Problem};
+use judge_problem::{Case, Problem, text};
 use std::path::PathBuf;
 
 const LONGEST_NAME: usize = 100;
 
 pub struct NewCase {
     name: String,
-    input: String,
-    answer: Option<String>,
+    input: Vec<u8>,
+    answer: Option<Vec<u8>>,
 }
 
 /// Cases of one name that are about to be stored.
@@ -50,14 +50,13 @@ impl<'a> Engine<'a> {
 }
 
 impl Addition<'_> {
-    /// The one case with this input and answer.
-    pub fn case(&self, input: String, mut answer: Option<String>) -> Result<Vec<NewCase>> {
+    /// The one case with exactly these bytes as its input and its answer.
+    pub fn case(&self, input: Vec<u8>, mut answer: Option<Vec<u8>>) -> Result<Vec<NewCase>> {
         // An empty answer would take the place of the grader's marks.
-        answer.take_if(|answer| self.problem.is_marked() && answer.trim().is_empty());
+        answer.take_if(|answer| self.problem.is_marked() && answer.trim_ascii().is_empty());
         if let Some(columns) = &self.columns {
-            columns
-                .check(&input, answer.as_deref().unwrap_or_default())
-                .context("nothing is stored")?;
+            let answer = text::decode(answer.as_deref().unwrap_or_default())?;
+            columns.check(&text::decode(&input[..])?, &answer).context("nothing is stored")?;
         }
         Ok(vec![NewCase { name: self.name.into(), input, answer }])
     }
@@ -67,8 +66,8 @@ impl Addition<'_> {
         let columns = self.columns.as_ref().context("this problem's cases are no table")?;
         let case = |(row, Sample { input, answer })| NewCase {
             name: format!("{}-{row}", self.name),
-            input,
-            answer: Some(answer),
+            input: input.into(),
+            answer: Some(answer.into()),
         };
         Ok((1..).zip(columns.samples(table).context("nothing is stored")?).map(case).collect())
     }
@@ -77,11 +76,11 @@ impl Addition<'_> {
     pub fn store(&self, cases: &[NewCase], on_saved: impl Fn(&[PathBuf])) -> Result<()> {
         let old: Vec<_> = cases.iter().map(|new| self.case_to_replace(&new.name)).try_collect()?;
         for (NewCase { name, input, answer }, old) in cases.iter().zip(old) {
-            let (folder, answer) = (&self.problem.cases_dir, answer.as_deref().map(str::as_bytes));
+            let (folder, answer) = (&self.problem.cases_dir, answer.as_deref());
             store::create_folder(folder, self.reporter)?;
             let saved = match old {
-                Some(old) => store::replace_case(folder, old, input.as_bytes(), answer)?,
-                None => store::create_case(folder, name, input.as_bytes(), answer)?,
+                Some(old) => store::replace_case(folder, old, input, answer)?,
+                None => store::create_case(folder, name, input, answer)?,
             };
             on_saved(&saved.with_context(|| {
                 format!(

@@ -6,12 +6,15 @@ use std::path::Path;
 
 const PANIC: &str = "panicked at ";
 
-/// Rewrites the place of each panic in the user's code, which rustc gives from the workspace's root.
+/// std's advice after a panic, which leads nowhere, since a solution sees none of the user's variables.
+const BACKTRACE_NOTE: &str =
+    "note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace\n";
+
+/// Rewrites the place of a panic in the user's code, which rustc gives from the workspace's root.
 pub(crate) fn relocate(problem: &Problem, run: &mut Run) {
-    let stderr = String::from_utf8_lossy(&run.stderr);
-    if let Some(place) = last_place(&stderr)
-        && let Some(own) = own_place(problem, place)
-    {
+    let stderr = String::from_utf8_lossy(&run.stderr).replace(BACKTRACE_NOTE, "");
+    if let Some(place) = last_place(&stderr) {
+        let own = own_place(problem, place).unwrap_or_else(|| place.into());
         run.stderr = stderr.replace(&format!("{PANIC}{place}"), &format!("{PANIC}{own}")).into();
     }
 }

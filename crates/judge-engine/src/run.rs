@@ -5,14 +5,14 @@ use crate::sub_cases::{self, Probe};
 use crate::{Engine, Error, Event, Result, Subject, cases, panics, programs, store};
 use anyhow::Context;
 use judge_problem::find::{Found, Overrides};
-use judge_problem::{Case, Comparison, Data, Limits, Problem, Role, short_path, text};
+use judge_problem::{Case, Comparison, Data, Limits, Problem, Profile, Role, short_path, text};
 use judge_runner::{Files, Judged, Program, Rules, Run};
-use std::fs;
 use std::io::{self, IsTerminal, PipeReader};
 use std::path::Path;
 use std::process::Stdio;
 use std::thread;
 use std::time::Duration;
+use std::{env, fs};
 
 const PANIC_STATUS: i32 = 101;
 
@@ -113,6 +113,12 @@ impl Engine<'_> {
         };
         let untimed = Limits { time: Duration::MAX, ..limits };
         let start = |program: &Program, stdin: Stdio| program.run_attached(stdin, untimed);
+        // The user may ask for a backtrace, as std advises. Standard input cannot be given again, so
+        // there a checked build must show the user's line at once.
+        let shows_backtrace = env::var_os("RUST_BACKTRACE").is_some_and(|it| it != "0")
+            || case.is_none() && matches!(subject, Subject::Checked);
+        let program =
+            &if shows_backtrace { panics::with_backtrace(program) } else { program.clone() };
         let files = Files::of(&problem.settings);
         let (run, output_file) = match case {
             Some(case) => files.run(program, case.open_input()?, start)?,
@@ -122,12 +128,8 @@ impl Engine<'_> {
                     self.reporter.report(Event::AwaitsInput);
                 }
                 let stdin = OwnStdin::new(!is_typed && !problem.settings.raw_input)?;
-                // This input cannot be given again, so a panic must show the user's line at once.
-                let is_checked = matches!(subject, Subject::Checked);
-                let program =
-                    if is_checked { panics::with_backtrace(program) } else { program.clone() };
                 match files.are_used() {
-                    true => files.run(&program, stdin, start)?,
+                    true => files.run(program, stdin, start)?,
                     // With no input named, the program may read any file in the user's folder.
                     false => (start(&program.with_judges_environment(), stdin.into())?, None),
                 }

@@ -3,9 +3,10 @@
 use crate::flags::JudgeFlag;
 use crate::render::summary;
 use crate::terminal::{self, say};
-use anyhow::{Context, anyhow};
+use anyhow::{Context, ensure};
 use judge_engine::{Engine, Error, Result};
 use judge_problem::{judge_command, text};
+use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
@@ -66,7 +67,7 @@ impl Args {
                 addition.rows(table)?
             }
             whole => {
-                let (input, answer) = self.texts(whole, problem.needs_answers())?;
+                let (input, answer) = self.parts(whole, problem.needs_answers())?;
                 addition.case(input, answer)?
             }
         };
@@ -78,34 +79,35 @@ impl Args {
     }
 
     /// The input and the answer. `whole` holds both, if they were pasted as one text.
-    fn texts(&self, whole: Option<&str>, needs_answer: bool) -> Result<(String, Option<String>)> {
-        let (input, answer) = match (&self.input, &self.answer, whole) {
-            (input, ..) if self.no_answer => (read(input.as_deref(), "input")?, String::new()),
-            (.., Some(whole)) => split(whole, needs_answer)?,
-            (input, answer, None) => {
-                (read(input.as_deref(), "input")?, read(answer.as_deref(), "expected output")?)
-            }
-        };
-        for (part, flag, file, text, is_needed) in [
-            ("input", "--input", &self.input, &input, true),
-            ("expected output", "--answer", &self.answer, &answer, needs_answer && !self.no_answer),
-        ] {
-            let is_doubtful = is_needed && text.trim().is_empty()
-                || text.lines().any(|line| line.trim() == SEPARATOR) && !io::stdin().is_terminal();
-            if is_doubtful && file.is_none() {
-                return Err(anyhow!("the pasted {part} is empty or has a line of {SEPARATOR}; if it is meant to, pass it as {flag} FILE").into());
-            }
-        }
-        Ok((input, (!self.no_answer).then_some(answer)))
+    fn parts(&self, whole: Option<&str>, needs_answer: bool) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
+        let (input, answer) = whole.map(|whole| split(whole, needs_answer)).transpose()?.unzip();
+        let input = part("input", ("--input", self.input.as_deref()), input, true)?;
+        let answer = (!self.no_answer).then(|| {
+            part("expected output", ("--answer", self.answer.as_deref()), answer, needs_answer)
+        });
+        Ok((input, answer.transpose()?))
     }
 }
 
-/// The text of `file`, or else what the user pastes as this `part`.
-fn read(file: Option<&Path>, part: &str) -> anyhow::Result<String> {
-    let Some(file) = file else { return pasted(part) };
-    text::read(file).with_context(|| {
-        format!("cannot read {}; the {part} must be a text file in UTF-8 or UTF-16", file.display())
-    })
+/// The exact bytes of the `file` that a `flag` names, or else the `text` that was or is now pasted.
+fn part(
+    name: &str,
+    (flag, file): (&str, Option<&Path>),
+    text: Option<String>,
+    is_needed: bool,
+) -> anyhow::Result<Vec<u8>> {
+    if let Some(file) = file {
+        return fs::read(file)
+            .with_context(|| format!("cannot read the {name} in {}", file.display()));
+    }
+    let text = text.map_or_else(|| pasted(name), Ok)?;
+    let is_doubtful = is_needed && text.trim().is_empty()
+        || text.lines().any(|line| line.trim() == SEPARATOR) && !io::stdin().is_terminal();
+    ensure!(
+        !is_doubtful,
+        "the pasted {name} is empty or has a line of {SEPARATOR}; if it is meant to, pass it as {flag} FILE"
+    );
+    Ok(text.into())
 }
 
 fn pasted(part: &str) -> anyhow::Result<String> {

@@ -375,7 +375,7 @@ fn start_of(file: File) -> Option<Vec<u8>> {
 /// What an editor or a web page may have left in an input, unseen.
 fn oddity(input: &[u8]) -> Option<&'static str> {
     let marks: [(&[u8], _); 4] = [
-        (b"\0", "zero bytes, as UTF-16 does"),
+        (b"\0", "zero bytes, as UTF-16 without its mark does"),
         (b"\xef\xbb\xbf", "a byte order mark"),
         (b"\xc2\xa0", "no-break spaces"),
         (b"\r", "CR or CRLF line endings"),

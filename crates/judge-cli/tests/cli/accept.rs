@@ -7,7 +7,7 @@ const MAIN: &str = "crates/boj-1/src/main.rs";
 const FOLDER: &str = "crates/boj-1/tests/snapshots";
 
 #[test]
-fn a_change_of_format_is_a_warning_or_with_the_flag_a_failure() {
+fn a_change_of_format_is_a_failure_until_it_is_accepted() {
     let sandbox = Sandbox::sum("");
     assert_cmd_snapshot!(sandbox.judge("test --snapshots"), @"
     success: false

@@ -366,7 +366,6 @@ fn debug_names_an_overflow() {
             
             thread 'main' panicked at [std]:
             attempt to add with overflow
-            note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace
     0 passed, 1 failed
 
     ----- stderr -----

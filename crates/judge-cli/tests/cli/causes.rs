@@ -159,7 +159,6 @@ fn a_panic_inside_std_is_traced_to_the_users_line() {
             
             thread 'main' panicked at [std]:
             attempt to add with overflow
-            note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace
     0 passed, 1 failed
 
     ----- stderr -----
@@ -181,7 +180,6 @@ fn a_panic_inside_std_is_traced_to_the_users_line() {
             
             thread 'main' panicked at round/a.rs:4:6:
             index out of bounds: the len is 2 but the index is 2
-            note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace
     0 passed, 1 failed
 
     ----- stderr -----
@@ -237,17 +235,20 @@ fn each_published_mistake_is_traced_to_a_sub_case_that_explain_draws() {
     let judge = |arguments: String| {
         sandbox.judge(&arguments).arg("--manifest-path").arg(crates.join("../Cargo.toml")).reply()
     };
-    let swea = (0..4).map(|mistake| ("swea-4013", "published-mistakes", mistake));
+    // No stored input of CLOCKSYNC has a solved board among others.
+    let board = |hour: &str| format!("{} {}\n", hour.repeat(3), "12 ".repeat(13));
+    sandbox.write("boards/three.in", format!("3\n{}{}{}", board("9 "), board("12 "), board("6 ")));
+    sandbox.write("boards/three.out", "1\n0\n2\n");
+    let swea = (0..4).map(|mistake| ("swea-4013", "--case published-mistakes", mistake));
     let mut traces = String::new();
-    for (problem, case, mistake) in swea.chain([("algospot-clocksync", "already-solved", 0)]) {
-        let said = judge(format!(
-            "test {problem} --case {case} --command 'bin/mistakes {problem} {mistake}'"
-        ))
-        .stdout;
+    for (problem, cases, mistake) in swea.chain([("algospot-clocksync", "--cases boards", 0)]) {
+        let said =
+            judge(format!("test {problem} {cases} --command 'bin/mistakes {problem} {mistake}'"))
+                .stdout;
         let trace =
             said.lines().find(|line| line.contains("sub-case")).unwrap_or_else(|| panic!("{said}"));
-        let drawing =
-            judge(format!("explain {problem} '{}'", trace.split('`').nth(1).unwrap())).stdout;
+        let name = trace.split('`').nth(1).unwrap().replace("three", "boards/three.in");
+        let drawing = judge(format!("explain {problem} '{name}'")).stdout;
         let lines: Vec<_> = drawing.lines().collect();
         traces += &format!("{} {} ... {}\n", trace.trim(), lines[0], lines[lines.len() - 1]);
     }

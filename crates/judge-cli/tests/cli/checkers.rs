@@ -397,6 +397,7 @@ fn a_checker_reads_what_the_interactor_wrote() {
 #[test]
 fn an_example_is_the_interactor_for_bundle_and_stress() {
     let sandbox = Sandbox::sum("");
+    sandbox.write("judge-data/boj-1/small.out", "");
     sandbox.write(
         MAIN,
         SUM.replace(
@@ -632,7 +633,7 @@ fn what_an_interactor_only_writes_down_is_compared() {
 #[test]
 fn an_interactor_that_closes_its_output_ends_the_solutions_input() {
     let sandbox = with_tool("interactor", "echo 1 2; exec >&-; read words; [ $words = 2 ]");
-    assert_cmd_snapshot!(sandbox.judge("test --time-limit 60000 --command 'wc -w'"), @r#"
+    assert_cmd_snapshot!(sandbox.judge("test --time-limit 60000 --compare none --command 'wc -w'"), @r#"
     success: false
     exit_code: 1
     ----- stdout -----

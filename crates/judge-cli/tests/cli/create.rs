@@ -119,6 +119,7 @@ fn a_plain_problem_works_as_it_is_made(#[case] name: &str, #[case] top: &str, #[
     sandbox.write(&format!("judge-data/{name}/input.txt"), format!("{top}2\r\n3 4\r\n"));
     sandbox.write(&format!("judge-data/{name}/output.txt"), format!("{mark}7"));
     assert_cmd_snapshot!(sandbox.judge("test"));
+    sandbox.adopt_generator(name);
     assert_cmd_snapshot!(sandbox.judge("stress --runs 5 --bundled --lang rust"));
 }
 

@@ -252,21 +252,9 @@ fn stress_never_saves_the_starters_answer() {
     ----- stderr -----
     error: the generator is still the example that `judge new` wrote; print this problem's input in crates/boj-2750/examples/boj-2750-generator.rs, and write a slow but sure solution of this problem in crates/boj-2750/examples/boj-2750-reference.rs
     ");
-    assert_cmd_snapshot!(sandbox.judge("stress --command 'echo sorted' --size 5 --runs 2"), @"
-    success: false
-    exit_code: 1
-    ----- stdout -----
-
-    ----- stderr -----
-    error: the generator is still the example that `judge new` wrote; print this problem's input in crates/boj-2750/examples/boj-2750-generator.rs, and write a slow but sure solution of this problem in crates/boj-2750/examples/boj-2750-reference.rs
-    ");
-    assert_cmd_snapshot!(sandbox.judge("stress --command false --size 5"), @"
-    success: false
-    exit_code: 1
-    ----- stdout -----
-
-    ----- stderr -----
-    error: the generator is still the example that `judge new` wrote; print this problem's input in crates/boj-2750/examples/boj-2750-generator.rs, and write a slow but sure solution of this problem in crates/boj-2750/examples/boj-2750-reference.rs
-    ");
+    assert!(!sandbox.has("target/judge"), "nothing should have been built");
+    sandbox.adopt_generator("boj-2750");
+    assert_cmd_snapshot!(sandbox.judge("stress --command 'echo sorted'"), @"");
+    assert_cmd_snapshot!(sandbox.judge("stress --command 'echo sorted' --size 5 --runs 2"), @"");
     assert_eq!(sandbox.listing("judge-data/boj-2750"), "");
 }

@@ -189,7 +189,6 @@ fn a_pasted_table_becomes_cases_that_compare_as_values() {
             
             thread '<unnamed>' panicked at crates/programmers-1/src/lib.rs:1:72:
             attempt to multiply with overflow
-            note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace
       AC  sample-1 [time] [memory]
       AC  sample-2 [time] [memory]
     2 passed, 1 failed

@@ -38,7 +38,6 @@ fn algospot_caps_address_space() {
             
             thread 'main' panicked at crates/boj-1/src/main.rs:1:87:
             called `Result::unwrap()` on an `Err` value: Os { code: 11, kind: WouldBlock, message: "Resource temporarily unavailable" }
-            note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace
     0 passed, 1 failed
 
     ----- stderr -----

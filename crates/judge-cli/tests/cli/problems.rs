@@ -123,6 +123,7 @@ fn a_problem_on_the_core_works_as_it_is_made() {
     for (problem, case) in [("boj-0", "2\n3 4\n---\n7\n"), ("swea-0", "1\n2\n3 4\n---\n#1 7\n")] {
         sandbox.judge(&format!("new {problem}")).succeeds();
         a_new_case_becomes_a_test(&sandbox, problem, case);
+        sandbox.adopt_generator(problem);
     }
     assert_cmd_snapshot!(sandbox.judge("stress boj-0 --runs 5"), @"
     success: true

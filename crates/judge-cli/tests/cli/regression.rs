@@ -150,7 +150,6 @@ fn an_input_with_no_answer_is_locked_by_its_snapshot() {
             
             thread 'main' panicked at crates/boj-1/src/main.rs:4:69:
             called `Result::unwrap()` on an `Err` value: ParseIntError { kind: InvalidDigit }
-            note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace
     0 passed, 1 failed
     No snapshot has changed.
 

@@ -102,6 +102,14 @@ impl Sandbox {
         self
     }
 
+    /// Makes the generator that `judge new` wrote for `problem` count as the user's own.
+    pub(crate) fn adopt_generator(&self, problem: &str) {
+        self.append(
+            &format!("crates/{problem}/examples/{problem}-generator.rs"),
+            "const _: () = ();",
+        );
+    }
+
     pub(crate) fn append(&self, path: &str, text: &str) {
         self.write(path, self.read(path) + text);
     }

@@ -588,7 +588,7 @@ fn a_setting_speaks_up() {
 #[test]
 fn a_failure_names_what_an_editor_left_in_the_input() {
     let sandbox = Sandbox::sum("");
-    sandbox.write("judge-data/boj-1/small.in", "\u{feff}1 2\n");
+    sandbox.write("judge-data/boj-1/small.in", "\u{feff}1\u{a0}2\n");
     assert_cmd_snapshot!(sandbox.judge("test --command false"), @"
     success: false
     exit_code: 1
