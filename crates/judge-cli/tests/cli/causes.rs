@@ -252,5 +252,11 @@ fn each_published_mistake_is_traced_to_a_sub_case_that_explain_draws() {
         let lines: Vec<_> = drawing.lines().collect();
         traces += &format!("{} {} ... {}\n", trace.trim(), lines[0], lines[lines.len() - 1]);
     }
-    insta::assert_snapshot!(traces, @"");
+    insta::assert_snapshot!(traces, @"
+    sub-case 1 of 4, which `published-mistakes#1` names: Case #1 ... Score from the top teeth: 0*1 + 1*2 + 0*4 + 1*8 = 10
+    sub-case 2 of 4, which `published-mistakes#2` names: Case #1 ... Score from the top teeth: 1*1 + 1*2 + 1*4 + 1*8 = 15
+    sub-case 3 of 4, which `published-mistakes#3` names: Case #1 ... Score from the top teeth: 0*1 + 0*2 + 0*4 + 1*8 = 8
+    sub-case 4 of 4, which `published-mistakes#4` names: Case #1 ... Score from the top teeth: 0*1 + 1*2 + 0*4 + 0*8 = 2
+    sub-case 2 of 3, which `three#2` names: Case 1 ... Every clock shows 12. Answer: 0
+    ");
 }

@@ -413,21 +413,16 @@ fn an_example_is_the_interactor_for_bundle_and_stress() {
             std::process::exit((std::io::stdin().lines().next().unwrap().unwrap() != "42").into())
         }"#,
     );
-    assert_cmd_snapshot!(sandbox.judge("bundle"), @r#"
-    success: false
-    exit_code: 1
+    assert_cmd_snapshot!(sandbox.judge("bundle"), @"
+    success: true
+    exit_code: 0
     ----- stdout -----
+    problem  judge  language  bytes  compiler  cases  file
+    boj-1  boj  Rust 2021  [bytes] / 524,288  rustc [version]  1/1  target/submit/boj-1.rs
 
     ----- stderr -----
-    error: boj-1: the solution fails a case; fix it first
-      WA  small [time] [memory]
-          the interactor wrote nothing to OUTPUT, and the case's answer is not empty; see that the solution replies. If the interactor alone decides, pass `--compare none`, or set `compare = "none"` under [package.metadata.judge] in Cargo.toml (in a loose file, after `// judge:`)
-          input:
-            1 2
-          dialogue:
-            interactor: 20 22
-            solution:   42
-    "#);
+    note: boj's Rust version is unknown, and may be older than the [version] that checked the file
+    ");
     assert_cmd_snapshot!(sandbox.judge("stress --runs 3"), @"
     success: true
     exit_code: 0
@@ -599,7 +594,7 @@ fn what_an_interactor_only_writes_down_is_compared() {
     ----- stdout -----
     boj-1
       WA  small [time] [memory]
-          the interactor wrote nothing to OUTPUT, and the case's answer is not empty; see that the solution replies. If the interactor alone decides, pass `--compare none`, or set `compare = "none"` under [package.metadata.judge] in Cargo.toml (in a loose file, after `// judge:`)
+          the interactor wrote nothing to OUTPUT, and the case's answer is not empty; see that the solution replies. If the interactor alone decides, pass `--compare none`, or set `compare = "none"` after `// judge:` in the source, under [package.metadata.judge] or in judge.toml
           input:
             1 2
           dialogue: (nothing)
@@ -613,7 +608,7 @@ fn what_an_interactor_only_writes_down_is_compared() {
     exit_code: 1
     ----- stdout -----
     boj-1
-      --  small the interactor wrote to OUTPUT, and nothing checks that; add an answer or a checker. If the interactor alone decides, pass `--compare none`, or set `compare = "none"` under [package.metadata.judge] in Cargo.toml (in a loose file, after `// judge:`)
+      --  small the interactor wrote to OUTPUT, and nothing checks that; add an answer or a checker. If the interactor alone decides, pass `--compare none`, or set `compare = "none"` after `// judge:` in the source, under [package.metadata.judge] or in judge.toml
     0 passed, 1 failed
 
     ----- stderr -----
@@ -633,20 +628,14 @@ fn what_an_interactor_only_writes_down_is_compared() {
 #[test]
 fn an_interactor_that_closes_its_output_ends_the_solutions_input() {
     let sandbox = with_tool("interactor", "echo 1 2; exec >&-; read words; [ $words = 2 ]");
-    assert_cmd_snapshot!(sandbox.judge("test --time-limit 60000 --compare none --command 'wc -w'"), @r#"
-    success: false
-    exit_code: 1
+    assert_cmd_snapshot!(sandbox.judge("test --time-limit 60000 --compare none --command 'wc -w'"), @"
+    success: true
+    exit_code: 0
     ----- stdout -----
     boj-1
-      WA  small [time] [memory]
-          the interactor wrote nothing to OUTPUT, and the case's answer is not empty; see that the solution replies. If the interactor alone decides, pass `--compare none`, or set `compare = "none"` under [package.metadata.judge] in Cargo.toml (in a loose file, after `// judge:`)
-          input:
-            1 2
-          dialogue:
-            interactor: 1 2
-            solution:   2
-    0 passed, 1 failed
+      AC  small [time] [memory]
+    1 passed, 0 failed
 
     ----- stderr -----
-    "#);
+    ");
 }

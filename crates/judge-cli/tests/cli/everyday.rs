@@ -254,7 +254,21 @@ fn stress_never_saves_the_starters_answer() {
     ");
     assert!(!sandbox.has("target/judge"), "nothing should have been built");
     sandbox.adopt_generator("boj-2750");
-    assert_cmd_snapshot!(sandbox.judge("stress --command 'echo sorted'"), @"");
-    assert_cmd_snapshot!(sandbox.judge("stress --command 'echo sorted' --size 5 --runs 2"), @"");
+    assert_cmd_snapshot!(sandbox.judge("stress --command 'echo sorted'"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: the reference is still the example that `judge new` wrote, so nothing is saved; write a slow but sure solution of this problem in crates/boj-2750/examples/boj-2750-reference.rs, or look only for crashes with --size N
+    ");
+    assert_cmd_snapshot!(sandbox.judge("stress --command 'echo sorted' --size 5 --runs 2"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    2 runs end well; no reference checked their answers (seed 1, size 5, the slowest in [time])
+
+    ----- stderr -----
+    ");
     assert_eq!(sandbox.listing("judge-data/boj-2750"), "");
 }

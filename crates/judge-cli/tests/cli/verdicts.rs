@@ -597,7 +597,8 @@ fn a_failure_names_what_an_editor_left_in_the_input() {
       RE  small [time] [memory]
           ended with exit status: 1
           input:
-            1 2
+            1 2
+          the input has no-break spaces, and is passed as it is
           expected output:
           > 3
           output: (nothing)
