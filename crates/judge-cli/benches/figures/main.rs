@@ -8,6 +8,7 @@ mod cpp;
 mod everyday;
 mod functions;
 mod race;
+mod scale;
 mod solutions;
 mod timing;
 
@@ -17,7 +18,7 @@ use std::path::PathBuf;
 
 type Section = fn(&Bench) -> Result<()>;
 
-const SECTIONS: [(&str, Section); 9] = [
+const SECTIONS: [(&str, Section); 13] = [
     ("solutions", solutions::problems),
     ("int", solutions::int),
     ("cpp", cpp::against_native),
@@ -27,6 +28,10 @@ const SECTIONS: [(&str, Section); 9] = [
     ("loose", everyday::loose_file),
     ("watch", everyday::watch),
     ("library", everyday::library_edit),
+    ("contest", scale::second_contest),
+    ("jobs", scale::jobs),
+    ("list", scale::list),
+    ("sub-case", scale::sub_case),
 ];
 
 fn main() -> Result<()> {

@@ -514,6 +514,7 @@ fn a_cpp_file_is_judged_by_the_same_rules_and_follows_its_own_sources() {
 #[case::crashing("python3 tool.py", "1 / 0")]
 #[case::syntax_error("python3 tool.py", "def f(:")]
 #[case::rejects_everything("python3 tool.py", "exit(1)")]
+#[ignore = "needs python3"]
 fn a_faulty_checker_is_not_a_wrong_answer(#[case] command: &str, #[case] script: &str) {
     let sandbox = Sandbox::sum(&format!("checker = '{command}'"));
     sandbox.write("crates/boj-1/tool.py", script);
