@@ -97,7 +97,7 @@ mod tests {
     #[case("codeforces-1900c2", Some("https://codeforces.com/problemset/problem/1900/C2"))]
     #[case("atcoder-abc300-a", Some("https://atcoder.jp/contests/abc300/tasks/abc300_a"))]
     #[case("atcoder-abc300", None)]
-    #[case("cses-1068", None)]
+    #[case("cses-1068", Some("https://cses.fi/problemset/task/1068"))]
     #[case("poj-1000", None)]
     #[case("library-checker-point_add", Some("https://judge.yosupo.jp/problem/point_add"))]
     #[case("library-checker-point-add", Some("https://judge.yosupo.jp/problem/point_add"))]
