@@ -20,10 +20,10 @@ fn the_summary_says_what_was_checked() {
     exit_code: 0
     ----- stdout -----
     problem  judge  language  bytes  compiler  cases  file
-    boj-1  boj  Rust 2021  [bytes] / 524,288  rustc [version]  1/1  target/submit/boj-1.rs
+    boj-1  boj  Rust 2021  [bytes] / 524,288  rustc [version], UNCHECKED for 1.0  1/1  target/submit/boj-1.rs
 
     ----- stderr -----
-    note: boj has rustc 1.0, which is not installed here; used [version] with its flags. The judge's is older, and may lack what the file uses: `rustup toolchain install 1.0` makes the check exact
+    note: boj-1 is UNCHECKED for boj, whose Rust 1.0 may lack what [version] accepts. Rust 1.0 is not installed, and JUDGE_FETCH_TOOLCHAINS=0 forbids fetching it; `judge setup 1.0` fetches it
     ");
     let bytes = sandbox.read(FILE).len();
     assert!(reply.stdout.contains(&format!("  {bytes} / 524,288  ")), "{reply}");
@@ -31,11 +31,12 @@ fn the_summary_says_what_was_checked() {
     success: true
     exit_code: 0
     ----- stdout -----
-    boj-1 (bundled, rustc [version])
+    boj-1 (bundled, rustc [version], UNCHECKED for 1.0)
       AC  small [time] [memory]
     1 passed, 0 failed
 
     ----- stderr -----
+    note: boj-1 is UNCHECKED for boj, whose Rust 1.0 may lack what [version] accepts. Rust 1.0 is not installed; `judge setup 1.0` fetches it
     ");
 }
 

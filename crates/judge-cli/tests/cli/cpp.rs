@@ -28,7 +28,7 @@ fn without_the_toolchain_the_other_problems_are_still_written() {
     failed: swea-1
 
     ----- stderr -----
-    error: swea-1: a C++ build needs Rust 1.96.0 with its source; run `rustup toolchain install 1.96.0 --profile minimal -c rust-src`, or `scripts/setup cpp`
+    error: swea-1: a C++ file is made with one Rust and its source. Rust 1.96.0 is not installed, and JUDGE_FETCH_TOOLCHAINS=0 forbids fetching it; `judge setup cpp` fetches it
     ");
     assert!(sandbox.has("target/submit/boj-1.rs"));
     assert_cmd_snapshot!(sandbox.judge("bundle swea-1 --lang rust"), @"

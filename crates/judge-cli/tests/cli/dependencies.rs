@@ -1,0 +1,170 @@
+//! Only the crates that a program names are built, and a downloaded one once for all folders.
+
+use crate::sandbox::{Run, SUM, Sandbox};
+use insta_cmd::assert_cmd_snapshot;
+use rstest::rstest;
+
+const MAIN: &str = "crates/boj-1/src/main.rs";
+
+fn printing(expression: &str) -> String {
+    format!("fn main() {{ println!(\"{{}}\", {expression}) }}")
+}
+
+/// A Git repository, which Cargo downloads from as it does from a registry. It is also the cache
+/// and Cargo's home, and its file `log` counts the builds of the library.
+fn repository() -> Sandbox {
+    let repository = Sandbox::empty();
+    repository.write(
+        "Cargo.toml",
+        "[package]\nname = 'remote-kit'\nedition = '2021'\n[lib]\nname = 'remote'",
+    );
+    repository.write("src/lib.rs", "pub const ONE: u8 = 1;");
+    let log = repository.root.join("log");
+    repository.write(
+        "build.rs",
+        format!(
+            "fn main() {{
+                let log = std::fs::File::options().create(true).append(true).open({log:?});
+                std::io::Write::write_all(&mut log.unwrap(), b\"built\").unwrap()
+            }}"
+        ),
+    );
+    for arguments in ["init", "add .", "-c user.name=a -c user.email=a commit --no-gpg-sign -m a"] {
+        repository.program("git", arguments).succeeds();
+    }
+    repository
+}
+
+fn contest_with(repository: &Sandbox, main: &str) -> Sandbox {
+    let url = format!("file://{}", repository.root.display());
+    let mut contest = Sandbox::sum(&format!("[dependencies]\nremote-kit.git = '{url}'"));
+    contest.write(MAIN, main);
+    contest.set_env("CARGO_HOME", repository.root.join("home"));
+    contest.set_env("XDG_CACHE_HOME", repository.root.join("cache"));
+    contest
+}
+
+#[test]
+fn two_folders_share_a_downloaded_crate_and_not_their_own_code() {
+    let repository = repository();
+    let right = contest_with(&repository, &printing("remote::ONE + 2"));
+    let wrong = contest_with(&repository, &printing("dbg!(remote::ONE)"));
+    right.judge("test").succeeds();
+    assert_cmd_snapshot!(wrong.judge("test --offline"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    boj-1
+      WA  small [time] [memory]
+          line 1 differs
+          expected: 3
+          found:    1
+          input:
+            1 2
+          expected output:
+          > 3
+          output:
+          > 1
+          standard error:
+            [crates/boj-1/src/main.rs:1:28] remote::ONE = 1
+    0 passed, 1 failed
+
+    ----- stderr -----
+    ");
+    right.judge("test").succeeds();
+    assert_eq!(repository.read("log"), "built");
+
+    std::fs::remove_dir_all(repository.root.join("cache")).unwrap();
+    right.judge("test").succeeds();
+}
+
+#[test]
+fn offline_mode_downloads_nothing() {
+    let repository = repository();
+    let reply = contest_with(&repository, SUM).judge("test --offline").reply();
+    assert!(reply.status == 1 && reply.stderr.contains("offline"), "{reply}");
+    assert!(!repository.has("home/git/checkouts"));
+}
+
+/// The solution lists `kit`, which lists `unused`, and `unused` does not compile.
+fn with_unused_crate() -> Sandbox {
+    let listed = "[dependencies]\nunused.path = '../unused'\n";
+    let sandbox = Sandbox::sum(&format!("{listed}kit.path = '../kit'\nbase.path = '../base'"));
+    sandbox.library("crates/unused", "not Rust");
+    sandbox.append(
+        "crates/unused/Cargo.toml",
+        "[dependencies]\nbase = { path = '../base', features = ['three'] }",
+    );
+    sandbox.library(
+        "crates/base",
+        "pub const ANSWER: u8 = if cfg!(feature = \"three\") { 3 } else { 0 };",
+    );
+    sandbox.append("crates/base/Cargo.toml", "[features]\nthree = []");
+    sandbox.library("crates/kit", "#[macro_export] macro_rules! answer { () => { base::ANSWER } } pub const FILE: &str = file!();");
+    sandbox.append("crates/kit/Cargo.toml", listed);
+    sandbox
+}
+
+#[rstest]
+#[case::feature_that_the_unused_crate_turns_on("base::ANSWER")]
+#[case::named_only_by_a_macro("kit::answer!()")]
+#[case::paths_start_at_the_root(
+    r#"if [file!(), kit::FILE] == ["crates/boj-1/src/main.rs", "crates/kit/src/lib.rs"] { 3 } else { 0 }"#
+)]
+fn a_crate_that_is_only_listed_is_not_built(#[case] answer: &str) {
+    let sandbox = with_unused_crate();
+    sandbox.write(MAIN, printing(answer));
+    sandbox.judge("test").succeeds();
+}
+
+#[test]
+fn a_compile_error_builds_no_more_crates_and_hides_no_other_problem() {
+    let sandbox = with_unused_crate();
+    let manifest = sandbox.read("crates/boj-1/Cargo.toml");
+    sandbox.problem("boj-2", &manifest[manifest.find("[dependencies]").unwrap()..], SUM);
+    sandbox.write(MAIN, printing("missing::ANSWER"));
+    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    boj-2
+      AC  small [time] [memory]
+    1 passed, 0 failed
+    2 problems: 1 passed, 1 failed
+    failed: boj-1
+
+    ----- stderr -----
+    error: [diagnostic]
+     --> crates/boj-1/src/main.rs:1
+    error: boj-1: boj-1 does not build; fix the errors above
+    ");
+}
+
+#[test]
+fn a_helper_builds_only_the_crates_that_it_names() {
+    let sandbox = with_unused_crate();
+    sandbox.write("crates/boj-1/examples/checker.rs", "fn main() { assert_eq!(base::ANSWER, 3) }");
+    sandbox.judge("test --command 'echo 4'").succeeds();
+}
+
+#[test]
+fn an_older_file_moved_into_a_library_is_built() {
+    let sandbox = with_unused_crate();
+    sandbox.write("crates/kit/src/lib.rs", "pub const TEXT: &str = include_str!(\"text\");");
+    sandbox.write(MAIN, printing("kit::TEXT"));
+    for (text, status) in [("3", 0), ("4", 1)] {
+        sandbox.write("crates/kit/src/text", text);
+        sandbox.backdate("crates/kit/src/text");
+        assert_eq!(sandbox.judge("test").reply().status, status);
+    }
+}
+
+#[test]
+fn a_program_that_reads_its_packages_folder_gets_the_real_one() {
+    let sandbox = Sandbox::sum("[dependencies]\nkit.path = '../kit'");
+    sandbox.library("crates/kit", "");
+    sandbox.write("crates/boj-1/answer", "3");
+    sandbox
+        .write(MAIN, printing(r#"include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/answer"))"#));
+    sandbox.judge("test").succeeds();
+}
