@@ -11,6 +11,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::thread;
 
+/// rustc's codes for an import, a path and an `extern crate` that lead nowhere.
+const UNRESOLVED: [&str; 3] = ["E0432", "E0433", "E0463"];
+
 /// What a command made, whether or not it succeeded.
 #[derive(Debug, Default)]
 pub struct Compilation {
@@ -66,6 +69,17 @@ impl Compilation {
     /// The first package that rustc rejected.
     pub fn failed_package(&self) -> Option<&PackageId> {
         self.errors().next().map(|said| &said.package_id)
+    }
+
+    /// The names in those errors that a missing crate can cause.
+    pub fn unresolved_names(&self) -> BTreeSet<&str> {
+        self.errors()
+            .filter(|said| {
+                said.message.code.as_ref().is_some_and(|it| UNRESOLVED.contains(&&*it.code))
+            })
+            .flat_map(|said| said.message.message.split('`').skip(1).step_by(2))
+            .flat_map(|quoted| quoted.split("::"))
+            .collect()
     }
 
     /// rustc's errors, and then Cargo's own words.

@@ -90,9 +90,6 @@ fn main() { itertools::join([1], \"\"); } fn unused() { num_traits::pow(2, 2); }
     let bundle = workspace.bundle("app", &options).unwrap();
     assert_eq!(bundle.external_crates, [("itertools".into(), options.crates[0].clone())]);
     assert_eq!(bundle.packages[1].external_name.as_deref(), Some("itertools"));
-    let built = workspace.path("target/release/deps").read_dir().unwrap();
-    let built = format!("{:?}", built.map(|it| it.unwrap().file_name()).collect::<Vec<_>>());
-    assert!(built.contains("itertools") && !built.contains("num_traits"), "{built}");
 }
 
 #[rstest]

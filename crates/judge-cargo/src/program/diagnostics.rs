@@ -1,23 +1,9 @@
-//! Reads and passes on what rustc says of a program.
+//! Passes on what rustc says of a program.
 
 use crate::compilation::Compilation;
 use crate::events::{Event, report};
-use std::collections::BTreeSet;
 use std::env;
 use std::path::Path;
-
-/// rustc's codes for an import, a path and an `extern crate` that lead nowhere.
-const UNRESOLVED: [&str; 3] = ["E0432", "E0433", "E0463"];
-
-/// The words of the errors that a missing crate can cause.
-pub(super) fn unresolved_words(compilation: &Compilation) -> BTreeSet<&str> {
-    let errors = compilation.errors().map(|said| &said.message);
-    errors
-        .filter(|error| error.code.as_ref().is_some_and(|it| UNRESOLVED.contains(&&*it.code)))
-        .flat_map(|error| error.message.split('`').skip(1).step_by(2))
-        .flat_map(|quoted| quoted.split("::"))
-        .collect()
-}
 
 /// Reports the warnings and errors, whose relative paths start at `root`.
 pub(super) fn pass_on(compilation: &Compilation, root: &Path) {

@@ -109,7 +109,7 @@ fn build_trimmed(
             return build_whole(group);
         }
         let attempt = attempt::trimmed(group, &programs)?;
-        let unresolved = diagnostics::unresolved_words(&attempt.compilation);
+        let unresolved = attempt.compilation.unresolved_names();
         let omitted = programs.iter().flat_map(|program| &program.omitted);
         let mut more = missed.clone();
         more.extend(omitted.filter(|name| unresolved.contains(name.as_str())).cloned());

@@ -4,7 +4,7 @@
 //! runs. So an interrupted fetch leaves nothing that could be taken for a toolchain.
 
 use super::{Toolchain, Wanted, release};
-use crate::cache::{cache_folder, is_recent};
+use crate::cache::{cache_folder, home_folder, is_recent};
 use crate::config::is_offline;
 use crate::error::{Error, Result, cannot_write};
 use crate::events::{Event, report};
@@ -19,8 +19,6 @@ use std::time::Duration;
 
 /// About how much of the disk a toolchain takes.
 const MEGABYTES: u64 = 800;
-/// About how large the staging folder grows, with the archives and the toolchain's manual.
-const STAGED_MEGABYTES: u64 = 1400;
 /// How long a failure is remembered, so that `watch` does not try again at every save.
 const RETRY_INTERVAL: Duration = Duration::from_secs(10 * 60);
 
@@ -93,6 +91,14 @@ impl Installer {
         }
     }
 
+    /// About how large its staging folder grows. conda-forge's packages have the manual too.
+    fn staged_megabytes(self) -> u64 {
+        match self {
+            Self::Micromamba => 2000,
+            Self::Rustup => MEGABYTES,
+        }
+    }
+
     fn is_on_path(self) -> bool {
         let file = format!("{}{EXE_SUFFIX}", self.name());
         env::split_paths(&env::var_os("PATH").unwrap_or_default())
@@ -108,7 +114,7 @@ impl Installer {
         }
         let mut command = self.command(wanted, staging)?;
         command.env("XDG_CACHE_HOME", &temporary).env("TMPDIR", &temporary).stdin(Stdio::null());
-        run(&mut command, wanted.version(), staging)?;
+        run(&mut command, wanted.version(), staging, self.staged_megabytes())?;
 
         let mut staged = roots.read_dir().into_iter().flatten().flatten().map(|it| it.path());
         let usable =
@@ -142,7 +148,13 @@ impl Installer {
                 command.args(packages.map(|package| format!("{package}={version}")));
                 command.env("MAMBA_ROOT_PREFIX", staging.join("mamba"));
                 command.env("CONDA_PKGS_DIRS", staging.join("packages"));
-                command.env("MAMBA_REGISTER_ENVS", "false");
+                // It lists each installation in the home folder, so it gets another. The user's
+                // settings, such as a proxy, still apply.
+                for (variable, file) in [("CONDARC", ".condarc"), ("MAMBARC", ".mambarc")] {
+                    let settings = home_folder(variable, file).filter(|path| path.is_file());
+                    command.envs(settings.map(|path| (variable, path)));
+                }
+                command.env("HOME", staging).env("USERPROFILE", staging);
             }
             Self::Rustup => {
                 command.args(["toolchain", "install", &version]);
@@ -156,12 +168,12 @@ impl Installer {
 }
 
 /// Runs an installer, and reports each second how far it has come.
-fn run(installer: &mut Command, version: &str, staging: &Path) -> Result<()> {
+fn run(installer: &mut Command, version: &str, staging: &Path, megabytes: u64) -> Result<()> {
     let (running, ended) = mpsc::channel::<()>();
     let output = thread::scope(|scope| {
         scope.spawn(move || {
             while ended.recv_timeout(Duration::from_secs(1)) == Err(RecvTimeoutError::Timeout) {
-                let percent = ((bytes_in(staging) >> 20) * 100 / STAGED_MEGABYTES).min(99);
+                let percent = ((bytes_in(staging) >> 20) * 100 / megabytes).min(99);
                 report(Event::FetchProgressed { version, percent });
             }
         });

@@ -5,12 +5,13 @@ mod fetch;
 use crate::cache::{cache_folder, home_folder};
 use crate::error::{Error, Result, cannot_run};
 use crate::events::{Event, report};
-use crate::files::absolute;
+use crate::files::{absolute, read_toml};
+use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 use std::env::{self, consts::EXE_SUFFIX};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 /// The oldest Rust that builds a user's code.
 const OLDEST: &str = env!("CARGO_PKG_RUST_VERSION");
@@ -33,14 +34,8 @@ pub enum Wanted<'a> {
     WithSource(&'a str),
 }
 
-/// The choices made so far, since each takes two processes.
-struct Choices {
-    by_folder: BTreeMap<PathBuf, Toolchain>,
-    reported_pins: BTreeSet<Option<PathBuf>>,
-}
-
-static CHOICES: Mutex<Choices> =
-    Mutex::new(Choices { by_folder: BTreeMap::new(), reported_pins: BTreeSet::new() });
+/// The toolchain for each folder that pins one, and for all others. Asking takes two processes.
+static CHOSEN: Mutex<BTreeMap<Option<PathBuf>, Toolchain>> = Mutex::new(BTreeMap::new());
 
 impl Toolchain {
     /// The user's toolchain for `folder`. That is the one that `rustc` runs there, unless a pin
@@ -48,9 +43,10 @@ impl Toolchain {
     pub fn for_folder(folder: &Path) -> Result<Self> {
         let folder = absolute(folder);
         let folder = folder.ancestors().find(|it| it.is_dir()).unwrap_or(&folder);
-        let mut choices = CHOICES.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = choices.by_folder.get(folder) {
-            return Ok(known.clone());
+        let pinning = folder.ancestors().find(|it| is_overridden(it) || pin_file(it).is_some());
+        let mut known = CHOSEN.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(toolchain) = known.get(&pinning.map(PathBuf::from)) {
+            return Ok(toolchain.clone());
         }
         let is_supported = |toolchain: &Self| release(toolchain.version()) >= release(OLDEST);
         let mut chosen = Self::of_user(|rustc| rustc.current_dir(folder));
@@ -60,24 +56,18 @@ impl Toolchain {
                 Self::of_user(|rustc| rustc.current_dir(top).env_remove("RUSTUP_TOOLCHAIN"))
             && (chosen.is_err() || is_supported(&default))
         {
-            let file = pin_file(folder);
-            if choices.reported_pins.insert(file.clone()) {
-                let pinned = chosen.as_ref().ok().map(Self::version);
-                report(Event::PinIgnored {
-                    file: file.as_deref(),
-                    pinned,
-                    used: default.version(),
-                });
-            }
+            let (file, pinned) =
+                (pinning.and_then(pin_file), chosen.as_ref().ok().map(Self::version));
+            report(Event::PinIgnored { file: file.as_deref(), pinned, used: default.version() });
             chosen = Ok(default);
         }
-        choices.by_folder.insert(folder.into(), chosen.clone()?);
+        known.insert(pinning.map(PathBuf::from), chosen.clone()?);
         chosen
     }
 
     /// The toolchain, if it is in our cache, is rustup's or is the one on `PATH`.
     pub fn installed(wanted: Wanted) -> Option<Self> {
-        let rustups = home_folder("RUSTUP_HOME", ".rustup").map(|home| home.join("toolchains"));
+        let rustups = rustup_home().map(|home| home.join("toolchains"));
         let folders = [cache_folder("toolchains").ok(), rustups].into_iter().flatten();
         let roots = folders.flat_map(|folder| {
             let entries = folder.read_dir().into_iter().flatten().flatten();
@@ -189,8 +179,19 @@ fn release(version: &str) -> Vec<u32> {
 }
 
 fn pin_file(folder: &Path) -> Option<PathBuf> {
-    let names = ["rust-toolchain", "rust-toolchain.toml"];
-    folder.ancestors().flat_map(|it| names.map(|name| it.join(name))).find(|file| file.is_file())
+    let files = ["rust-toolchain", "rust-toolchain.toml"].map(|name| folder.join(name));
+    files.into_iter().find(|file| file.is_file())
+}
+
+/// Whether `rustup override` has chosen a toolchain for this very folder.
+fn is_overridden(folder: &Path) -> bool {
+    static SETTINGS: LazyLock<Option<Value>> =
+        LazyLock::new(|| Some(read_toml(&rustup_home()?.join("settings.toml"))));
+    SETTINGS.as_ref().is_some_and(|it| it["overrides"].get(&*folder.to_string_lossy()).is_some())
+}
+
+fn rustup_home() -> Option<PathBuf> {
+    home_folder("RUSTUP_HOME", ".rustup")
 }
 
 fn ask(rustc: &mut Command) -> Result<Child> {

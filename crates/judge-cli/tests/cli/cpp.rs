@@ -28,7 +28,7 @@ fn without_the_toolchain_the_other_problems_are_still_written() {
     failed: swea-1
 
     ----- stderr -----
-    error: swea-1: a C++ file is made with one Rust and its source. Rust 1.96.0 is not installed, and JUDGE_FETCH_TOOLCHAINS=0 forbids fetching it; `judge setup cpp` fetches it
+    error: swea-1: a C++ file needs a Rust of its own, with `rust-src`. Rust 1.96.0 is not installed, and JUDGE_FETCH_TOOLCHAINS=0 forbids fetching it; `judge setup cpp` fetches it
     ");
     assert!(sandbox.has("target/submit/boj-1.rs"));
     assert_cmd_snapshot!(sandbox.judge("bundle swea-1 --lang rust"), @"

@@ -168,3 +168,50 @@ fn a_program_that_reads_its_packages_folder_gets_the_real_one() {
         .write(MAIN, printing(r#"include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/answer"))"#));
     sandbox.judge("test").succeeds();
 }
+
+#[test]
+fn a_judges_crate_that_only_a_macro_names_is_found() {
+    let sandbox = Sandbox::empty();
+    let main = "macro_rules! call { ($krate:ident) => { $krate::btreeset! {1, 2, 3}.len() } }
+        fn main() { println!(\"{}\", call!(maplit) * either::Left::<_, usize>(1).into_inner()) }";
+    sandbox.write("a.rs", main);
+    sandbox.write("a.in", "");
+    sandbox.write("a.out", "3");
+    sandbox.judge("test a.rs --judge atcoder").succeeds();
+    let reply = sandbox.judge("bundle a.rs --judge atcoder").succeeds();
+    assert!(!reply.stderr.contains("warning"), "{reply}");
+}
+
+#[rstest]
+#[case::rust("rust")]
+#[ignore = "needs g++ and the toolchain for C++ builds"]
+#[case::cpp("cpp")]
+fn an_example_has_its_library_and_the_dev_dependencies(#[case] language: &str) {
+    let sandbox = Sandbox::empty();
+    sandbox.library("kit", "pub const ONE: u8 = 1;");
+    sandbox.append(
+        "kit/Cargo.toml",
+        "[dev-dependencies]\nhelp.path = '../help'\nunused.path = '../unused'",
+    );
+    sandbox.library("help", "pub const TWO: u8 = 2 * kit::ONE;");
+    sandbox.append("help/Cargo.toml", "[dependencies]\nkit.path = '../kit'");
+    sandbox.library("unused", "not Rust");
+    let link = "// https://www.acmicpc.net/problem/1000\n";
+    sandbox.write("kit/examples/sum.rs", link.to_owned() + &printing("kit::ONE + help::TWO"));
+    sandbox.write("kit/examples/sum.in", "");
+    sandbox.write("kit/examples/sum.out", "3");
+    sandbox.judge("test kit/examples/sum.rs").succeeds();
+    let reply = sandbox.judge(&format!("bundle kit/examples/sum.rs --lang {language}")).succeeds();
+    assert!(reply.stdout.contains("1/1"), "{reply}");
+}
+
+#[test]
+fn a_check_builds_only_those_of_the_judges_crates_that_live_code_names() {
+    let mut sandbox = Sandbox::sum("[dependencies]\nmaplit = '1.0.2'\ntap = '1.0.1'");
+    sandbox.set_env("XDG_CACHE_HOME", sandbox.root.join("cache"));
+    let unused = "fn unused() { tap::Tap::tap(1, |_| ()); }";
+    sandbox.write(MAIN, printing("maplit::btreeset! {1, 2, 3}.len()") + unused);
+    sandbox.judge("bundle --judge atcoder").succeeds();
+    let built = sandbox.program("find", ". -name '*.rmeta'").succeeds().stdout;
+    assert!(built.contains("libmaplit") && !built.contains("libtap"), "{built}");
+}

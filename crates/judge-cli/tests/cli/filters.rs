@@ -67,7 +67,7 @@ const SUMMARY: Filters = &[
 /// What rustc, Cargo, g++ and Python say. The place stays, and the wording goes.
 const DIAGNOSTICS: Filters = &[
     (
-        r"(?m)^(error|warning)(?:\[E\d+\])?: .*\n *--> (.*\.(?:rs|toml):\d+):\d+\n(?:[ \d]*(?:[|=]|\.\.\.|:::).*\n|\d+ [-+~] .*\n|(?:help|note): .*\n +(?:\||-->).*\n)*\n?",
+        r"(?m)^(error|warning)(?:\[E\d+\])?: .*\n *--> (.*\.(?:rs|toml):\d+)(?::\d+)?\n(?:[ \d]*(?:[|=]|\.\.\.|:::).*\n|\d+ [-+~] .*\n|(?:help|note): .*\n +(?:\||-->).*\n)*\n?",
         "$1: [diagnostic]\n --> $2\n",
     ),
     (r"(?m)^error: (?:could not compile `|aborting due to ).*\n\n?", ""),

@@ -90,11 +90,8 @@ fn a_nightly_feature_is_refused_though_the_users_rust_takes_it() {
 
     ----- stderr -----
     error: boj-1: the file does not compile with rustc [version] (`rustc --edition 2021 -O submission.rs -o submission`), though Cargo builds the solution; a judge's stable Rust takes no `#![feature]`, so do without it, or try `--lang cpp`. `bundle --no-verify --stdout` shows the file
-    error[E0554]: `#![feature]` may not be used on the stable release channel
+    error: [diagnostic]
      --> crates/boj-1/src/main.rs:1
-      |
-    1 | #![feature(never_type)]
-      | ^^^^^^^^^^^^^^^^^^^^^^^
     ");
 }
 

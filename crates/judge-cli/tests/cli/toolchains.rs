@@ -63,7 +63,7 @@ fn a_check_fetches_the_judges_compiler_whose_errors_name_the_users_line() {
         "\n".repeat(8) + "pub fn run() { let _ = 9u8.isqrt(); }",
     );
     let reply = sandbox.judge("bundle").reply();
-    assert!(reply.stderr.contains("9 | "), "{reply}");
+    assert!(reply.stderr.contains("9 | ") && !reply.stderr.contains("3 - "), "{reply}");
     insta::assert_snapshot!(reply, @"
     success: false
     exit_code: 1
@@ -71,18 +71,8 @@ fn a_check_fetches_the_judges_compiler_whose_errors_name_the_users_line() {
 
     ----- stderr -----
     error: boj-1: the file does not compile with rustc 1.0.0 (`rustc --edition 2021 -O submission.rs -o submission`), though Cargo builds the solution; that is boj's version, and older than yours, so avoid what it lacks (in a crate's code, by pinning an older release: `cargo add NAME@=VERSION`), or try `--lang cpp`. `bundle --no-verify --stdout` shows the file
-    error[E0599]: no method named `isqrT` found for type `u8` in the current scope
+    error: [diagnostic]
      --> crates/boj-1/src/part.rs:9
-      |
-    9 |     pub fn run() { let _ = 9u8.isqrT(); }
-      |                                ^^^^^
-      |
-    help: there is a method `isqrt` with a similar name
-      |
-    3 -     pub fn run() { let _ = 9u8.isqrT(); }
-    3 +     pub fn run() { let _ = 9u8.isqrt(); }
-      |
-
     note: target/submit/boj-1.rs no longer matches crates/boj-1/src/main.rs, and is removed
     ");
     assert_eq!(sandbox.read("log"), "micromamba\n");

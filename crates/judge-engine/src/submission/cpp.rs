@@ -11,9 +11,10 @@ use std::path::Path;
 
 /// Makes the C++ file. What Cargo must build for that goes in `build_dir`.
 pub(super) fn generate(request: &Request, build_dir: &Path, shake: bool) -> Result<Submission> {
-    let toolchain = request
-        .toolchain(Wanted::WithSource(Library::RUST_VERSION))
-        .map_err(|reason| anyhow!("a C++ file is made with one Rust and its source. {reason}"))?;
+    let toolchain =
+        request.toolchain(Wanted::WithSource(Library::RUST_VERSION)).map_err(|reason| {
+            anyhow!("a C++ file needs a Rust of its own, with `rust-src`. {reason}")
+        })?;
     Ok(translate(request, build_dir, shake, &toolchain, library(&toolchain, request.reporter)?)?)
 }
 

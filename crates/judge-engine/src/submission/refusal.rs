@@ -73,10 +73,12 @@ fn at_users_lines<'a>(lines: impl Iterator<Item = &'a str>, bundle: &Bundle) -> 
             is_traced = true;
             return Some(format!("{margin}--> {}:{}", short_path(&origin.file), origin.line));
         }
-        let (number, code) = line.split_once(" |").filter(|_| is_traced)?;
+        // A suggested change has one of the other marks after its number.
+        let end = line.find(['|', '-', '+', '~']).filter(|_| is_traced)?;
+        let (number, code) = (line[..end].strip_suffix(' ')?, &line[end..]);
         let origin = bundle.origin(number.trim().parse().ok()?, 1);
         let own = origin.map(|it| it.line.to_string()).unwrap_or_default();
-        Some(format!("{own:>0$} |{code}", number.len()))
+        Some(format!("{own:>0$} {code}", number.len()))
     };
     lines.map(|line| rewrite(line).unwrap_or_else(|| line.into())).join("\n")
 }
