@@ -4,7 +4,7 @@ use crate::cache::{cache_folder, trim_if_due};
 use crate::cargo::{Cargo, Network};
 use crate::compilation::Compilation;
 use crate::error::{Error, Result, cannot_write};
-use crate::files::{absolute, files_in, lock, name_for, read_toml};
+use crate::files::{absolute, files_in, lock, name_for, read_toml, update};
 use crate::inputs::Audit;
 use crate::scratch::Scratch;
 use crate::toolchain::Toolchain;
@@ -12,6 +12,9 @@ use std::fs::{self, File};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
+
+/// Tells backup tools, and the search for problems, to pass over a folder.
+const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n";
 
 /// A build folder, which no other process uses while this lives.
 #[derive(Debug)]
@@ -25,7 +28,7 @@ impl BuildFolder {
     pub fn at(path: &Path) -> Result<Self> {
         let path = absolute(path);
         let _lock = lock(&path)?;
-        fs::create_dir_all(&path).map_err(cannot_write(&path))?;
+        update(&path.join("CACHEDIR.TAG"), CACHE_TAG)?;
         Ok(Self { path, _lock })
     }
 

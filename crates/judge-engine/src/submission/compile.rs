@@ -140,7 +140,6 @@ fn compile(
     template: &str,
 ) -> Result<(Program, LocalCompiler)> {
     interrupt::block_if_interrupted();
-    let profile = request.compiler();
     let source = format!("submission.{}", request.language.extension());
     let binary = format!("submission{EXE_SUFFIX}");
     let command_line = template
@@ -178,9 +177,7 @@ fn compile(
             command.args(interface.harness(optimization.map_or("-O0", |flag| flag))?);
         }
         command.current_dir(&folder).env("TMPDIR", folder.path());
-        if compiler.toolchain.is_some() {
-            command.args(profile.cfg.iter().map(|name| format!("--cfg={name}")));
-        }
+        command.args(compiler.toolchain.iter().flat_map(|it| request.rustc_flags(it)));
         let Output { status, stderr, .. } = command.output()?;
         ((!status.success()).then(|| String::from_utf8_lossy(&stderr).into_owned()), command_line)
     };

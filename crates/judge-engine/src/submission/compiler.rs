@@ -24,7 +24,7 @@ impl LocalCompiler {
     pub(super) fn find(name: &str, request: &Request) -> Result<Self> {
         let (mut toolchain, mut missing) = (None, None);
         if name == "rustc" {
-            let wanted = request.compiler().version.as_ref().filter(|it| !it.contains("nightly"));
+            let wanted = request.compiler().version.as_ref().filter(|_| !request.is_nightly());
             toolchain = Some(match wanted.map(|it| (it, request.toolchain(Wanted::Release(it)))) {
                 Some((_, Ok(judges))) => judges,
                 Some((wanted, Err(reason))) => {

@@ -58,7 +58,7 @@ fn build(
     let scratch = folder.scratch(&package.dependencies);
     let manifest =
         scratch.write_for(toolchain, package, &problem.folder).map_err(|it| no_crates(&it))?;
-    let cfg = request.compiler().cfg.iter().map(|name| format!("--cfg={name}"));
+    let flags = request.rustc_flags(toolchain).into_iter();
     let cargo = Cargo::new(&manifest)
         .with_toolchain(toolchain)
         .with_rustflags(&[])
@@ -66,7 +66,7 @@ fn build(
         .sealed()
         .env("RUSTC_BOOTSTRAP", request.bootstrap_value())
         .args(["--target", toolchain.host()])
-        .with_own_flags(cfg.chain(problem.stack_flag(request.language)));
+        .with_own_flags(flags.chain(problem.stack_flag(request.language)));
     let has_run_rustc = |it: &Compilation| it.succeeded || it.failed_package().is_some();
     let mut compilation = folder.compile(&cargo, "rustc")?;
     // The versions that were on this machine may be too new for the judge's compiler.

@@ -44,7 +44,9 @@ impl Refusal {
         let has_crates = !submission.external_crates.is_empty();
         let cause = match request.language {
             Language::Cpp => RefusalCause::Translator,
-            Language::Rust if has_error("E0554") => RefusalCause::NightlyFeature,
+            Language::Rust if has_error("E0554") || has_error("E0725") => {
+                RefusalCause::NightlyFeature
+            }
             // That error is for what was still unstable, and so is not the crates' fault.
             Language::Rust if has_crates && !has_error("E0658") => RefusalCause::JudgesCrates,
             Language::Rust if compiler.is_older_than_users(request) => RefusalCause::OlderCompiler,

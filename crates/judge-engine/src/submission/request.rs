@@ -76,11 +76,22 @@ impl Request<'_> {
         })
     }
 
-    /// The value of `RUSTC_BOOTSTRAP` for the judge's compile. Unless the judge has a nightly Rust,
-    /// it makes even the user's nightly one refuse unstable features.
+    /// Whether the judge has a nightly Rust, which takes unstable features.
+    pub(super) fn is_nightly(&self) -> bool {
+        self.compiler().version.as_ref().is_some_and(|version| version.contains("nightly"))
+    }
+
+    /// The flags that the judge's command leaves unsaid: its `cfg` names, and what makes the
+    /// user's nightly compiler refuse unstable features as a stable one does.
+    pub(super) fn rustc_flags(&self, toolchain: &Toolchain) -> Vec<String> {
+        let is_too_lenient = toolchain.version().contains("nightly") && !self.is_nightly();
+        let cfg = self.compiler().cfg.iter().map(|name| format!("--cfg={name}"));
+        cfg.chain(is_too_lenient.then(|| "-Zallow-features=".into())).collect()
+    }
+
+    /// The value of `RUSTC_BOOTSTRAP` for the judge's compile, whatever the user's own is.
     pub(super) fn bootstrap_value(&self) -> &'static str {
-        let is_nightly = self.compiler().version.as_ref().is_some_and(|it| it.contains("nightly"));
-        if is_nightly { "1" } else { "-1" }
+        if self.is_nightly() { "1" } else { "0" }
     }
 
     /// The judge's limit in bytes, if `source` is over it.
