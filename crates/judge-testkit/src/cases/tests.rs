@@ -87,7 +87,7 @@ fn the_command_reads_what_insta_writes() {
 #[case("checker = \"sh -c 'cmp $1 $2'\"", "echo 4", Some("the checker says"))]
 #[case("checker = 'true'", "echo 4", None)]
 #[case::debug_print_of_the_test_build("checker = 'true'", "echo 4; echo here >&2", None)]
-#[case("interactor = \"sh -c 'echo echo 4; read four; [ $four = 4 ]'\"", "", None)]
+#[case("interactor = \"sh -c 'echo echo 4; read four; [ $four = 4 ] && echo 3 > $1'\"", "", None)]
 fn a_case_is_judged_by_its_problems_rules(
     #[case] settings: &str,
     #[case] input: &str,
