@@ -26,8 +26,7 @@ pub(super) fn links(source: &Source, judges: &Judges) -> Links {
     }
     for comment in &source.comments {
         let found = link::problem_links(&comment.text, judges);
-        // As in `// Verified: URL`, above a data structure.
-        let is_own = comment.is_about_solution && !comment.text.to_lowercase().contains("verif");
+        let is_own = comment.is_about_solution && !comment.is_credit;
         if is_own { &mut links.own } else { &mut links.others }.extend(found);
     }
     links

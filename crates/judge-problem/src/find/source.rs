@@ -7,6 +7,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+/// The usual names of the functions that hold a solution itself.
+const SOLVING_FUNCTIONS: [&str; 4] = ["main", "run", "solution", "solve"];
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Kind {
     /// It has a private `main`, which no other file could call.
@@ -33,9 +36,11 @@ pub(super) struct Source {
 #[derive(Debug)]
 pub(super) struct CommentLine {
     pub(super) text: String,
-    /// Whether it is at the top of the file or with `main`. Any other comment may have been pasted
-    /// in with a piece of library code.
+    /// Whether it is at the top or the end of the file, or with `main` or a function such as
+    /// `solve`. Any other comment may have been pasted in with a piece of library code.
     pub(super) is_about_solution: bool,
+    /// Whether it follows a word such as "verified", as a link to where library code was tested does.
+    pub(super) is_credit: bool,
 }
 
 impl Source {
@@ -53,10 +58,11 @@ impl Source {
             (piece, rest) = rest.split_at(token.len);
             match token.kind {
                 TokenKind::LineComment | TokenKind::BlockComment { .. } => reader.comment(piece),
-                TokenKind::Whitespace => {}
+                TokenKind::Whitespace => reader.is_in_credit &= piece.matches('\n').count() < 2,
                 _ => reader.code(piece),
             }
         }
+        reader.claim_recent_comments();
         Self { kind: reader.kind(), is_misencoded: false, comments: reader.comments }
     }
 
@@ -77,7 +83,10 @@ struct Reader<'a> {
     last: [&'a str; 2],
     is_past_header: bool,
     is_in_use: bool,
-    is_in_main: bool,
+    /// Whether the current item is `main` or a function such as `solve`.
+    is_in_solution: bool,
+    /// Whether a comment has said "verified" since the last token of code or empty line.
+    is_in_credit: bool,
     main: Option<Kind>,
     has_nested_main: bool,
     calls_macro: bool,
@@ -86,16 +95,32 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn comment(&mut self, comment: &str) {
-        let is_about_solution = !self.is_past_header || self.is_in_main;
-        // Links and settings have one of these marks, and most other lines have none.
-        for line in comment.lines().filter(|line| line.contains(['.', ':', '：', '='])) {
+        // Below the imports, a doc comment describes the next item and not the file.
+        let is_item_doc = comment.starts_with("///") && !self.last[0].is_empty();
+        let is_about_solution = self.is_in_solution || !self.is_past_header && !is_item_doc;
+        for line in comment.lines() {
             let line = line.trim().trim_start_matches(['/', '*', '!']);
-            let text = line.strip_suffix("*/").unwrap_or(line).trim().to_owned();
-            self.comments.push(CommentLine { text, is_about_solution });
+            let text = line.strip_suffix("*/").unwrap_or(line).trim();
+            let mut label = text.split("://").next().unwrap_or_default().as_bytes().windows(5);
+            let is_credit = label.any(|word| word.eq_ignore_ascii_case(b"verif"));
+            // A heading such as "Verified by:" covers the lines below it.
+            self.is_in_credit |= is_credit && !text.contains('/');
+            // Links and settings have one of these marks, and most other lines have none.
+            if text.contains(['.', ':', '：', '=']) {
+                let is_credit = is_credit || self.is_in_credit;
+                self.comments.push(CommentLine { text: text.into(), is_about_solution, is_credit });
+            }
         }
     }
 
+    /// Marks the comments since the end of the last item as being about the solution.
+    fn claim_recent_comments(&mut self) {
+        let recent = &mut self.comments[self.earlier_comments..];
+        recent.iter_mut().for_each(|comment| comment.is_about_solution = true);
+    }
+
     fn code(&mut self, token: &'a str) {
+        self.is_in_credit = false;
         match token {
             "{" => self.depth += 1,
             "}" => self.depth -= 1,
@@ -112,20 +137,21 @@ impl<'a> Reader<'a> {
     }
 
     fn top_level_code(&mut self, token: &str) {
+        if self.last[0] == "fn" && SOLVING_FUNCTIONS.contains(&token) {
+            self.is_in_solution = true;
+            self.claim_recent_comments();
+        }
         match (self.last[0], token) {
             ("fn", "main") => {
                 let is_public = self.last[1] == "pub" || self.last[1] == ")";
                 self.main = Some(if is_public { Kind::PublicMain } else { Kind::Program });
-                self.is_in_main = true;
-                let before_main = &mut self.comments[self.earlier_comments..];
-                before_main.iter_mut().for_each(|comment| comment.is_about_solution = true);
             }
             ("impl", "Solution") => self.implements_solution = true,
             (name, "!") if name != "#" && name != "macro_rules" => self.calls_macro = true,
             (_, "use") => self.is_in_use = true,
             (_, "}") if self.is_in_use => {}
             (_, "}" | ";") => {
-                (self.is_in_use, self.is_in_main) = (false, false);
+                (self.is_in_use, self.is_in_solution) = (false, false);
                 self.earlier_comments = self.comments.len();
             }
             (_, "fn" | "struct" | "enum" | "trait" | "impl" | "mod" | "macro_rules") => {

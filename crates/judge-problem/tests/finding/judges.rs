@@ -126,3 +126,19 @@ fn library_checker_lets_the_stack_take_all_memory() {
         Tree::of(&[("a.rs", "// judge: library-checker\nfn main() {}")]).problem("a").limits();
     assert_eq!((limits.stack_mb, limits.memory_mb), (Some(1024), Some(1024)));
 }
+
+#[rstest]
+#[case("struct Io;\n// LINK\nfn solve() {}\nfn main() {}", "kattis")]
+#[case("fn run() {\n// LINK\n}\nfn main() {}", "kattis")]
+#[case("fn main() {}\n// LINK", "kattis")]
+#[case("/// LINK\nstruct Io;\nfn main() {}", "kattis")]
+#[case("use std::io;\n/// LINK\nfn main() {}", "kattis")]
+#[case("// Not verified yet\n\n// LINK\nfn main() {}", "kattis")]
+#[case("use std::io;\n/// LINK\nstruct Dsu;\nfn main() {}", "boj")]
+#[case("// Verified by\n// LINK\nstruct Dsu;\nfn main() {}", "boj")]
+#[case("fn main() {}\n// LINK\nfn gcd() {}", "boj")]
+fn only_a_link_about_the_solution_outranks_judge_toml(#[case] text: &str, #[case] judge: &str) {
+    let text = text.replace("LINK", "https://open.kattis.com/problems/verifythis");
+    let tree = Tree::of(&[("judge.toml", "judge = 'boj'"), ("a.rs", &text)]);
+    assert_eq!(tree.problem("a").judge.name, judge);
+}
