@@ -146,6 +146,8 @@ impl<'a> Reader<'a> {
                 let is_public = self.last[1] == "pub" || self.last[1] == ")";
                 self.main = Some(if is_public { Kind::PublicMain } else { Kind::Program });
             }
+            // Such a program defines its entry point under another name.
+            ("[", "no_main") => self.main = Some(Kind::Program),
             ("impl", "Solution") => self.implements_solution = true,
             (name, "!") if name != "#" && name != "macro_rules" => self.calls_macro = true,
             (_, "use") => self.is_in_use = true,
@@ -185,6 +187,7 @@ mod tests {
     #[case("fn solve() { fn main() {}", Kind::Program)]
     #[case("macro_rules! go { () => { fn main() {} } } go!();", Kind::Program)]
     #[case("impl Solution {} fn main() {}", Kind::Program)]
+    #[case("#![no_main] #[no_mangle] fn _start() {}", Kind::Program)]
     #[case("pub fn main() {}", Kind::PublicMain)]
     #[case("include!(\"other.rs\");", Kind::MacroCall)]
     #[case("impl Solution { pub fn two_sum() {} }", Kind::LeetCode)]
