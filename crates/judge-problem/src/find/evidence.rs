@@ -23,6 +23,8 @@ pub(super) struct Evidence<'a> {
     pub(super) own: Map<String, Value>,
     pub(super) records: Vec<Record>,
     links: comments::Links,
+    /// Whether it is a package's target with its own `main`, which no function-style judge takes.
+    is_package_program: bool,
 }
 
 /// A judge, and where it was learnt from.
@@ -54,7 +56,8 @@ impl<'a> Evidence<'a> {
         );
         let records = records::of(solution, files, &judges)?;
         let links = comments::links(&source, &judges);
-        Ok(Self { solution, judges, config, own, records, links })
+        let is_package_program = solution.package.is_some() && source.has_main();
+        Ok(Self { solution, judges, config, own, records, links, is_package_program })
     }
 
     /// The judge that is named for this very problem, by its settings, a link or another tool.
@@ -87,6 +90,11 @@ impl<'a> Evidence<'a> {
         }
         if let Some(judge) = self.configured_judge()? {
             return Ok(Some((judge, config::FILE_NAME)));
+        }
+        // A guess would be wrong for a problem that is known to be on another site.
+        let recorded = self.records.iter().any(|record| record.link.is_some());
+        if recorded || self.own_url().is_some() || !self.links.own.is_empty() {
+            return Ok(None);
         }
         let by_name = self.is_named_as_atcoder().then(|| self.judges.get(Some("atcoder")));
         let by_name = by_name.transpose()?.map(|judge| (judge, "contest's name"));
@@ -121,7 +129,8 @@ impl<'a> Evidence<'a> {
     }
 
     fn judge_at(&self, link: &str) -> Option<&Judge> {
-        link::judge_of_site(link, &self.judges)
+        let judge = link::judge_of_site(link, &self.judges);
+        judge.filter(|judge| !(judge.calls_solution && self.is_package_program))
     }
 
     fn configured_judge(&self) -> Result<Option<&Judge>> {
@@ -156,7 +165,7 @@ impl<'a> Evidence<'a> {
         Ok(confirmed.or(linked.first()).map(|&judge| (judge, "link")))
     }
 
-    /// Whether its package, its file or a folder above is named like `abc300` or `arc100_b`.
+    /// Whether its package, its file or a folder near it is named like `abc300` or `arc100_b`.
     fn is_named_as_atcoder(&self) -> bool {
         let is_contest = |word: &str| {
             let Some((series, rest)) = word.split_at_checked(3) else { return false };
@@ -165,8 +174,14 @@ impl<'a> Evidence<'a> {
                 && rest.len() - task.len() == 3
                 && task.len() <= 1
         };
-        let path = self.solution.main_file.to_string_lossy();
-        let names = [&*path].into_iter().chain(self.solution.package.map(|package| package.name));
+        // Higher folders may be named after anything, and a home folder is named after its user.
+        let folder = self.solution.folder();
+        let top = folder_of(if folder.ends_with("src") { folder_of(folder) } else { folder });
+        let home = std::env::home_dir();
+        let paths = self.solution.main_file.ancestors();
+        let paths = paths.take_while(|it| it.starts_with(top) && Some(*it) != home.as_deref());
+        let names = paths.filter_map(|path| path.file_name()?.to_str());
+        let names = names.chain(self.solution.package.map(|package| package.name));
         names.flat_map(|name| name.split(|it: char| !it.is_alphanumeric())).any(is_contest)
     }
 }

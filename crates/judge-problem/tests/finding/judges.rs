@@ -49,6 +49,9 @@ fn neighbours_that_disagree_name_no_judge() {
 #[case("abc300/a.rs", "atcoder")]
 #[case("ARC100_B/main.rs", "atcoder")]
 #[case("abc300a.rs", "atcoder")]
+#[case("abc300/a/main.rs", "atcoder")]
+#[case("abc300/a/src/main.rs", "atcoder")]
+#[case("abc123/solutions/boj/1000.rs", "default")]
 #[case("abc/a.rs", "default")]
 #[case("arc1000/search100.rs", "default")]
 fn a_contests_name_tells_atcoder(#[case] file: &str, #[case] judge: &str) {
@@ -141,4 +144,23 @@ fn only_a_link_about_the_solution_outranks_judge_toml(#[case] text: &str, #[case
     let text = text.replace("LINK", "https://open.kattis.com/problems/verifythis");
     let tree = Tree::of(&[("judge.toml", "judge = 'boj'"), ("a.rs", &text)]);
     assert_eq!(tree.problem("a").judge.name, judge);
+}
+
+#[test]
+fn no_judge_is_guessed_for_a_problem_on_another_site() {
+    let tree = Tree::of(&[
+        ("src/bin/a.rs", &format!("{CSES}\n{MAIN}")),
+        ("src/bin/b.rs", "// verification-helper: PROBLEM https://example.org/1\nfn main() {}"),
+        ("src/bin/c.rs", "// judge: https://example.org/2\nfn main() {}"),
+    ]);
+    tree.package(".", "p", "");
+    assert_eq!(tree.list(), ["p-a cses (link) []", "p-b default (-) []", "p-c default (-) []"]);
+}
+
+#[test]
+fn a_link_does_not_make_a_binary_function_style() {
+    let link = "// https://school.programmers.co.kr/learn/courses/30/lessons/1";
+    let tree = Tree::of(&[("src/bin/a.rs", &format!("{link}\n{MAIN}")), ("src/bin/b.rs", MAIN)]);
+    tree.package(".", "p", "");
+    assert_eq!(tree.list(), ["p-a default (-) []", "p-b default (-) []"]);
 }
