@@ -5,7 +5,7 @@ use super::listing::{is_generic, list_of};
 use super::pattern;
 use super::records::{Record, library_checker};
 use super::solution::Solution;
-use crate::{Case, Cases, short_path};
+use crate::{Case, Cases, Problem, short_path};
 use anyhow::Result;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -13,9 +13,9 @@ use std::path::Path;
 /// Where oj and atcoder-cli put the cases that they download.
 const DOWNLOAD_FOLDERS: [&str; 2] = ["test", "tests"];
 
-/// The cases beside the solution, and those that oj has downloaded for it. `cases_dir` is where the
-/// user is told to move any that have no clear owner.
-pub(super) fn beside(solution: &Solution, cases_dir: &Path, files: &Files) -> Result<Record> {
+/// The cases beside the solution, and those that oj has downloaded for it. A note names any that
+/// have no clear owner.
+pub(super) fn beside(solution: &Solution, problem: &Problem, files: &Files) -> Result<Record> {
     let (folder, stem) = (folder_of(solution.main_file), stem_of(solution.main_file));
     let (listing, own_folders) = (files.listing(folder)?, solution.own_folders(files)?);
     let mut record = Record { cases: listing.cases_of(&stem), ..Record::default() };
@@ -28,32 +28,38 @@ pub(super) fn beside(solution: &Solution, cases_dir: &Path, files: &Files) -> Re
         Some(_) => record.cases.lone_inputs.retain(|case| case.name != stem),
     }
 
-    let mut unowned = listing.unowned_list().map(String::from);
+    // Editors send a run's output to `output.txt`, which is then no answer. SWEA, the judge that
+    // numbers its cases, gives its samples these very names.
+    let is_scratch = |case: &Case| {
+        !problem.judge.numbered_cases && ["in", "input"].contains(&&*case.name.to_lowercase())
+    };
+    let mut left_out = Vec::new();
     for &own in &own_folders {
-        let listing = files.listing(own)?;
-        let (generic, rest): (Vec<_>, Vec<_>) =
-            listing.unowned_cases().iter().cloned().partition(|it| is_generic(&it.name, &stem));
-        record.cases.cases.extend(generic);
-        if own == folder {
-            unowned = list_of(&rest);
+        for case in files.listing(own)?.unowned_cases() {
+            let is_own = is_generic(&case.name, &stem) && !is_scratch(case);
+            if is_own { &mut record.cases.cases } else { &mut left_out }.push(case.clone());
         }
-        for downloads in DOWNLOAD_FOLDERS.map(|name| own.join(name)) {
-            if downloads.is_dir() {
-                record.cases.append(files.listing(&downloads)?.cases());
-                record.paths.push(downloads);
-            }
+        for downloads in DOWNLOAD_FOLDERS.iter().map(|name| own.join(name)).filter(|it| it.is_dir())
+        {
+            let listing = files.listing(&downloads)?;
+            record.cases.append(listing.cases());
+            // These may be sorted by problem, in a folder whose solution is rewritten for each.
+            let below = listing.folders.iter().filter_map(|it| Cases::in_folder(it).ok());
+            left_out.extend(below.flat_map(|it| it.cases).filter(Case::has_answer));
+            record.paths.push(downloads);
         }
     }
-    if own_folders.is_empty() && record.cases.cases.is_empty() && !cases_dir.exists() {
-        let around = files.listing(solution.folder())?;
-        let shared = DOWNLOAD_FOLDERS.iter().filter(|name| around.has(name));
-        let shared = shared.map(|name| solution.folder().join(name));
-        let listings = shared.filter_map(|downloads| files.listing(&downloads).ok());
-        unowned =
-            listings.into_iter().find_map(|it| it.unowned_list().map(String::from)).or(unowned);
+
+    let mut lists = Vec::from_iter(list_of(&left_out));
+    if !own_folders.contains(&folder) {
+        lists.extend(listing.unowned_list().map(String::from));
     }
-    record.notes.extend(unowned.map(|inputs| {
-        let place = short_path(cases_dir);
+    if own_folders.is_empty() && record.cases.cases.is_empty() && !problem.cases_dir.exists() {
+        let shared = DOWNLOAD_FOLDERS.map(|name| files.listing(&solution.folder().join(name)));
+        lists.extend(shared.iter().flatten().filter_map(|it| it.unowned_list().map(String::from)));
+    }
+    record.notes.extend(lists.into_iter().map(|inputs| {
+        let place = short_path(&problem.cases_dir);
         format!("not run: {inputs}; move such cases into {place}/ if they are this problem's")
     }));
     Ok(record)

@@ -85,7 +85,7 @@ pub(super) fn problem(
         checker: has_own("checker") || solution.helpers.contains_key(&Role::Checker),
     };
     let named = named_cases(&problem, &evidence, files, overrides)?;
-    let mut records = vec![cases::beside(solution, &problem.cases_dir, files)?];
+    let mut records = vec![cases::beside(solution, &problem, files)?];
     records.extend(evidence.records);
     if overrides.cases.is_some() {
         // The limits still hold, although other cases are run.

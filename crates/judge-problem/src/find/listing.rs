@@ -56,7 +56,8 @@ impl Listing {
                     listing.rust_files.push(path);
                 }
                 (stem, extension) if OTHER_LANGUAGES.contains(&extension) => {
-                    listing.owners.insert(stem.into());
+                    // A script such as `test.py` is no owner of `test1.in`.
+                    listing.owners.extend((!GENERIC_NAMES.contains(&stem)).then(|| stem.into()));
                 }
                 _ => listing.other_files.push(path),
             }

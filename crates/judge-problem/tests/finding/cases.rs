@@ -24,13 +24,23 @@ fn a_case_belongs_to_the_solution_that_it_is_named_after() {
 
 #[test]
 fn cases_with_no_name_of_their_own_belong_to_a_lone_solution() {
-    let tree =
-        Tree::of(&[("1000.rs", MAIN), ("lib.rs", ""), ("input.txt", ""), ("output.txt", "")]);
-    tree.samples(&["test/sample-1", "10001", "1"]);
-    assert_eq!(tree.list(), ["1000 default (-) [input sample-1]"]);
+    let tree = Tree::of(&[("1000.rs", MAIN), ("lib.rs", ""), ("test.py", "")]);
+    tree.samples(&["test/sample-1", "test/b/1", "test1", "10001", "1"]);
+    assert_eq!(tree.list(), ["1000 default (-) [sample-1 test1]"]);
+    let note = tree.shown(&tree.problem("1000").notes[0]);
+    assert!(note.starts_with("not run: 1.in, 10001.in, test/b/1.in;"), "{note}");
     tree.write("2000.rs", MAIN);
     assert_eq!(tree.list(), ["1000 default (-) []", "2000 default (-) []"]);
-    assert!(tree.shown(&tree.problem("2000").notes[0]).starts_with("not run: test/sample-1.in;"));
+    assert!(tree.shown(&tree.problem("2000").notes[1]).starts_with("not run: test/sample-1.in;"));
+}
+
+#[test]
+fn an_output_txt_is_an_answer_only_for_swea() {
+    let tree = Tree::of(&[("a.rs", MAIN), ("input.txt", "1"), ("output.txt", "2")]);
+    assert_eq!(tree.list(), ["a default (-) []"]);
+    assert!(tree.shown(&tree.problem("a").notes[0]).starts_with("not run: input.txt;"));
+    tree.write("judge.toml", "judge = 'swea'");
+    assert_eq!(tree.list(), ["a swea (judge.toml) [input]"]);
 }
 
 #[test]
