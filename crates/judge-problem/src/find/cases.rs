@@ -87,16 +87,16 @@ pub(super) fn at_pattern(
             },
         });
     }
-    let mut record = Record::default();
+    let (mut record, mut unpaired) = (Record::default(), chosen.clone());
     for folder in chosen.iter().map(|file| folder_of(file)).collect::<BTreeSet<_>>() {
-        let is_chosen = |case: &&Case| case.files().any(|file| chosen.contains(file));
         let listing = files.listing(folder)?;
-        listing
-            .all_cases()
-            .iter()
-            .filter(is_chosen)
-            .for_each(|case| record.cases.push(case.clone()));
+        let is_chosen = |case: &&Case| case.files().any(|file| chosen.contains(file));
+        for case in listing.all_cases().iter().filter(is_chosen) {
+            case.files().for_each(|file| _ = unpaired.remove(file));
+            record.cases.push(case.clone());
+        }
     }
+    record.cases.other_files.extend(unpaired);
     records.extend((!chosen.is_empty()).then_some(record));
     Ok(records)
 }

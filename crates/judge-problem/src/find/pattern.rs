@@ -8,9 +8,8 @@ use walkdir::{DirEntry, WalkDir};
 /// The files at any depth of `folder` whose path from there matches `pattern`.
 pub(super) fn files_below(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
     validate(pattern)?;
-    let entries = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name();
-    let entries = entries.into_iter().filter_entry(|it| !is_hidden(it.path())).flatten();
-    let files = entries.filter(|entry| !entry.file_type().is_dir()).map(DirEntry::into_path);
+    let files =
+        visible_below(folder).filter(|entry| !entry.file_type().is_dir()).map(DirEntry::into_path);
     let is_match = |file: &PathBuf| {
         let rest = file.strip_prefix(folder).unwrap_or(file);
         fast_glob::glob_match(pattern, rest.as_os_str().as_encoded_bytes())
@@ -30,6 +29,12 @@ pub(super) fn expand(base: &Path, pattern: &Path, id: &str, files: &Files) -> Re
     let mut paths = vec![start];
     for part in pattern.components().skip_while(is_fixed) {
         let part = part.as_os_str().to_string_lossy();
+        if part == "**" {
+            let below = paths.iter().flat_map(|path| visible_below(path));
+            let folders = below.filter(|it| it.file_type().is_dir()).map(DirEntry::into_path);
+            paths = paths.iter().cloned().chain(folders).collect();
+            continue;
+        }
         let name = part.replace("{id}", id);
         if !part.replace("{id}", "").contains(['*', '?', '{']) {
             paths = paths.into_iter().map(|it| it.join(&name)).filter(|it| it.exists()).collect();
@@ -59,6 +64,11 @@ fn escaped(text: &str) -> String {
     text.chars().flat_map(escape).collect()
 }
 
-fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+/// Everything at any depth of `folder` that is not hidden.
+fn visible_below(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
+    let entries = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name();
+    entries
+        .into_iter()
+        .filter_entry(|it| !it.file_name().as_encoded_bytes().starts_with(b"."))
+        .flatten()
 }

@@ -109,3 +109,13 @@ fn a_library_checker_folder_is_understood_whole() {
         "'the problems/sample/aplusb/checker'"
     );
 }
+
+#[test]
+fn a_pattern_leaves_no_file_out_in_silence() {
+    let source = "// judge: cases = 'data/**/*.{in,txt}'\nfn main() {}";
+    let tree = Tree::of(&[("a.rs", source), ("data/x/odd.txt", "")]);
+    tree.samples(&["data/1", "data/x/2", "data/x/y/3"]);
+    assert_eq!(tree.list(), ["a default (-) [1 2 3]"]);
+    let notes = tree.problem("a").cases().unwrap().notes("a");
+    assert_eq!(tree.shown(notes.concat()), "not part of any case: data/x/odd.txt");
+}
