@@ -20,21 +20,35 @@ pub enum Comparison {
     Tokens,
     /// As `Tokens`, and numbers may be off by this much, absolutely or relatively.
     Tolerance(f64),
-    /// As `Tolerance`, with a bound of each kind.
+    /// As `Tolerance`, with a bound of each kind. It is written `{ absolute = 1, relative = 1e-9 }`.
     #[serde(skip)]
     Within { absolute: f64, relative: f64 },
     /// Any output will do.
     None,
 }
 
-/// A bare number is a tolerance. Any other form is read as derived.
+#[derive(Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Bounds {
+    absolute: f64,
+    relative: f64,
+}
+
+/// A bare number is a tolerance, and a table may give [`Bounds`]. Any other form is read as derived.
 impl<'de> Deserialize<'de> for Comparison {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let setting = Value::deserialize(deserializer)?;
-        match setting.as_f64() {
-            Some(tolerance) => Ok(Self::Tolerance(tolerance)),
-            None => Self::deserialize(setting).map_err(de::Error::custom),
-        }
+        let comparison = match setting.as_f64().or(setting["tolerance"].as_f64()) {
+            // A relative error of 1 would let 0 pass for any answer, so only the other is meant.
+            Some(1.0) => Ok(Self::Within { absolute: 1.0, relative: 0.0 }),
+            Some(tolerance) if setting.is_number() => Ok(Self::Tolerance(tolerance)),
+            _ if setting.get("absolute").or(setting.get("relative")).is_some() => {
+                Bounds::deserialize(setting)
+                    .map(|Bounds { absolute, relative }| Self::Within { absolute, relative })
+            }
+            _ => Self::deserialize(setting),
+        };
+        comparison.map_err(de::Error::custom)
     }
 }
 
@@ -42,14 +56,16 @@ impl FromStr for Comparison {
     type Err = &'static str;
 
     fn from_str(word: &str) -> Result<Self, Self::Err> {
-        match word.parse::<f64>() {
-            Ok(tolerance) if (0.0..f64::INFINITY).contains(&tolerance) => {
-                Ok(Self::Tolerance(tolerance))
-            }
-            _ => Self::deserialize(Value::from(word)).map_err(|_| {
-                "choose from lines, any-case, tokens, exact and none, or give a tolerance such as 1e-6"
-            }),
-        }
+        let setting = match word.parse::<f64>() {
+            Ok(tolerance) if (0.0..f64::INFINITY).contains(&tolerance) => tolerance.into(),
+            _ => match toml::from_str::<Value>(&format!("table = {word}")) {
+                Ok(mut document) if word.starts_with('{') => document["table"].take(),
+                _ => word.into(),
+            },
+        };
+        serde_json::from_value(setting).map_err(|_| {
+            "choose from lines, any-case, tokens, exact and none, or give a tolerance such as 1e-6"
+        })
     }
 }
 

@@ -516,7 +516,7 @@ fn a_setting_speaks_up() {
     ----- stdout -----
 
     ----- stderr -----
-    error: boj-1: fix `compare` in crates/boj-1/Cargo.toml: a tolerance must be at least 0 and below 1, and 1000000 is not; a millionth is written 1e-6
+    error: boj-1: fix `compare` in crates/boj-1/Cargo.toml: a relative error must be at least 0 and below 1, and 1000000 is not; a millionth is written 1e-6, and an absolute error of 2 is written { absolute = 2 }
     ");
 
     assert_cmd_snapshot!(Sandbox::sum("").judge("test --command 'echo 3.0000001'"), @"

@@ -9,7 +9,7 @@ use super::{cases, link};
 use crate::paths::quoted;
 use crate::problem::OtherCases;
 use crate::{Comparison, Judge, Problem, Role, Settings, Sources, UsageError, short_path};
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use std::path::{Path, PathBuf};
 
 /// Where the tool keeps a problem's files.
@@ -200,19 +200,22 @@ impl Fixed {
 
 /// Refuses a tolerance that would pass almost any number, such as `6` meant as six places.
 fn check_tolerance(problem: &Problem, overrides: &Overrides) -> Result<()> {
-    match problem.comparison() {
-        Comparison::Tolerance(tolerance) if !(0.0..1.0).contains(&tolerance) => {
-            let message = format!(
-                "a tolerance must be at least 0 and below 1, and {tolerance} is not; a millionth is written 1e-6"
-            );
-            Err(match overrides.compare {
-                Some(_) => UsageError(message).into(),
-                None => anyhow!(
-                    "fix `compare` in {}: {message}",
-                    short_path(problem.file_of_setting("compare"))
-                ),
-            })
+    let (Comparison::Tolerance(relative) | Comparison::Within { relative, .. }) =
+        problem.comparison()
+    else {
+        return Ok(());
+    };
+    if (0.0..1.0).contains(&relative) {
+        return Ok(());
+    }
+    let message = format!(
+        "a relative error must be at least 0 and below 1, and {relative} is not; a millionth is \
+         written 1e-6, and an absolute error of 2 is written {{ absolute = 2 }}"
+    );
+    match overrides.compare {
+        Some(_) => bail!(UsageError(message)),
+        None => {
+            bail!("fix `compare` in {}: {message}", short_path(problem.file_of_setting("compare")))
         }
-        _ => Ok(()),
     }
 }

@@ -108,7 +108,8 @@ fn the_nearest_judge_toml_wins_key_by_key() {
     "[boj]\nsource-limt = 1",
     "fix judge.toml: in the table of `boj`: source-limt: unknown field"
 )]
-#[case("compare = 6", "fix `compare` in judge.toml: a tolerance must be at least 0 and below 1")]
+#[case("compare = 6", "fix `compare` in judge.toml: a relative error must be at least 0")]
+#[case("compare = { relative = 1 }", "fix `compare` in judge.toml: a relative error must be")]
 fn a_slip_in_judge_toml_is_named(#[case] text: &str, #[case] complaint: &str) {
     let rows = Tree::of(&[("judge.toml", text), ("a.rs", MAIN)]).list();
     assert!(rows[0].starts_with(&format!("a error: {complaint}")), "{rows:?}");
@@ -163,4 +164,22 @@ fn a_link_does_not_make_a_binary_function_style() {
     let tree = Tree::of(&[("src/bin/a.rs", &format!("{link}\n{MAIN}")), ("src/bin/b.rs", MAIN)]);
     tree.package(".", "p", "");
     assert_eq!(tree.list(), ["p-a default (-) []", "p-b default (-) []"]);
+}
+
+#[rstest]
+#[case("1", "101", "102")]
+#[case("{ tolerance = 1 }", "99", "0")]
+#[case("{ absolute = 2 }", "102", "103")]
+#[case("{ relative = 0.1 }", "110", "111")]
+#[case("{ absolute = 5, relative = 1e-9 }", "95", "94")]
+fn an_error_may_be_absolute_or_relative(
+    #[case] setting: &str,
+    #[case] near: &str,
+    #[case] far: &str,
+) {
+    let tree = Tree::of(&[("judge.toml", &format!("compare = {setting}")), ("a.rs", MAIN)]);
+    for comparison in [tree.problem("a").comparison(), setting.parse().unwrap()] {
+        let passes = |output: &str| comparison.mismatch(b"100", output.as_bytes()).is_none();
+        assert_eq!([near, far].map(passes), [true, false]);
+    }
 }
