@@ -71,7 +71,7 @@ impl TryFrom<serde_json::Value> for Edition {
 
     fn try_from(value: serde_json::Value) -> Result<Self, String> {
         let year = value.to_string().trim_matches('"').parse().ok().filter(|year| *year >= 2015);
-        year.map(Self).ok_or_else(|| format!("{value} is no edition, such as 2021"))
+        year.map(Self).ok_or_else(|| format!("{value} is not an edition, such as 2021"))
     }
 }
 

@@ -270,12 +270,12 @@ fn a_suite_is_honoured_or_says_why_not() {
     ----- stdout -----
 
     ----- stderr -----
-    error: abc999-a: cannot read testcases/a.yml: error: line 2 column 12: `soon` is no time limit, such as `2s 500ms`
+    error: abc999-a: cannot read testcases/a.yml: error: line 2 column 12: `soon` is not a time limit, such as `2s 500ms`
      --> <input>:2:12
       |
     1 | type: Batch
     2 | timelimit: soon
-      |            ^ `soon` is no time limit, such as `2s 500ms`
+      |            ^ `soon` is not a time limit, such as `2s 500ms`
     ");
 
     // Bad key.

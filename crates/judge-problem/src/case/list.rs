@@ -66,7 +66,7 @@ impl Cases {
     }
 
     /// Sets whether each input reaches the program as it was saved.
-    pub fn set_raw(&mut self, is_raw: bool) {
+    pub(crate) fn set_raw(&mut self, is_raw: bool) {
         self.every_mut().for_each(|case| case.is_raw = is_raw);
     }
 

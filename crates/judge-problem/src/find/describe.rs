@@ -9,7 +9,7 @@ use super::{cases, link};
 use crate::paths::quoted;
 use crate::problem::OtherCases;
 use crate::{Comparison, Judge, Problem, Role, Settings, Sources, UsageError, short_path};
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, bail};
 use std::path::{Path, PathBuf};
 
 /// Where the tool keeps a problem's files.
@@ -21,8 +21,8 @@ pub(super) struct Storage {
     pub(super) example_prefix: PathBuf,
 }
 
-/// `neighbours` is as for [`Evidence::judge`]. `sources` says how the solution is built, once its
-/// judge and settings are known.
+/// Makes the problem of `solution`. `neighbours` gives the judge that its package's other problems
+/// agree on. `sources` says how it is built, once its judge and settings are known.
 pub(super) fn problem(
     solution: &Solution,
     storage: Storage,
@@ -40,8 +40,14 @@ pub(super) fn problem(
     judge.is_set_in_manifest =
         solution.workspace.is_some() && evidence.config.files().next().is_none();
 
+    // The problem's own settings and helper files take the place of those in `judge.toml`.
+    let mut inherited_settings = evidence.config.setting_files.clone();
+    inherited_settings.retain(|key, _| {
+        !evidence.own.contains_key(key)
+            && Role::named(key).is_none_or(|role| !solution.helpers.contains_key(&role))
+    });
     let mut table = evidence.config.settings.clone();
-    table.retain(|key, _| Role::named(key).is_none_or(|it| !solution.helpers.contains_key(&it)));
+    table.retain(|key, _| inherited_settings.contains_key(key));
     table.extend(evidence.own.clone());
     let mut settings = Settings::parse(&table.into())?;
     settings.url = evidence.link(&judge).map(String::from).or(settings.url);
@@ -56,7 +62,7 @@ pub(super) fn problem(
         judge_source: choice.map(|(_, source)| source),
         settings,
         settings_file: solution.settings_file().into(),
-        inherited_settings: evidence.config.setting_files.clone(),
+        inherited_settings,
         config_files: evidence.config.files().map(PathBuf::from).collect(),
         folder: solution.folder().into(),
         examples: solution.helpers.clone(),
@@ -70,10 +76,6 @@ pub(super) fn problem(
         target_dir: storage.target_dir,
         notes: Vec::new(),
     };
-    problem.inherited_settings.retain(|key, _| {
-        !evidence.own.contains_key(key)
-            && Role::named(key).is_none_or(|role| !solution.helpers.contains_key(&role))
-    });
     problem.sources.features.extend(overrides.features.iter().cloned());
     problem.sources.no_default_features |= overrides.no_default_features;
 
@@ -84,7 +86,7 @@ pub(super) fn problem(
         memory_limit: has_own("memory-limit-mb") || overrides.memory_limit.is_some(),
         checker: has_own("checker") || solution.helpers.contains_key(&Role::Checker),
     };
-    let named = named_cases(&problem, &evidence, files, overrides)?;
+    let named = named_cases(&problem, solution, files);
     let mut records = vec![cases::beside(solution, &problem, files)?];
     records.extend(evidence.records);
     if overrides.cases.is_some() {
@@ -98,39 +100,28 @@ pub(super) fn problem(
 }
 
 /// The cases that `--cases` or the setting `cases` names.
-fn named_cases(
-    problem: &Problem,
-    evidence: &Evidence,
-    files: &Files,
-    overrides: &Overrides,
-) -> Result<Vec<Record>> {
-    let (base, pattern) = match (&overrides.cases, &problem.settings.cases) {
-        (Some(pattern), _) => (Path::new("."), pattern),
-        (None, Some(pattern)) => (problem.folder_of_setting("cases"), pattern),
-        (None, None) => return Ok(Vec::new()),
-    };
-    let id = id_of(problem, evidence.solution);
-    let shown = pattern.display().to_string().replace("{id}", &id);
-    let found = cases::at_pattern(base, pattern, &id, files);
-    let nothing = || anyhow!("nothing matches {shown}");
-    // A pattern for a whole tree need not have a match for each of its problems.
-    let is_shared = evidence.inherited_from("cases").is_some() && overrides.cases.is_none();
-    let found = match found {
-        Ok(records) if records.is_empty() && is_shared => {
-            let notes = vec![format!("`cases` finds nothing at {shown}")];
-            Ok(vec![Record { notes, ..Record::default() }])
+fn named_cases(problem: &Problem, solution: &Solution, files: &Files) -> Vec<Record> {
+    let (base, pattern, origin) = match (&problem.other_cases.replacement, &problem.settings.cases)
+    {
+        (Some(pattern), _) => (Path::new("."), pattern, "--cases".into()),
+        (None, Some(pattern)) => {
+            let origin = format!("`cases` in {}", short_path(problem.file_of_setting("cases")));
+            (problem.folder_of_setting("cases"), pattern, origin)
         }
-        Ok(records) if records.is_empty() => Err(nothing()),
-        other => other,
+        (None, None) => return Vec::new(),
     };
-    let found = found.with_context(|| match overrides.cases {
-        Some(_) => "fix --cases".into(),
-        None => format!("fix `cases` in {}", short_path(problem.file_of_setting("cases"))),
-    });
-    // Only the commands that need the cases fail.
-    Ok(found.unwrap_or_else(|error| {
-        vec![Record { fault: Some(format!("{error:#}")), ..Record::default() }]
-    }))
+    let id = id_of(problem, solution);
+    let shown = pattern.display().to_string().replace("{id}", &id);
+    // A pattern for a whole tree need not have a match for each of its problems.
+    let is_shared = problem.runs_own_cases() && problem.inherited_settings.contains_key("cases");
+    let mut record = Record::default();
+    match cases::at_pattern(base, pattern, &id, files) {
+        Ok(records) if !records.is_empty() => return records,
+        Ok(_) if is_shared => record.notes.push(format!("`cases` finds nothing at {shown}")),
+        Ok(_) => record.fault = Some(format!("fix {origin}: nothing matches {shown}")),
+        Err(error) => record.fault = Some(format!("fix {origin}: {error:#}")),
+    }
+    vec![record]
 }
 
 /// What `{id}` stands for: the id in the problem's link, or else its name.

@@ -9,14 +9,13 @@ use crate::{Judge, Judges, Settings, short_path};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
 use serde_json::{Map, Value};
-use std::path::PathBuf;
 use std::rc::Rc;
 
 /// The prefixes of AtCoder's numbered contests, as in `abc300`.
 const ATCODER_SERIES: [&str; 4] = ["abc", "agc", "ahc", "arc"];
 
 pub(super) struct Evidence<'a> {
-    pub(super) solution: &'a Solution<'a>,
+    solution: &'a Solution<'a>,
     pub(super) judges: Rc<Judges>,
     pub(super) config: Rc<Config>,
     /// The problem's own settings: those in its comments, over those in its manifest.
@@ -117,11 +116,6 @@ impl<'a> Evidence<'a> {
             chosen.or(sure.clone().next())
         };
         self.own_url().or_else(found).or_else(|| others.filter(is_judges).exactly_one().ok())
-    }
-
-    /// The `judge.toml` that the setting `key` is from, unless the problem has its own.
-    pub(super) fn inherited_from(&self, key: &str) -> Option<&PathBuf> {
-        self.config.setting_files.get(key).filter(|_| !self.own.contains_key(key))
     }
 
     fn own_url(&self) -> Option<&str> {

@@ -74,12 +74,12 @@ impl Finder {
         self.locator().files.judges(&self.here, workspace.as_deref().map(Workspace::judge_tables))
     }
 
-    /// Makes the next question see the files as they then are.
+    /// Drops all that has been read, so that the next search sees the files as they then are.
     pub fn forget(&self) {
         self.locator.take();
     }
 
-    /// What the searches so far have left out, and the user should know. Each is given once.
+    /// Takes the notes on what the searches so far have left out, without duplicates.
     pub fn take_notes(&self) -> Vec<String> {
         self.notes.take().into_iter().unique().collect()
     }
@@ -113,7 +113,7 @@ impl Finder {
         self.read(candidates, overrides).pop().context("there is no problem here")
     }
 
-    /// Whether `word` is a problem's whole name or its file, and so nothing else.
+    /// Whether `word` can only mean a problem: it is one's whole name, or a Rust file.
     pub fn is_problem(&self, word: &str) -> bool {
         is_rust_file(word) || self.workspace().is_ok_and(|workspace| workspace.has_problem(word))
     }
@@ -177,7 +177,9 @@ impl Finder {
         let leetcode = leetcode_files.first().map(|it| leetcode_line(it, leetcode_files.len()));
         match (leetcode, refusals.first()) {
             (Some(line), _) if candidates.is_empty() => bail!(line),
-            (_, Some(refusal)) if candidates.is_empty() => bail!("{refusal}, so it is no problem"),
+            (_, Some(refusal)) if candidates.is_empty() => {
+                bail!("{refusal}, so it is not a solution")
+            }
             (line, _) => self.notes.borrow_mut().extend(line),
         }
         Ok(candidates)

@@ -23,7 +23,7 @@ pub struct Found {
     pub target_dir: PathBuf,
 }
 
-/// `home` is the workspace whose problems a bare name selects.
+/// Reads each candidate, once. `home` is the workspace whose problems a bare name selects.
 pub(super) fn all(
     candidates: Vec<Candidate>,
     locator: &Locator,

@@ -12,7 +12,7 @@ const FILLERS: [&str; 8] =
 const KINDS_OF_OWNER: [&str; 6] = ["ac", "co", "com", "edu", "net", "org"];
 
 /// The judge whose site the link is on.
-pub fn judge_of_site<'a>(link: &str, judges: &'a Judges) -> Option<&'a Judge> {
+pub(super) fn judge_of_site<'a>(link: &str, judges: &'a Judges) -> Option<&'a Judge> {
     Link::parse(link).judge(judges).map(|(judge, _)| judge)
 }
 

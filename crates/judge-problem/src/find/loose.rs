@@ -18,7 +18,8 @@ pub(super) fn cases_dir(file: &Path) -> PathBuf {
     file.with_file_name("judge-data").join(file.file_stem().unwrap_or_default())
 }
 
-/// `file` is an absolute path, and `workspace` is as in [`Solution`].
+/// Makes the problem of the file at the absolute path `file`. `workspace` is the root of the
+/// workspace around it, and that workspace's `[workspace.metadata.judge]`.
 pub(super) fn problem(
     file: &Path,
     workspace: Option<(&Path, &Value)>,

@@ -56,7 +56,7 @@ pub(super) fn expand(base: &Path, pattern: &Path, id: &str, files: &Files) -> Re
 }
 
 fn validate(pattern: &str) -> Result<()> {
-    fast_glob::validate(pattern).with_context(|| format!("`{pattern}` is no valid pattern"))
+    fast_glob::validate(pattern).with_context(|| format!("`{pattern}` is not a valid pattern"))
 }
 
 fn escaped(text: &str) -> String {

@@ -26,7 +26,7 @@ fn modules_helpers_and_build_products_are_no_problems() {
     assert_eq!(tree.names(&["./2"]), ["9", "10"]);
     assert_eq!(tree.names(&["./2/9-generator.rs", "./2/9.rs", "./lib/union_find.rs"]), ["9"]);
     let refusal = tree.select(&["./2/9-generator.rs"]).err().unwrap();
-    assert_eq!(refusal, "2/9-generator.rs is a helper of 2/9.rs, so it is no problem");
+    assert_eq!(refusal, "2/9-generator.rs is a helper of 2/9.rs, so it is not a solution");
     // Its macro may write `main`.
     assert_eq!(tree.names(&["./lib/union_find.rs"]), ["union_find"]);
 }

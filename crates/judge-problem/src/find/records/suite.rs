@@ -41,7 +41,7 @@ impl TryFrom<String> for TimeLimit {
 
     fn try_from(text: String) -> Result<Self, String> {
         let limit = humantime::parse_duration(&text).ok().filter(|limit| limit.as_millis() > 0);
-        limit.map(Self).ok_or_else(|| format!("`{text}` is no time limit, such as `2s 500ms`"))
+        limit.map(Self).ok_or_else(|| format!("`{text}` is not a time limit, such as `2s 500ms`"))
     }
 }
 

@@ -45,7 +45,7 @@ pub struct Workspace {
 
 impl Workspace {
     /// The manifest that Cargo would use in `folder`.
-    pub fn manifest_around(folder: &Path) -> Option<PathBuf> {
+    pub(super) fn manifest_around(folder: &Path) -> Option<PathBuf> {
         nearest_file(folder, "Cargo.toml")
     }
 
