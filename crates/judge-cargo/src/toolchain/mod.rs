@@ -34,8 +34,11 @@ pub enum Wanted<'a> {
     WithSource(&'a str),
 }
 
-/// The toolchain for each folder that pins one, and for all others. Asking takes two processes.
-static CHOSEN: Mutex<BTreeMap<Option<PathBuf>, Toolchain>> = Mutex::new(BTreeMap::new());
+/// What decides a folder's toolchain: the folder that rustup overrides, and the pin file's bytes.
+type Pin = (Option<PathBuf>, Option<Vec<u8>>);
+
+/// The toolchain for each pin. Asking takes two processes, and many contests may have equal pins.
+static CHOSEN: Mutex<BTreeMap<Pin, Toolchain>> = Mutex::new(BTreeMap::new());
 
 impl Toolchain {
     /// The user's toolchain for `folder`. That is the one that `rustc` runs there, unless a pin
@@ -44,8 +47,11 @@ impl Toolchain {
         let folder = absolute(folder);
         let folder = folder.ancestors().find(|it| it.is_dir()).unwrap_or(&folder);
         let pinning = folder.ancestors().find(|it| is_overridden(it) || pin_file(it).is_some());
+        let file = pinning.and_then(pin_file);
+        let overridden = pinning.filter(|it| is_overridden(it)).map(PathBuf::from);
+        let pin = (overridden, file.as_ref().and_then(|file| std::fs::read(file).ok()));
         let mut known = CHOSEN.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(toolchain) = known.get(&pinning.map(PathBuf::from)) {
+        if let Some(toolchain) = known.get(&pin) {
             return Ok(toolchain.clone());
         }
         let is_supported = |toolchain: &Self| release(toolchain.version()) >= release(OLDEST);
@@ -56,12 +62,11 @@ impl Toolchain {
                 Self::of_user(|rustc| rustc.current_dir(top).env_remove("RUSTUP_TOOLCHAIN"))
             && (chosen.is_err() || is_supported(&default))
         {
-            let (file, pinned) =
-                (pinning.and_then(pin_file), chosen.as_ref().ok().map(Self::version));
+            let pinned = chosen.as_ref().ok().map(Self::version);
             report(Event::PinIgnored { file: file.as_deref(), pinned, used: default.version() });
             chosen = Ok(default);
         }
-        known.insert(pinning.map(PathBuf::from), chosen.clone()?);
+        known.insert(pin, chosen.clone()?);
         chosen
     }
 

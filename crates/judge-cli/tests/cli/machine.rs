@@ -80,6 +80,22 @@ fn a_pin_that_cannot_serve_gives_way_to_the_default_rust(#[case] pinned: &str) {
 }
 
 #[test]
+fn contests_with_equal_pins_get_one_note() {
+    let mut sandbox = Sandbox::empty();
+    let real = Toolchain::for_folder(&sandbox.root).unwrap().rustc();
+    for name in ["abc001", "abc002"] {
+        let manifest = format!("[package]\nname = '{name}'\n[workspace]");
+        sandbox.write(&format!("{name}/Cargo.toml"), manifest);
+        sandbox.write(&format!("{name}/src/main.rs"), SUM);
+        sandbox.write(&format!("{name}/rust-toolchain"), "1.63.0");
+    }
+    let script = format!("test -f rust-toolchain && exit 1; exec {real:?} \"$@\"");
+    sandbox.stand_in("rustc", &script);
+    let stderr = sandbox.judge("list").env_remove("RUSTC").succeeds().stderr;
+    assert_eq!(stderr.matches("is not installed").count(), 1, "{stderr}");
+}
+
+#[test]
 fn a_nightly_feature_is_refused_though_the_users_rust_takes_it() {
     let sandbox = Sandbox::sum("");
     sandbox.write(MAIN, format!("#![feature(never_type)]{SUM}"));
