@@ -46,9 +46,14 @@ pub(super) fn matching(
     let ends_in_word = |it: &Candidate| {
         before_ending(it).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric))
     };
-    // The name of a loose file is short already, so `1000` must not select `11000.rs`.
-    let possible = named
-        .or_else(|| those(&|it| is_alias(it) || ends_in_word(it)))
+    let is_short_for = |it: &Candidate| is_alias(it) || ends_in_word(it);
+    let is_at_home = |it: &Candidate| matches!(it, Candidate::Target(workspace, _) if here.starts_with(workspace.root()));
+    // In a workspace, `a` is its own problem even if there is an `old/a.rs`. The name of a loose
+    // file is short already, so `1000` must not select `11000.rs`.
+    let possible = those(&|it| is_at_home(it) && it.name() == word)
+        .or_else(|| those(&|it| is_at_home(it) && is_short_for(it)))
+        .or(named)
+        .or_else(|| those(&is_short_for))
         .or_else(|| those(&|it| it.entry().is_some() && before_ending(it).is_some()));
     let possible = nearest(possible.unwrap_or_default(), here);
     let is_one_folder = possible.iter().map(Candidate::folder).all_equal();

@@ -160,3 +160,11 @@ fn leetcode_solutions_get_one_line() {
     assert_eq!(finder.select(&[], &Overrides::default()).unwrap().len(), 1);
     assert_eq!(tree.shown(finder.take_notes().concat()), line);
 }
+
+#[test]
+fn a_loose_file_does_not_take_a_short_name_from_the_workspace() {
+    let files = ["src/bin/1000.rs", "src/bin/12000.rs", "old/1000.rs", "old/2000.rs"];
+    let tree = Tree::of(&files.map(|file| (file, MAIN)));
+    tree.package(".", "ps", "");
+    assert_eq!(tree.names(&["1000", "2000"]), ["ps-1000", "2000"]);
+}
