@@ -7,6 +7,7 @@ use super::records::{Record, library_checker};
 use super::solution::Solution;
 use crate::{Case, Cases, Problem, short_path};
 use anyhow::Result;
+use itertools::Itertools;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -54,9 +55,12 @@ pub(super) fn beside(solution: &Solution, problem: &Problem, files: &Files) -> R
     if !own_folders.contains(&folder) {
         lists.extend(listing.unowned_list().map(String::from));
     }
-    if own_folders.is_empty() && record.cases.cases.is_empty() && !problem.cases_dir.exists() {
-        let shared = DOWNLOAD_FOLDERS.map(|name| files.listing(&solution.folder().join(name)));
-        lists.extend(shared.iter().flatten().filter_map(|it| it.unowned_list().map(String::from)));
+    if record.cases.cases.is_empty() && !problem.cases_dir.exists() {
+        let shared =
+            [folder, solution.folder()].into_iter().dedup().filter(|it| !own_folders.contains(it));
+        let downloads = shared.flat_map(|it| DOWNLOAD_FOLDERS.map(|name| it.join(name)));
+        let listings = downloads.filter_map(|it| files.listing(&it).ok());
+        lists.extend(listings.filter_map(|it| it.unowned_list().map(String::from)));
     }
     record.notes.extend(lists.into_iter().map(|inputs| {
         let place = short_path(&problem.cases_dir);

@@ -119,3 +119,13 @@ fn a_pattern_leaves_no_file_out_in_silence() {
     let notes = tree.problem("a").cases().unwrap().notes("a");
     assert_eq!(tree.shown(notes.concat()), "not part of any case: data/x/odd.txt");
 }
+
+#[test]
+fn downloads_that_several_binaries_share_are_named() {
+    let tree = Tree::of(&["src/main.rs", "src/bin/a.rs", "src/bin/b.rs"].map(|file| (file, MAIN)));
+    tree.package(".", "p", "");
+    tree.samples(&["test/sample-1", "src/bin/test/sample-2"]);
+    let notes = |name| tree.shown(tree.problem(name).notes.concat());
+    assert!(notes("p").starts_with("not run: test/sample-1.in;"));
+    assert!(notes("a").starts_with("not run: src/bin/test/sample-2.in;"));
+}
