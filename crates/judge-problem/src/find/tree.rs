@@ -164,8 +164,13 @@ impl Search<'_> {
             crate_roots.extend(workspace.crate_roots().map(Path::as_os_str));
             for index in workspace.listed() {
                 let entry = workspace.entry(index);
-                // What `bundle --out-dir` has written is named after its problem.
-                copies.extend(entry.has_settings().then(|| entry.name.to_owned()));
+                // What `bundle --out-dir` has written is named after its problem. A name such as
+                // `a`, which is also that of the problem's file or package, is too common to tell.
+                if entry.has_settings()
+                    || !entry.is_alone() && entry.name != stem_of(entry.main_file())
+                {
+                    copies.insert((workspace.root(), entry.name.to_owned()));
+                }
                 // A library that the judge calls has no `main` either.
                 if entry.binary.is_lib() {
                     self.leetcode_files.remove(entry.main_file());
@@ -181,7 +186,8 @@ impl Search<'_> {
         let is_loose = |file: &PathBuf| {
             let is_root =
                 || file.canonicalize().is_ok_and(|it| crate_roots.contains(it.as_os_str()));
-            (crate_roots.is_empty() || !is_root()) && !copies.contains(&stem_of(file))
+            let is_copy = || file.ancestors().any(|root| copies.contains(&(root, stem_of(file))));
+            crate_roots.is_empty() || !is_root() && !is_copy()
         };
         let loose = self.loose_files.into_iter().filter(is_loose);
         self.tree.candidates.extend(loose.map(Candidate::Loose));

@@ -168,3 +168,11 @@ fn a_loose_file_does_not_take_a_short_name_from_the_workspace() {
     tree.package(".", "ps", "");
     assert_eq!(tree.names(&["1000", "2000"]), ["ps-1000", "2000"]);
 }
+
+#[test]
+fn a_bundled_copy_in_its_workspace_is_not_a_problem() {
+    let files = ["c/src/bin/a.rs", "c/src/bin/b.rs", "c/out/abc1-a.rs", "old/abc1-b.rs"];
+    let tree = Tree::of(&files.map(|file| (file, MAIN)));
+    tree.package("c", "abc1", "");
+    assert_eq!(tree.names(&[]), ["abc1-a", "c/src/bin/b", "old/abc1-b"]);
+}
