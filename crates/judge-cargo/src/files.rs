@@ -2,6 +2,7 @@
 
 use crate::error::{Result, cannot_write};
 use crate::events::{Event, report};
+use std::env::{self, consts::EXE_SUFFIX};
 use std::fs::{self, File};
 use std::hash::{Hash, Hasher};
 use std::io::Write;
@@ -92,6 +93,12 @@ pub(crate) fn files_in(folder: &Path, is_wanted: impl Fn(&DirEntry) -> bool) -> 
 pub(crate) fn bytes_in(folder: &Path) -> u64 {
     let entries = WalkDir::new(folder).into_iter().flatten();
     entries.filter_map(|entry| entry.metadata().ok()).map(|file| file.len()).sum()
+}
+
+/// The first program of this name on `PATH`.
+pub(crate) fn on_path(name: &str) -> Option<PathBuf> {
+    let file = format!("{name}{EXE_SUFFIX}");
+    env::split_paths(&env::var_os("PATH")?).map(|it| it.join(&file)).find(|it| it.is_file())
 }
 
 /// Only an empty path has no absolute form, and Cargo reports that one.

@@ -8,8 +8,8 @@ use crate::cache::{cache_folder, home_folder, is_recent};
 use crate::config::is_offline;
 use crate::error::{Error, Result, cannot_write};
 use crate::events::{Event, report};
-use crate::files::{bytes_in, lock, name_for};
-use std::env::{self, consts::EXE_SUFFIX};
+use crate::files::{bytes_in, lock, name_for, on_path};
+use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -64,7 +64,7 @@ impl Toolchain {
         }
         let mut complaints = Vec::new();
         let installers = [Installer::Micromamba, Installer::Rustup];
-        for installer in installers.into_iter().filter(|it| it.is_on_path()) {
+        for installer in installers.into_iter().filter(|it| on_path(it.name()).is_some()) {
             let (name, folder) = (installer.name(), &toolchains);
             report(Event::FetchStarted { version, installer: name, megabytes: MEGABYTES, folder });
             let outcome = installer.install(wanted, &staging);
@@ -97,12 +97,6 @@ impl Installer {
             Self::Micromamba => 2000,
             Self::Rustup => MEGABYTES,
         }
-    }
-
-    fn is_on_path(self) -> bool {
-        let file = format!("{}{EXE_SUFFIX}", self.name());
-        env::split_paths(&env::var_os("PATH").unwrap_or_default())
-            .any(|it| it.join(&file).is_file())
     }
 
     /// Installs the toolchain below `staging`, and moves it to its place beside that folder.

@@ -1,23 +1,24 @@
 //! Finds the Rust toolchains on this machine, and chooses the one that builds a user's folder.
 
 mod fetch;
+mod rustup;
 
-use crate::cache::{cache_folder, home_folder};
+use crate::cache::cache_folder;
 use crate::error::{Error, Result, cannot_run};
 use crate::events::{Event, report};
-use crate::files::{absolute, read_toml};
-use serde_json::Value;
+use crate::files::absolute;
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::env::{self, consts::EXE_SUFFIX};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 /// The oldest Rust that builds a user's code.
 const OLDEST: &str = env!("CARGO_PKG_RUST_VERSION");
 
 /// An installed Rust toolchain.
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, Deserialize, Hash, Serialize)]
 pub struct Toolchain {
     cargo: PathBuf,
     rustc: PathBuf,
@@ -46,16 +47,21 @@ impl Toolchain {
     pub fn for_folder(folder: &Path) -> Result<Self> {
         let folder = absolute(folder);
         let folder = folder.ancestors().find(|it| it.is_dir()).unwrap_or(&folder);
-        let pinning = folder.ancestors().find(|it| is_overridden(it) || pin_file(it).is_some());
-        let file = pinning.and_then(pin_file);
-        let overridden = pinning.filter(|it| is_overridden(it)).map(PathBuf::from);
+        let pinning = rustup::pinning_folder(folder);
+        let file = pinning.and_then(rustup::pin_file);
+        let overridden = pinning.filter(|it| rustup::is_overridden(it)).map(PathBuf::from);
         let pin = (overridden, file.as_ref().and_then(|file| std::fs::read(file).ok()));
         let mut known = CHOSEN.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(toolchain) = known.get(&pin) {
             return Ok(toolchain.clone());
         }
         let is_supported = |toolchain: &Self| release(toolchain.version()) >= release(OLDEST);
-        let mut chosen = Self::of_user(|rustc| rustc.current_dir(folder));
+        let answer = rustup::Answer::of(pinning);
+        let mut chosen = match answer.as_ref().and_then(rustup::Answer::read) {
+            Some(remembered) => Ok(remembered),
+            None => Self::of_user(|rustc| rustc.current_dir(folder))
+                .inspect(|toolchain| answer.iter().for_each(|answer| answer.write(toolchain))),
+        };
         let top = folder.ancestors().last().unwrap_or(folder);
         if !chosen.as_ref().is_ok_and(is_supported)
             && let Ok(default) =
@@ -72,7 +78,7 @@ impl Toolchain {
 
     /// The toolchain, if it is in our cache, is rustup's or is the one on `PATH`.
     pub fn installed(wanted: Wanted) -> Option<Self> {
-        let rustups = rustup_home().map(|home| home.join("toolchains"));
+        let rustups = rustup::home().map(|home| home.join("toolchains"));
         let folders = [cache_folder("toolchains").ok(), rustups].into_iter().flatten();
         let roots = folders.flat_map(|folder| {
             let entries = folder.read_dir().into_iter().flatten().flatten();
@@ -181,22 +187,6 @@ fn program_in(root: &Path, name: &str) -> PathBuf {
 /// The major and the minor number of a version.
 fn release(version: &str) -> Vec<u32> {
     version.split(['.', '-']).map_while(|part| part.parse().ok()).take(2).collect()
-}
-
-fn pin_file(folder: &Path) -> Option<PathBuf> {
-    let files = ["rust-toolchain", "rust-toolchain.toml"].map(|name| folder.join(name));
-    files.into_iter().find(|file| file.is_file())
-}
-
-/// Whether `rustup override` has chosen a toolchain for this very folder.
-fn is_overridden(folder: &Path) -> bool {
-    static SETTINGS: LazyLock<Option<Value>> =
-        LazyLock::new(|| Some(read_toml(&rustup_home()?.join("settings.toml"))));
-    SETTINGS.as_ref().is_some_and(|it| it["overrides"].get(&*folder.to_string_lossy()).is_some())
-}
-
-fn rustup_home() -> Option<PathBuf> {
-    home_folder("RUSTUP_HOME", ".rustup")
 }
 
 fn ask(rustc: &mut Command) -> Result<Child> {
