@@ -47,7 +47,7 @@ fn an_older_file_moved_into_place_is_built() {
 
     ----- stderr -----
     ");
-    sandbox.write(MAIN, printing("{ extern crate library; 5 }"));
+    sandbox.write(MAIN, printing("5"));
     sandbox.backdate(MAIN);
     assert_cmd_snapshot!(sandbox.judge("test"), @"
     success: false

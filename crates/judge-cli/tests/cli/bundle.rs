@@ -179,9 +179,9 @@ fn an_old_compiler_is_blamed_for_what_it_lacks() {
     ----- stdout -----
 
     ----- stderr -----
-    error: boj-1: the file does not compile with rustc 1.63.0 (`rustc --edition 2021 -O submission.rs -o submission`), though Cargo builds the solution; that compiler is older than Cargo's, so avoid what it lacks (in a crate's code, by pinning an older release: `cargo add NAME@=VERSION`), or try `--lang cpp`. `bundle --no-verify --stdout` shows the file
+    error: boj-1: the file does not compile with rustc 1.63.0 (`rustc --edition 2021 -O submission.rs -o submission`), though Cargo builds the solution; that is boj's version, and older than yours, so avoid what it lacks (in a crate's code, by pinning an older release: `cargo add NAME@=VERSION`), or try `--lang cpp`. `bundle --no-verify --stdout` shows the file
     error: [diagnostic]
-     --> submission.rs:3
+     --> crates/boj-1/src/main.rs:3
     ");
 }
 
