@@ -10,6 +10,7 @@ use crate::files::absolute;
 use crate::toolchain::Toolchain;
 use cargo_metadata::{Metadata, MetadataCommand};
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -99,18 +100,37 @@ impl Cargo {
 
     /// Runs a command that compiles nothing, and returns its standard output.
     pub fn output(&self, subcommand: &str) -> Result<String> {
-        match stdout(&mut self.command(subcommand, Network::Off)?) {
+        self.keeping_lock_format(|| match stdout(&mut self.command(subcommand, Network::Off)?) {
             Err(Error::Failed(words)) if self.should_go_online(&words) => {
                 stdout(&mut self.command(subcommand, Network::On)?)
             }
             settled => settled,
-        }
+        })
     }
 
     /// Runs a command that compiles nothing, with the network if that is allowed.
     pub(crate) fn online(&self, subcommand: &str) -> Result<String> {
         let network = if is_offline(&self.folder) { Network::Off } else { Network::On };
         stdout(&mut self.command(subcommand, network)?)
+    }
+
+    /// Runs `command`, and then undoes any move of the lock file to format 4, if a toolchain is
+    /// pinned. The pinned Cargo may be from before that format, which differs only in Git's links.
+    pub(crate) fn keeping_lock_format<T>(&self, command: impl FnOnce() -> T) -> T {
+        const FORMATS: [&str; 2] = ["\nversion = 3\n", "\nversion = 4\n"];
+        let in_new_format = || {
+            let files = self.manifest_path.ancestors().skip(1).map(|it| it.join("Cargo.lock"));
+            let nearest =
+                files.flat_map(|it| fs::read_to_string(&it).map(|text| (it, text))).next();
+            nearest.filter(|(_, text)| text.contains(FORMATS[1]) && !text.contains('%'))
+        };
+        let must_keep = Toolchain::is_pinned(&self.folder) && in_new_format().is_none();
+        let outcome = command();
+        if must_keep && let Some((file, text)) = in_new_format() {
+            // Cargo has just written the file, so this can too.
+            let _ = fs::write(file, text.replacen(FORMATS[1], FORMATS[0], 1));
+        }
+        outcome
     }
 
     /// Whether a command that failed offline with these `words` is worth another try, which is

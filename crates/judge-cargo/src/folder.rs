@@ -83,7 +83,8 @@ impl BuildFolder {
             .env("CARGO_BUILD_BUILD_DIR", target_dir);
         let run = || {
             let started = SystemTime::now();
-            let mut compilation = with_downloads(&cargo, subcommand)?;
+            let mut compilation =
+                cargo.keeping_lock_format(|| with_downloads(&cargo, subcommand))?;
             let audit = Audit { records: self.path.join("records"), target_dir, started };
             let stale = audit.stale_packages(&mut compilation);
             let real_path = self.path.canonicalize().map_err(cannot_write(&self.path))?;

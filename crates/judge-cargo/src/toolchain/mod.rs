@@ -76,6 +76,11 @@ impl Toolchain {
         chosen
     }
 
+    /// Whether a toolchain file or an override of rustup's applies in `folder`.
+    pub(crate) fn is_pinned(folder: &Path) -> bool {
+        rustup::pinning_folder(folder).is_some()
+    }
+
     /// The toolchain, if it is in our cache, is rustup's or is the one on `PATH`.
     pub fn installed(wanted: Wanted) -> Option<Self> {
         let rustups = rustup::home().map(|home| home.join("toolchains"));

@@ -77,6 +77,9 @@ fn a_pin_that_cannot_serve_gives_way_to_the_default_rust(#[case] pinned: &str) {
     sandbox.stand_in("rustc", &script);
     assert_cmd_snapshot!(sandbox.judge("bundle").env_remove("RUSTC"));
     assert!(!sandbox.has("downloaded"));
+    // The pinned Cargo can still read the lock file.
+    sandbox.judge("test").env_remove("RUSTC").succeeds();
+    assert!(sandbox.read("Cargo.lock").contains("\nversion = 3\n"));
 }
 
 #[test]
