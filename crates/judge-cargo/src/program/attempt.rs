@@ -1,5 +1,6 @@
 //! One Cargo command for several programs, in the folder that suits them.
 
+use super::flags::Profile;
 use super::request::{Member, Request, Target};
 use super::trimmed::{self, Trimmed};
 use crate::cargo::Cargo;
@@ -65,8 +66,11 @@ pub(super) fn trimmed(batch: &[&Request], programs: &[Trimmed]) -> Result<Attemp
     let remap =
         |from: &Path, to: &Path| format!("--remap-path-prefix={}={}", from.display(), to.display());
     let flags = if let Some(root) = needs_remapping(first, is_shared) {
-        // The second flag is for line tables, whose paths start where rustc ran.
-        vec![remap(root, "".as_ref()), remap(&path, root)]
+        // Paths in line tables start where rustc ran, which is in the package's folder. Other builds
+        // do without these flags, since they make Cargo compile a library for each program.
+        let with_lines = packages.iter().filter(|_| first.flags.profile == Profile::Checked);
+        let folders = with_lines.map(|package| remap(&path.join(&package.folder), root));
+        [remap(root, "".as_ref())].into_iter().chain(folders).collect()
     } else if is_shared && cfg!(unix) {
         // Flags that named the root would make Cargo compile the downloaded crates for each root.
         let (scratches, roots) = (folder.path().join("scratch"), folder.path().join("roots"));

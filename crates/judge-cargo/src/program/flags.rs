@@ -28,7 +28,7 @@ pub enum Profile {
 /// How a program and all of its libraries are compiled.
 #[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub struct Flags {
-    profile: Profile,
+    pub(super) profile: Profile,
     pub(super) rustflags: Vec<String>,
 }
 

@@ -215,3 +215,16 @@ fn a_check_builds_only_those_of_the_judges_crates_that_live_code_names() {
     let built = sandbox.program("find", ". -name '*.rmeta'").succeeds().stdout;
     assert!(built.contains("libmaplit") && !built.contains("libtap"), "{built}");
 }
+
+#[rstest]
+#[case::built_in_its_own_folder("")]
+#[case::built_in_the_cache("extern crate maplit;")]
+fn a_backtrace_leads_to_the_users_file(#[case] import: &str) {
+    let sandbox = Sandbox::empty();
+    let sum = printing("[std::hint::black_box(u8::MAX), 1].iter().sum::<u8>()");
+    sandbox.write("round/a.rs", format!("{import}\n{sum}"));
+    sandbox.write("round/a.in", "");
+    sandbox.write("round/a.out", "256");
+    let reply = sandbox.judge("test round/a.rs --debug --judge atcoder").reply();
+    assert!(reply.stdout.contains("your own code: round/a.rs:2:"), "{reply}");
+}
