@@ -41,10 +41,9 @@ impl Scan {
         for window in code.windows(4) {
             let &[earlier, before, token, after] = window else { continue };
             // In `std::num::Wrapping`, `num` is not a crate.
-            let is_inner = before == "::"
-                && earlier.starts_with(|it: char| it.is_alphanumeric() || it == '_')
-                && !KEYWORDS.contains(&earlier);
-            if !is_inner && (after == "::" || ["use", "crate"].contains(&before)) {
+            let is_inner = before == "::" && is_name(earlier);
+            if is_name(token) && !is_inner && (after == "::" || ["use", "crate"].contains(&before))
+            {
                 self.path_roots.insert(token.into());
             }
             self.asks_cargo |= token.starts_with("\"CARGO_");
@@ -71,6 +70,10 @@ impl Scan {
         }
         found
     }
+}
+
+fn is_name(token: &str) -> bool {
+    token.starts_with(|it: char| it.is_alphabetic() || it == '_') && !KEYWORDS.contains(&token)
 }
 
 /// The names, literals, `::` and single marks.
