@@ -99,7 +99,8 @@ pub(super) fn sub_case(found: &SubCase) -> String {
         "{BOLD}sub-case {number} of {count}{BOLD:#}, which `{}` names:",
         alone.name
     ));
-    text += &block("input", input.trim_ascii_start());
+    let title = if found.ends_at_crash { "input, up to the crash" } else { "input" };
+    text += &block(title, input.trim_ascii_start());
     match (expected, comparison) {
         (Some(expected), Some(comparison)) if is_small(expected) && is_small(output) => {
             text += &marked("expected output", [expected, output], *comparison, GOOD);

@@ -1,7 +1,7 @@
 //! Lines up a case's answer with its sub-cases, and finds the first one that the program fails.
 
 use super::Probe;
-use super::output::{after, between, lines, lines_for};
+use super::output::{after, between, goes_by_tokens, lines, lines_for};
 use super::splitter::{Part, Splitter, first_that};
 use judge_problem::Comparison;
 use judge_runner::Run;
@@ -12,21 +12,17 @@ pub(super) struct Expectation<'a> {
     answer: Option<Vec<u8>>,
     /// The line of the answer at which each sub-case ends, if the answer alone tells.
     ends: Option<Vec<usize>>,
-    /// How many lines fewer than the answer the whole output has.
-    missing_lines: usize,
 }
 
 impl<'a> Expectation<'a> {
     pub(super) fn new(probe: Probe<'a>, splitter: &'a Splitter<'a>) -> Self {
-        let mut expectation =
-            Self { probe, splitter, answer: probe.answer(), ends: None, missing_lines: 0 };
+        let mut expectation = Self { probe, splitter, answer: probe.answer(), ends: None };
         if let Some(answer) = &expectation.answer {
             let (count, len) = (splitter.input.count, lines(answer).count());
-            let missing_lines = len.saturating_sub(expectation.lines_for(&splitter.whole.stdout));
             // While no line is missing, the program's own output is the better guide.
-            let one_each = (len == count && missing_lines > 0).then(|| (1..=count).collect());
-            (expectation.ends, expectation.missing_lines) =
-                (splitter.label.ends(answer, count).or(one_each), missing_lines);
+            let is_short = expectation.lines_for(&splitter.whole.stdout) < len;
+            let one_each = (len == count && is_short).then(|| (1..=count).collect());
+            expectation.ends = splitter.label.ends(answer, count).or(one_each);
         }
         expectation
     }
@@ -43,7 +39,7 @@ impl<'a> Expectation<'a> {
         let is_sure = if has_crashed {
             self.has_sub_cases(number, &part)?
         } else {
-            !self.may_be_displaced(&part)
+            !self.may_be_displaced(number, &part)
         };
         is_sure.then_some((number, part))
     }
@@ -94,15 +90,29 @@ impl<'a> Expectation<'a> {
         Some(ruling.ok()?.verdict.is_accepted())
     }
 
-    /// Whether the part's output may be right, and only early, since lines are missing before it.
-    fn may_be_displaced(&self, part: &Part) -> bool {
+    /// Whether the part's output may be right, and only out of place, since an earlier sub-case has
+    /// printed too few lines or too many.
+    fn may_be_displaced(&self, number: usize, part: &Part) -> bool {
         let (Some(answer), None) = (&self.answer, &self.ends) else { return false };
-        let (start, output) = (self.lines_for(&part.before), part.output.trim_ascii());
-        let mut shifts = (1..=self.missing_lines).zip(lines(answer).skip(start + 1));
-        let first_line = lines(output).next().unwrap_or_default().trim_ascii();
-        let is_in_place =
-            lines(answer).nth(start).is_some_and(|line| line.trim_ascii() == first_line);
-        start > 0 && !is_in_place && shifts.any(|(_, line)| line.trim_ascii() == first_line)
+        let answer = self.pieces(answer);
+        let (start, printed) =
+            (self.pieces(&part.before).len(), self.pieces(&self.splitter.whole.stdout).len());
+        let first = self.pieces(&part.output).first().copied();
+        let is_at = |place: usize| answer.get(place).copied() == first;
+        let has_one_each = answer.len() == self.splitter.input.count && start + 1 == number;
+        let missing = answer.len().saturating_sub(printed);
+        let surplus = printed.saturating_sub(answer.len());
+        start > 0
+            && !has_one_each
+            && (!is_at(start) && (start + 1..=start + missing).any(is_at)
+                || (start.saturating_sub(surplus)..start).any(is_at))
+    }
+
+    /// The tokens of `text` if the comparison goes by them, and otherwise its lines that are not blank.
+    fn pieces<'t>(&self, text: &'t [u8]) -> Vec<&'t [u8]> {
+        let by_tokens = goes_by_tokens(self.comparison());
+        let pieces = text.split(|&byte| byte == b'\n' || by_tokens && byte.is_ascii_whitespace());
+        pieces.map(<[u8]>::trim_ascii).filter(|piece| !piece.is_empty()).collect()
     }
 
     /// Whether the input is made of sub-cases at all. A crash has no output that would show it.

@@ -37,6 +37,8 @@ pub struct SubCase {
     pub alone: Case,
     /// Its own lines of the input.
     pub input: Vec<u8>,
+    /// Whether `input` ends where the program crashes, which may be before the sub-case ends.
+    pub ends_at_crash: bool,
     /// Its own lines of the answer, if they can be told from the others.
     pub expected: Option<Vec<u8>>,
     /// What the program prints for it after the earlier ones.
@@ -145,6 +147,7 @@ impl Probe<'_> {
             count: splitter.input.count,
             alone: self.case.with_data(name, splitter.input.with(1, [&part.lines]), answer),
             input: splitter.input.text(&part.lines).into(),
+            ends_at_crash: part.ends_at_crash,
             expected: expected.map(Vec::from),
             output: part.output,
             comparison: self.rules.checker.is_none().then(|| self.rules.comparison_for(self.case)),

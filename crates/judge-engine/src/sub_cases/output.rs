@@ -25,15 +25,16 @@ pub(super) fn after<'a>(start: &[u8], whole: &'a [u8]) -> Option<&'a [u8]> {
     }
 }
 
+pub(super) fn goes_by_tokens(comparison: Comparison) -> bool {
+    matches!(comparison, Comparison::Tokens | Comparison::Tolerance(_) | Comparison::Within { .. })
+}
+
 /// How many lines of `answer` stand for `output`, which may break its lines elsewhere if the
 /// `comparison` goes by tokens.
 pub(super) fn lines_for(output: &[u8], answer: &[u8], comparison: Comparison) -> usize {
     let tokens =
         |text: &[u8]| text.split(u8::is_ascii_whitespace).filter(|it| !it.is_empty()).count();
-    if !matches!(
-        comparison,
-        Comparison::Tokens | Comparison::Tolerance(_) | Comparison::Within { .. }
-    ) {
+    if !goes_by_tokens(comparison) {
         return lines(output).count();
     }
     let wanted = tokens(output);
@@ -99,8 +100,9 @@ impl Label {
 pub(super) fn are_same_crash(first: &Run, second: &Run) -> bool {
     let last_words = |run: &Run| {
         let stderr = String::from_utf8_lossy(&run.stderr);
-        match stderr.rsplit_once("panicked at") {
-            Some((_, panic)) => panic.to_owned(),
+        match stderr.split_once("panicked at") {
+            // A later panic is only the effect of the first, as in `join().unwrap()`.
+            Some((_, panic)) => panic.lines().take(2).collect::<String>(),
             // Such lines can hold the thread's number, which differs from run to run.
             None => stderr
                 .lines()

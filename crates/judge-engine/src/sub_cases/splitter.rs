@@ -4,7 +4,7 @@
 //! what it says, and also once the program can no longer be run, as when time is up.
 
 use super::input::CountedInput;
-use super::output::{self, Label, after, are_same_crash};
+use super::output::{self, Label, after, are_same_crash, between};
 use judge_runner::Run;
 use std::ops::Range;
 
@@ -16,6 +16,8 @@ pub(crate) struct Splitter<'a> {
     pub(crate) label: Label,
     /// The run on the whole input.
     pub(super) whole: &'a Run,
+    /// A complete output, such as the answer.
+    example: &'a [u8],
     run: &'a dyn Fn(Vec<u8>) -> Option<Run>,
     reading: Reading,
 }
@@ -37,19 +39,27 @@ pub(crate) struct Part {
     pub(crate) before: Vec<u8>,
     /// What it prints for this one. After a crash that may be lost.
     pub(crate) output: Vec<u8>,
+    /// Whether `lines` end where the program crashes, which may be before the sub-case ends.
+    pub(crate) ends_at_crash: bool,
 }
 
 impl<'a> Splitter<'a> {
-    /// `example` is a complete output, such as the answer.
+    /// Finds out how the program reads the `input`.
     pub(super) fn new(
         input: CountedInput,
         whole: &'a Run,
-        example: &[u8],
+        example: &'a [u8],
         run: &'a dyn Fn(Vec<u8>) -> Option<Run>,
     ) -> Option<Self> {
         let (count, lines) = (input.count, input.lines());
-        let mut splitter =
-            Self { input, label: Label::of(example), whole, run, reading: Reading::ByCount };
+        let mut splitter = Self {
+            input,
+            label: Label::of(example),
+            whole,
+            example,
+            run,
+            reading: Reading::ByCount,
+        };
         let stops_early = |count| {
             let run = splitter.run(count, 0..lines)?;
             Some(run.ended_well() && (!whole.ended_well() || run.stdout != whole.stdout))
@@ -67,6 +77,10 @@ impl<'a> Splitter<'a> {
         let is_even = lines % count == 0
             && (first.ended_well() && output::lines(&first.stdout).count() == ends[0]
                 || are_same_crash(&first, whole));
+        // A line too few or too many would move every later end.
+        if !is_even && whole.ended_well() && output::lines(&whole.stdout).count() != printed {
+            return None;
+        }
         splitter.reading =
             if is_even { Reading::EqualParts(lines / count) } else { Reading::UnequalParts(ends) };
         Some(splitter)
@@ -110,7 +124,8 @@ impl<'a> Splitter<'a> {
             self.end_of(number, &own, start).filter(|&end| end < lines)?
         };
         let output = output.unwrap_or_default().to_vec();
-        (start < end).then_some(Part { lines: start..end, before, output })
+        let ends_at_crash = !own.ended_well() && !is_last;
+        (start < end).then_some(Part { lines: start..end, before, output, ends_at_crash })
     }
 
     /// The lines that the program prints from the `first` part to the `last`.
@@ -134,7 +149,7 @@ impl<'a> Splitter<'a> {
     fn end_of(&self, count: usize, run: &Run, least: usize) -> Option<usize> {
         let most = self.lines_to_give(count)?;
         if !matches!(self.reading, Reading::ByCount) && most < self.input.lines() {
-            return Some(most);
+            return self.confirmed_end(count, run, most..most + 1);
         }
         let does_the_same = |lines| {
             let cut = self.run(count, 0..lines)?;
@@ -151,21 +166,41 @@ impl<'a> Splitter<'a> {
             false => most.min(even + 1)..most,
         };
         let needed = first_that(range, does_the_same)?;
-        if !run.ended_well() {
-            return Some(needed);
-        }
         // A program that forgives a short input may print the same without a sub-case's last lines.
-        // The true end is where the remaining sub-cases can start.
-        let rest = after(&run.stdout, &self.whole.stdout).map(|rest| self.label.renumbered(rest));
-        for end in (needed..most).take(IDLE_LINES) {
-            let tail = self.run(self.input.count - count, end..most)?;
-            if are_same_crash(&tail, self.whole)
-                || tail.ended_well() && rest == Some(self.label.renumbered(&tail.stdout))
+        self.confirmed_end(count, run, needed..most.min(needed + IDLE_LINES))
+    }
+
+    /// The first of the `candidates` at which another sub-case can start. The program does as in
+    /// `run` on the `count` sub-cases before it.
+    fn confirmed_end(&self, count: usize, run: &Run, candidates: Range<usize>) -> Option<usize> {
+        let (first, lines) = (candidates.start, self.input.lines());
+        if !run.ended_well() {
+            return Some(first);
+        }
+        let prints = |run: &Run, text: &[u8]| {
+            run.ended_well() && self.label.renumbered(&run.stdout) == self.label.renumbered(text)
+        };
+        let rest = after(&run.stdout, &self.whole.stdout).unwrap_or_default();
+        let tail = |end| self.run(self.input.count - count, end..lines);
+        // Independent sub-cases give the same output when they are repeated, or when they come first.
+        for end in candidates {
+            let again = if matches!(self.reading, Reading::ByCount) { lines } else { end };
+            let twice = (self.run)(self.input.with(2 * count, [&(0..end), &(0..again)]))?;
+            if prints(&twice, &run.stdout.repeat(2))
+                && tail(end).map(|it| are_same_crash(&it, self.whole) || prints(&it, rest))?
             {
                 return Some(end);
             }
         }
-        Some(needed)
+        // Otherwise state is carried over. The next sub-case must then be right when it comes first,
+        // or the program must need exactly these lines.
+        let next = self.run(1, first..lines)?;
+        let (start, len) =
+            (output::lines(&run.stdout).count(), output::lines(&next.stdout).count());
+        let is_confirmed = len > 0 && prints(&next, between(self.example, start, start + len))
+            || !self.run(count, 0..first.checked_sub(1)?)?.ended_well()
+                && tail(first).map(|it| it.ended_well() || are_same_crash(&it, self.whole))?;
+        is_confirmed.then_some(first)
     }
 
     /// How many lines to give the program, so that it sees `count` sub-cases.

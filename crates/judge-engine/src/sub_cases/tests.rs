@@ -87,6 +87,18 @@ fn blamed(solution: &str, input: &str, answer: &str) -> Option<String> {
     "1/12/4",
     "2: 3/12/0/0 -> 12, 2"
 )]
+#[case::crash_after_a_last_line_that_changes_nothing(
+    "for (t = word(); t--;) { getline n; for (s = 0; n-- > 0;) if ((getline x) > 0) { if (x > 9) exit 2; s += x } print s }",
+    "3/3/1/0/0/1/12/1/4",
+    "1/12/4",
+    "2: 1/12 -> 12, "
+)]
+#[case::crash_in_a_joined_thread(
+    r#"for (t = word(); t--;) { word(); if ((getline n) <= 0 || !n) { print "panicked at a:\n" n "\npanicked at join" > "/dev/stderr"; exit 2 } print n; n = "" }"#,
+    "3/a/1/b/0/c/4",
+    "1/0/4",
+    "2: b/0 -> 0, "
+)]
 fn the_failing_sub_case_is_found(
     #[case] solution: &str,
     #[case] input: &str,
@@ -121,6 +133,16 @@ fn the_failing_sub_case_is_found(
     "4/9/12"
 )]
 #[case::missing_line_of_either("for (t = word(); t--;) print word()", "3/1/2/3", "1/9/2/3")]
+#[case::extra_line_like_the_next_answer(
+    "for (t = word(); t--;) { print (n = word()) % 10; if (n > 9) print 0 }",
+    "4/11/0/0/2",
+    "1/0/0/2"
+)]
+#[case::no_output_from_a_reader_that_ignores_the_count(
+    "word(); while ((getline n) > 0) { for (s = 0; n--;) s += word(); if (s < 9) print s }",
+    "4/1/5/2/6/7/1/1/1/2",
+    "5/13/1/2"
+)]
 fn nothing_is_claimed_that_the_runs_do_not_confirm(
     #[case] solution: &str,
     #[case] input: &str,
