@@ -10,18 +10,21 @@ const PANIC: &str = "panicked at ";
 const BACKTRACE_NOTE: &str =
     "note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace\n";
 
-/// Rewrites the place of a panic in the user's code, which rustc gives from the workspace's root.
+/// Rewrites the place of each panic in the user's code, which rustc gives from the workspace's root.
 pub(crate) fn relocate(problem: &Problem, run: &mut Run) {
     let stderr = String::from_utf8_lossy(&run.stderr).replace(BACKTRACE_NOTE, "");
-    if let Some(place) = last_place(&stderr) {
-        let own = own_place(problem, place).unwrap_or_else(|| place.into());
-        run.stderr = stderr.replace(&format!("{PANIC}{place}"), &format!("{PANIC}{own}")).into();
+    let relocated = |text: &str| {
+        let own = place_at_start(text).and_then(|it| Some((it, own_place(problem, it)?)));
+        own.map_or_else(|| text.into(), |(place, own)| own + &text[place.len()..])
+    };
+    if stderr.contains(PANIC) {
+        run.stderr = stderr.split(PANIC).map(relocated).collect::<Vec<_>>().join(PANIC).into();
     }
 }
 
 /// Whether the `run` panicked inside std or a downloaded crate.
 pub(crate) fn is_elsewhere(problem: &Problem, run: &Run) -> bool {
-    last_place(&String::from_utf8_lossy(&run.stderr))
+    first_place(&String::from_utf8_lossy(&run.stderr))
         .is_some_and(|it| own_place(problem, it).is_none())
 }
 
@@ -43,16 +46,20 @@ pub(crate) fn own_line(
         .1
         .lines()
         .filter_map(|line| line.trim_start().strip_prefix("at "));
-    last_place(&stderr).into_iter().chain(frames).find_map(|place| own_place(problem, place))
+    first_place(&stderr).into_iter().chain(frames).find_map(|place| own_place(problem, place))
 }
 
 pub(crate) fn with_backtrace(program: &Program) -> Program {
     program.with_variable("RUST_BACKTRACE", "1")
 }
 
-/// The `FILE:LINE:COLUMN` of the last panic.
-fn last_place(stderr: &str) -> Option<&str> {
-    stderr.rsplit_once(PANIC)?.1.lines().next()?.strip_suffix(':')
+/// The `FILE:LINE:COLUMN` of the first panic. A later one is its effect, as in `join().unwrap()`.
+fn first_place(stderr: &str) -> Option<&str> {
+    place_at_start(stderr.split_once(PANIC)?.1)
+}
+
+fn place_at_start(text: &str) -> Option<&str> {
+    text.lines().next()?.strip_suffix(':')
 }
 
 /// `place` with a path from the working directory, if its file is one of the user's.

@@ -187,6 +187,23 @@ fn a_panic_inside_std_is_traced_to_the_users_line() {
 }
 
 #[test]
+fn a_panic_in_a_joined_thread_is_traced_to_its_cause() {
+    let sandbox = Sandbox::sum("");
+    let solution = "fn solve() {
+        let v = vec![std::hint::black_box(u32::MAX), 1];
+        println!(\"{}\", v[v.iter().sum::<u32>() as usize + 2]);
+    }
+    fn main() { std::thread::spawn(solve).join().unwrap() }";
+    sandbox.write("crates/boj-1/src/main.rs", solution);
+    let said = |arguments| {
+        sandbox.judge(arguments).current_dir(sandbox.root.join("crates/boj-1")).reply().stdout
+    };
+    let (plain, checked) = (said("test"), said("test --debug"));
+    assert!(plain.contains("at src/main.rs:3:") && plain.contains("at src/main.rs:5:"), "{plain}");
+    assert!(checked.contains("your own code: src/main.rs:3:"), "{checked}");
+}
+
+#[test]
 fn run_shows_the_dialogue_with_the_interactor() {
     let sandbox = Sandbox::empty();
     sandbox.write("talk.sh", "cat \"$1\"; read reply; echo 'ok, 1 query' >&2; [ $reply = 5 ]");
