@@ -70,7 +70,7 @@ fn each_save_checks_the_problem_that_was_edited() {
     assert!(!sandbox.has("target/submit/boj-1.rs"));
 
     // Neither of these is a save.
-    sandbox.judge_with_input("add boj-1 more", "1\n---\n1\n").succeeds();
+    sandbox.judge_with_input("add boj-2 more", "1\n---\n1\n").succeeds();
     sandbox.judge("new boj-3").succeeds();
     let started = sandbox.root.join("started");
     let endless = format!(
@@ -83,6 +83,16 @@ fn each_save_checks_the_problem_that_was_edited() {
     sandbox.write("crates/boj-3/src/main.rs", "fn main() { nothing }");
     let said = watch.until("boj-3 does not build");
     assert!(!said.contains("passed") && said.contains("crates/boj-3/src/main.rs:1"), "{said}");
+}
+
+#[test]
+fn a_case_that_is_added_checks_the_file_again() {
+    let sandbox = Sandbox::sum("");
+    let watch = Background::start(sandbox.judge("watch boj-1"));
+    watch.until("target/submit/boj-1.rs");
+    sandbox.judge_with_input("add boj-1 more", "1 1\n---\n3\n").succeeds();
+    watch.until("1 passed, 1 failed");
+    assert!(!sandbox.has("target/submit/boj-1.rs"));
 }
 
 /// Polling stands in for a drive that sends no events, as WSL's `/mnt/c` is.

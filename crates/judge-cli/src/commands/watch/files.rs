@@ -87,6 +87,8 @@ pub(super) struct Changes {
     pub(super) moved: Vec<PathBuf>,
     /// The files that the user wrote, in the order of their last events.
     pub(super) saved_files: Vec<PathBuf>,
+    /// The files that another `judge` command wrote.
+    pub(super) stored_files: Vec<PathBuf>,
     pub(super) new_folders: Vec<PathBuf>,
     /// Whether a manifest was written, also by `judge`.
     pub(super) has_manifest: bool,
@@ -118,10 +120,9 @@ impl Changes {
             match path {
                 _ if is_ignored(path) => {}
                 _ if path.is_dir() => changes.new_folders.push(path.clone()),
-                _ if path.is_file() && !is_own_write(path) => {
-                    changes.saved_files.push(path.clone())
-                }
-                _ => {}
+                _ if !path.is_file() => {}
+                _ if is_own_write(path) => changes.stored_files.push(path.clone()),
+                _ => changes.saved_files.push(path.clone()),
             }
         }
         changes

@@ -164,6 +164,11 @@ impl Session<'_> {
                 "a save may have been missed ({error}); if this goes on, pass --poll"
             ));
         }
+        self.check_again();
+    }
+
+    /// Stops the running job, so that a check of the current problem comes next.
+    fn check_again(&mut self) {
         self.is_check_due = self.current.is_some();
         self.job.iter_mut().for_each(Job::stop);
     }
@@ -177,6 +182,13 @@ impl Session<'_> {
             self.reload();
         }
         self.current.take_if(|main_file| !main_file.exists());
+        // A case that `add` or `stress` has stored may fail the file that was checked last.
+        let current = self.current.as_ref().and_then(|it| self.problems.get(it));
+        let is_its_case =
+            |file: &PathBuf| current.is_some_and(|it| file.starts_with(&it.cases_dir));
+        if changes.stored_files.iter().any(is_its_case) {
+            self.check_again();
+        }
         let mut owners = Vec::new();
         // What came with a folder was written before that was watched.
         let arrived = changes.new_folders.iter().filter_map(|folder| {
@@ -194,8 +206,8 @@ impl Session<'_> {
         if let Some(files) = path_list(&others.map(|(_, file)| &**file).unique().collect_vec()) {
             terminal::note(format_args!("saved at the same time, and not checked: {files}"));
         }
-        (self.current, self.is_check_due) = (Some(chosen.clone()), true);
-        self.job.iter_mut().for_each(Job::stop);
+        self.current = Some(chosen.clone());
+        self.check_again();
         Ok(())
     }
 
