@@ -178,8 +178,10 @@ fn points_pass_from_the_answers_own_score_up() {
 #[test]
 fn an_interactors_own_time_is_not_the_solutions() {
     let sandbox = loose("interactor = 'sh talk.sh'\ntime-limit-ms = 1000", SUM, "");
-    sandbox
-        .write("talk.sh", "sleep 1.5; echo 5; read reply; echo 'ok, 1 query' >&2; [ $reply = 5 ]");
+    sandbox.write(
+        "talk.sh",
+        "sleep 1.1; echo $(sleep 1.1; echo 5); read reply; echo 'ok, 1 query' >&2; [ $reply = 5 ]",
+    );
     assert_cmd_snapshot!(sandbox.judge("test a.rs --verbose --command 'head -n 1'"), @"
     success: true
     exit_code: 0

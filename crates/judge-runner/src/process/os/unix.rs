@@ -51,7 +51,7 @@ pub(crate) fn supervise(
         let time = start.elapsed();
         if time >= next_sample {
             let members = tree.members(subreaper);
-            control.is_waiting.store(members.iter().any(is_waiting_on_a_pipe), SeqCst);
+            control.is_waiting.store(are_waiting_on_a_pipe(&members), SeqCst);
             memory.sample(members);
             next_sample = time + TICK;
         }
@@ -107,9 +107,13 @@ fn set_resource_limits(command: &mut Command, limits: Limits, cpu_limit: Option<
     unsafe { command.pre_exec(in_child) };
 }
 
-/// Whether Linux says that the process sleeps in a read or a write of a pipe.
-fn is_waiting_on_a_pipe(pid: &Pid) -> bool {
-    std::fs::read_to_string(format!("/proc/{pid}/wchan")).is_ok_and(|place| place.contains("pipe"))
+/// Whether Linux says that one of the processes sleeps in a read or a write of a pipe, and that the
+/// others only wait too. A shell that reads from a busy child of its own is still at work.
+fn are_waiting_on_a_pipe(members: &[Pid]) -> bool {
+    let place = |pid| std::fs::read_to_string(format!("/proc/{pid}/wchan")).unwrap_or_default();
+    let places: Vec<_> = members.iter().map(place).collect();
+    places.iter().any(|place| place.contains("pipe"))
+        && places.iter().all(|place| place.contains("pipe") || place.contains("wait"))
 }
 
 /// A descriptor that is readable once `pid` has ended, on a system that offers this.
