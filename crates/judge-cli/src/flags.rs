@@ -4,7 +4,8 @@ use judge_engine::{Choices, Error, Result, Subject};
 use judge_problem::find::Overrides;
 use judge_problem::{Comparison, Language, SnapshotStreams};
 use judge_runner::Program;
-use std::num::NonZeroU64;
+use std::num::{IntErrorKind, NonZeroU64, ParseIntError};
+use std::str::FromStr;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub(crate) struct JudgeFlag {
@@ -22,16 +23,16 @@ pub(crate) struct SettingFlags {
     #[arg(long, value_name = "HOW")]
     compare: Option<Comparison>,
     /// Wall-clock time for each case
-    #[arg(long, value_name = "MS")]
+    #[arg(long, value_name = "MS", value_parser = positive::<NonZeroU64>)]
     time_limit: Option<NonZeroU64>,
     /// Peak resident memory
-    #[arg(long, value_name = "MB")]
+    #[arg(long, value_name = "MB", value_parser = positive::<NonZeroU64>)]
     memory_limit: Option<NonZeroU64>,
     /// The main thread's stack
-    #[arg(long, value_name = "MB")]
+    #[arg(long, value_name = "MB", value_parser = positive::<NonZeroU64>)]
     stack_limit: Option<NonZeroU64>,
     /// What a run may print
-    #[arg(long, value_name = "MB")]
+    #[arg(long, value_name = "MB", value_parser = positive::<NonZeroU64>)]
     output_limit: Option<NonZeroU64>,
     /// The streams that snapshots lock
     #[arg(long, value_name = "STREAMS", value_parser = ["both", "stdout"])]
@@ -107,6 +108,14 @@ impl FileFlags {
         }
         Ok(command.cloned().map(Subject::Command).or(debug.then_some(Subject::Checked)))
     }
+}
+
+/// Reads a number of a type that has no zero.
+pub(crate) fn positive<T: FromStr<Err = ParseIntError>>(word: &str) -> Result<T, &'static str> {
+    word.parse().map_err(|error: ParseIntError| match error.kind() {
+        IntErrorKind::PosOverflow => "it is too large",
+        _ => "it must be a whole number, and at least 1",
+    })
 }
 
 /// Whether `--cases` is given, and names the same cases for every problem.

@@ -1,6 +1,6 @@
 //! `judge stress`.
 
-use crate::flags::{FileFlags, SettingFlags};
+use crate::flags::{FileFlags, SettingFlags, positive};
 use crate::render;
 use crate::terminal::say;
 use judge_engine::{Engine, Result, StressOptions, Stressed};
@@ -21,13 +21,13 @@ pub(super) struct Args {
     #[arg(long, value_name = "CMD", value_parser = Program::parse)]
     reference: Option<Program>,
     /// Use only this size. With no reference, look only for crashes and time-outs
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = positive::<NonZeroU64>)]
     size: Option<NonZeroU64>,
     /// The same seed gives the same inputs
     #[arg(long, value_name = "N", default_value = "1")]
     seed: u64,
     /// How many inputs to try
-    #[arg(long, value_name = "N", default_value = "200")]
+    #[arg(long, value_name = "N", default_value = "200", value_parser = positive::<NonZeroU64>)]
     runs: NonZeroU64,
     /// Test the file that would be submitted [default: if that is C++]
     #[arg(long)]

@@ -1,6 +1,6 @@
 //! `judge test`.
 
-use crate::flags::{FileFlags, SettingFlags, is_one_place};
+use crate::flags::{FileFlags, SettingFlags, is_one_place, positive};
 use crate::render::{Printer, summary};
 use judge_engine::{Engine, Error, Result, TestOptions};
 use judge_problem::find::Overrides;
@@ -29,7 +29,7 @@ pub(super) struct Args {
     #[arg(long, conflicts_with_all = ["command", "case"])]
     changed: bool,
     /// How many cases may run at once [default: 1 for one problem, and otherwise one a core]
-    #[arg(long, short, value_name = "N")]
+    #[arg(long, short, value_name = "N", value_parser = positive::<NonZeroUsize>)]
     jobs: Option<NonZeroUsize>,
     /// Judge this program instead, such as "python3 solution.py"
     #[arg(long, value_name = "CMD", value_parser = Program::parse, conflicts_with = "bundled")]

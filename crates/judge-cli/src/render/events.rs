@@ -3,7 +3,7 @@
 use super::text::indented;
 use super::{errors, snapshots, stress, summary, verdict};
 use crate::terminal::{self, BOLD, Step, say};
-use judge_engine::Event;
+use judge_engine::{Error, Event};
 use std::cell::{Cell, RefCell};
 use unicode_width::UnicodeWidthStr;
 
@@ -47,7 +47,10 @@ impl Printer {
                 say(summary::tally(tally));
             }
             Event::ProblemFailed { name, error } => {
-                terminal::error(format_args!("{name}: {}", errors::error(error)));
+                let text = errors::error(error);
+                let has_name = matches!(error, Error::Build(_) | Error::Other(_))
+                    && text.starts_with(&format!("{name} "));
+                terminal::error(if has_name { text } else { format!("{name}: {text}") });
             }
             Event::SnapshotsRecorded([]) => say("No snapshot has changed."),
             Event::SnapshotsRecorded(edits) => {

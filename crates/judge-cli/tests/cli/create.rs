@@ -177,7 +177,7 @@ fn new_leaves_nothing_behind_when_it_fails() {
     ----- stdout -----
 
     ----- stderr -----
-    error: boj-1: boj-1 already exists; choose another name, or delete it first
+    error: boj-1 already exists; choose another name, or delete it first
     ");
     assert_eq!(sandbox.read("crates/boj-1/src/main.rs"), SUM);
     sandbox.write("judge-data/boj-2", "a file is in the way");

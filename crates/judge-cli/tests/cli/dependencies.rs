@@ -136,7 +136,7 @@ fn a_compile_error_builds_no_more_crates_and_hides_no_other_problem() {
     ----- stderr -----
     error: [diagnostic]
      --> crates/boj-1/src/main.rs:1
-    error: boj-1: boj-1 does not build; fix the errors above
+    error: boj-1 does not build; fix the errors above
     ");
 }
 

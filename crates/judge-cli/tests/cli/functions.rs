@@ -213,7 +213,7 @@ fn a_pasted_table_becomes_cases_that_compare_as_values() {
     ----- stderr -----
     error: [diagnostic]
      --> crates/programmers-1/src/lib.rs:1
-    error: programmers-1: programmers-1 does not build; fix the errors above
+    error: programmers-1 does not build; fix the errors above
     ");
     assert!(reply.stderr.contains("unclosed delimiter"));
 }
@@ -285,7 +285,7 @@ fn a_case_with_no_answer_must_score_the_mark() {
     ----- stdout -----
 
     ----- stderr -----
-    error: swea-1: swea-1 already exists; choose another name, or delete it first. To give it a grader, copy that into its folder, and set `grader` to the file's name under [package.metadata.judge] in its Cargo.toml
+    error: swea-1 already exists; choose another name, or delete it first. To give it a grader, copy that into its folder, and set `grader` to the file's name under [package.metadata.judge] in its Cargo.toml
     ");
     assert!(!sandbox.has("crates/swea-1/tests"));
     let generator = "--generator 'sh -c \"echo 1 100; echo 1 1 2\"'";
@@ -365,7 +365,7 @@ fn a_package_that_is_nearly_function_style_is_told_how() {
     ----- stdout -----
 
     ----- stderr -----
-    error: app: app is function-style, so the judge supplies `main`; move its functions to src/lib.rs, as `pub fn`s
+    error: app is function-style, so the judge supplies `main`; move its functions to src/lib.rs, as `pub fn`s
     ");
 }
 

@@ -147,7 +147,7 @@ fn a_file_has_the_crates_of_its_judge_that_it_names() {
     ----- stderr -----
     error: [diagnostic]
      --> 1002 - 터렛.rs:2
-    error: 1002 - 터렛: 1002 - 터렛 does not build; fix the errors above. It was built in edition 2021, with the crates of the judge `boj`; --edition and --judge choose others. Any other crate needs a package, which `judge new` makes
+    error: 1002 - 터렛 does not build; fix the errors above. It was built in edition 2021, with the crates of the judge `boj`; --edition and --judge choose others. Any other crate needs a package, which `judge new` makes
     ");
 }
 
@@ -164,7 +164,7 @@ fn another_edition_can_be_named() {
      --> 1002 - 터렛.rs:1
     error: [diagnostic]
      --> 1002 - 터렛.rs:1
-    error: 1002 - 터렛: 1002 - 터렛 does not build; fix the errors above. It was built in edition 2021, with the crates of the judge `default`; --edition and --judge choose others. Any other crate needs a package, which `judge new` makes
+    error: 1002 - 터렛 does not build; fix the errors above. It was built in edition 2021, with the crates of the judge `default`; --edition and --judge choose others. Any other crate needs a package, which `judge new` makes
     ");
     assert_cmd_snapshot!(sandbox.judge(&format!("test {FILE} --edition 2015")), @"
     success: true

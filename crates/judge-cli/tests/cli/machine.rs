@@ -125,7 +125,7 @@ fn a_compile_errors_path_works_from_where_the_user_stands() {
     ----- stderr -----
     error: [diagnostic]
      --> round/a.rs:1
-    error: a: a does not build; fix the errors above. It was built in edition 2021, with the crates of the judge `default`; --edition and --judge choose others. Any other crate needs a package, which `judge new` makes
+    error: a does not build; fix the errors above. It was built in edition 2021, with the crates of the judge `default`; --edition and --judge choose others. Any other crate needs a package, which `judge new` makes
     ");
 }
 

@@ -547,7 +547,7 @@ fn problems_built_together_get_only_their_own_features() {
     ----- stderr -----
     error: [diagnostic]
      --> crates/boj-3/src/main.rs:1
-    error: boj-3: boj-3 does not build; fix the errors above
+    error: boj-3 does not build; fix the errors above
     ");
 
     sandbox.write("Cargo.toml", "[workspace]\nmembers = ['crates/*']\nresolver = '1'");

@@ -402,7 +402,7 @@ fn a_slip_is_explained() {
     ----- stdout -----
 
     ----- stderr -----
-    error: invalid value '0' for '--time-limit <MS>': number would be zero for non-zero type
+    error: invalid value '0' for '--time-limit <MS>': it must be a whole number, and at least 1
 
     For more information, try '--help'.
     ");
