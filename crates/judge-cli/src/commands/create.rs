@@ -1,6 +1,6 @@
 //! `judge init`, `judge new` and `judge import`.
 
-use crate::render::verdict::tolerance_advice;
+use crate::render::advice::tolerance_advice;
 use crate::terminal::{self, say};
 use anyhow::{Context, anyhow};
 use judge_engine::{

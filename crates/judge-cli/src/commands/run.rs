@@ -1,7 +1,8 @@
 //! `judge run`.
 
 use crate::flags::{FileFlags, SettingFlags};
-use crate::render::verdict::{conversation, crash_advice, own_line};
+use crate::render::advice::crash_advice;
+use crate::render::verdict::{conversation, own_line};
 use crate::terminal::{self, BAD, BOLD};
 use judge_engine::{Attached, Engine, Input, Ran, Result};
 use judge_problem::{Limit, MEGABYTE};

@@ -1,6 +1,6 @@
 //! Says why a command failed, and what to do about it.
 
-use super::{snapshots, stress, verdict};
+use super::{snapshots, streams, stress, verdict};
 use crate::terminal::grouped;
 use itertools::Itertools;
 use judge_engine::{Advice, Error, Refusal, RefusalCause, StressFailure, TooLarge};
@@ -16,7 +16,7 @@ pub(crate) fn error(failure: &Error) -> String {
         Error::SolutionFails { failed, sub_case } => format!(
             "the solution fails a case; fix it first\n{}{}",
             verdict::failed_case(failed),
-            sub_case.as_deref().map(verdict::sub_case).unwrap_or_default()
+            sub_case.as_deref().map(streams::sub_case).unwrap_or_default()
         ),
         Error::FileFails { suspect, failed } => format!(
             "the file fails a case that the solution passes; {suspect}\n{}",

@@ -1,7 +1,7 @@
 //! Prints the engine's events as they come.
 
 use super::text::indented;
-use super::{errors, snapshots, stress, summary, verdict};
+use super::{errors, snapshots, streams, stress, summary, verdict};
 use crate::terminal::{self, BOLD, Step, say};
 use judge_engine::{Error, Event};
 use std::cell::{Cell, RefCell};
@@ -41,7 +41,7 @@ impl Printer {
                     .trim_end());
             }
             Event::OwnLineFound(line) => say(indented(&verdict::own_line(line)).trim_end()),
-            Event::SubCaseFound(found) => say(verdict::sub_case(found).trim_end()),
+            Event::SubCaseFound(found) => say(streams::sub_case(found).trim_end()),
             Event::CasesEnded(tally) => {
                 snapshots::findings(&tally.findings).iter().for_each(terminal::error);
                 say(summary::tally(tally));

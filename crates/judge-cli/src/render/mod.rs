@@ -1,9 +1,11 @@
 //! Turns the engine's events, outcomes and errors into text with colour codes.
 
+pub(crate) mod advice;
 pub(crate) mod builds;
 mod errors;
 mod events;
 mod snapshots;
+mod streams;
 pub(crate) mod stress;
 pub(crate) mod summary;
 mod text;

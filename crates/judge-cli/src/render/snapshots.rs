@@ -1,7 +1,8 @@
 //! Says how runs differ from their snapshots, and what `accept` did about it.
 
+use super::advice::{CLEANED_INPUT, how_to_set};
 use super::text::{block, indented};
-use super::verdict::{CLEANED_INPUT, change, how_to_set};
+use super::verdict::change;
 use crate::terminal::counted;
 use itertools::Itertools;
 use judge_engine::{Findings, SnapshotEdit, SnapshotFault, SnapshotWrite, TotalTime};

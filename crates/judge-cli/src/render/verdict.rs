@@ -1,36 +1,14 @@
 //! Shows a case's verdict, and why it failed.
 
-use super::text::{SHOWN_BYTES, block, difference, indented, is_small, lines, marked_block};
+use super::advice::{CLEANED_INPUT, crash_advice, how_to_set, tolerance_advice};
+use super::streams::{details, side_streams, speeches};
+use super::text::{block, difference, indented};
 use crate::terminal::{BAD, BOLD, GOOD, padded};
 use anstyle::Style;
-use judge_engine::{CaseOutcome, FailedCase, SubCase};
-use judge_problem::judge_command;
-use judge_problem::{Case, Comparison, NearMiss, short_path};
-use judge_problem::{Limit, Limits, MEGABYTE};
+use judge_engine::{CaseOutcome, FailedCase};
+use judge_problem::{Case, Limit, MEGABYTE, NearMiss, judge_command};
 use judge_runner::snapshot::{Change, Stream, StreamChange};
-use judge_runner::{Judged, Message, NoVerdict, Run, Speaker, Verdict, largest_stack_mb};
-use std::fs::File;
-use std::io::Read;
-
-const SHOWN_MESSAGES: usize = 20;
-
-/// For a snapshot that differs on an input which was saved with an editor's marks.
-pub(super) const CLEANED_INPUT: &str = "the input was saved with CRLF, a byte order mark or as UTF-16, and \
-    the program gets it without. If the snapshot recorded their effect, accept the change, or set \
-    `raw-input = true` to pass the bytes as they are";
-
-pub(crate) fn tolerance_advice(places: i32) -> String {
-    format!("if the statement allows an error, {}", how_to_set("compare", &format!("1e-{places}")))
-}
-
-/// Says how to give a setting whose flag has the same name. `value` is in TOML.
-pub(crate) fn how_to_set(key: &str, value: &str) -> String {
-    format!(
-        "pass `--{key} {}`, or set `{key} = {value}` after `// judge:` in the source, under \
-         [package.metadata.judge] or in judge.toml",
-        value.trim_matches('"')
-    )
-}
+use judge_runner::{Judged, NoVerdict, Run, Verdict};
 
 /// A case's verdict, time and memory on one line, and below that why it failed.
 pub(super) fn outcome(
@@ -92,34 +70,6 @@ fn heading((code, style): (&str, Style), case: &Case, run: &Run, name_width: usi
     format!("  {style}{code:3}{style:#} {name} {milliseconds:7.1} ms{memory}\n")
 }
 
-/// The sub-case in which a case goes wrong.
-pub(super) fn sub_case(found: &SubCase) -> String {
-    let SubCase { number, count, alone, input, expected, output, comparison, .. } = found;
-    let mut text = indented(&format!(
-        "{BOLD}sub-case {number} of {count}{BOLD:#}, which `{}` names:",
-        alone.name
-    ));
-    let title = if found.ends_at_crash { "input, up to the crash" } else { "input" };
-    text += &block(title, input.trim_ascii_start());
-    match (expected, comparison) {
-        (Some(expected), Some(comparison)) if is_small(expected) && is_small(output) => {
-            text += &marked("expected output", [expected, output], *comparison, GOOD);
-            text += &marked("output", [output, expected], *comparison, BAD);
-        }
-        _ => {
-            text.extend(expected.as_ref().map(|expected| block("expected output", expected)));
-            text += &block("output", output);
-        }
-    }
-    if found.passes_alone {
-        text += &indented(
-            "it passes alone. If the sub-cases are independent, state is carried over from an earlier one; \
-             reset it for each",
-        );
-    }
-    text
-}
-
 pub(crate) fn own_line(place: &str) -> String {
     format!("the last line of your own code: {BOLD}{place}{BOLD:#}")
 }
@@ -172,11 +122,6 @@ pub(super) fn no_verdict(cause: &NoVerdict) -> String {
             block("the checker says", message)
         ),
     }
-}
-
-/// The case's input, and what the program printed.
-fn details(case: &Case, judged: &Judged) -> String {
-    input(case).unwrap_or_default() + &outputs(case, judged) + &side_streams(judged)
 }
 
 /// What went wrong, and what the program wrote to standard error.
@@ -266,121 +211,4 @@ fn cause(Judged { verdict, run, limits, dialogue, comment, .. }: &Judged) -> Str
             limits.output_mb
         )),
     }
-}
-
-/// Names the limit that a crash may have come from.
-pub(crate) fn crash_advice(run: &Run, limits: &Limits) -> String {
-    let last_words =
-        String::from_utf8_lossy(&run.stderr[run.stderr.len().saturating_sub(SHOWN_BYTES)..]);
-    let says = |phrases: &[&str]| phrases.iter().any(|phrase| last_words.contains(phrase));
-    let is_overflow = says(&["overflowed its stack", "stack overflow", "out of stack"]);
-    if is_overflow || run.status.to_string().contains("SIGSEGV") {
-        let stack = match (limits.stack_mb, largest_stack_mb()) {
-            (Some(wanted), Some(largest)) if largest < wanted => format!(
-                "this system allows it only {largest} MB, though `stack-limit-mb` asks for {wanted}"
-            ),
-            (mb, _) => format!(
-                "it is {}, unless a thread has its own `stack_size`. If the judge gives more, set \
-                 `stack-limit-mb`, or pass --stack-limit",
-                mb.map_or("your shell's".into(), |mb| format!("{mb} MB"))
-            ),
-        };
-        let doubt = if is_overflow { "overflowed" } else { "may have overflowed" };
-        return format!("the stack {doubt}; {stack}");
-    }
-    // A thread's stack is mapped when it starts, and the failure reads as "try again".
-    let is_refused = says(&[
-        "memory allocation of",
-        "failed to spawn",
-        "WouldBlock",
-        "OutOfMemory",
-        "out of memory",
-    ]);
-    match limits.address_space_mb.filter(|_| is_refused) {
-        Some(mb) => format!(
-            "this judge caps address space at {mb} MB, which counts a thread's whole `stack_size` \
-             and memory that is never used; ask for less"
-        ),
-        None => String::new(),
-    }
-}
-
-fn side_streams(judged: &Judged) -> String {
-    let stderr = &judged.run.stderr;
-    let stderr = (!stderr.is_empty()).then(|| block("standard error", stderr));
-    judged.dialogue.as_deref().map(dialogue).unwrap_or_default() + &stderr.unwrap_or_default()
-}
-
-/// Each line of a dialogue, after its speaker.
-fn speeches(messages: &[Message]) -> Vec<String> {
-    let mut lines = Vec::new();
-    for speech in messages.chunk_by(|a, b| a.0 == b.0) {
-        let speaker = if speech[0].0 == Speaker::Solution { "solution:  " } else { "interactor:" };
-        let words: Vec<_> = speech.iter().flat_map(|(_, words)| words).copied().collect();
-        lines.extend(
-            String::from_utf8_lossy(&words).lines().map(|line| format!("{speaker} {line}\n")),
-        );
-    }
-    lines
-}
-
-fn dialogue(messages: &[Message]) -> String {
-    let lines = speeches(messages);
-    let title = if lines.len() > SHOWN_MESSAGES { "the end of the dialogue" } else { "dialogue" };
-    block(title, lines[lines.len().saturating_sub(SHOWN_MESSAGES)..].concat().as_bytes())
-}
-
-/// Both outputs whole if they are small. A large wrong answer has only its differing line.
-fn outputs(case: &Case, judged: &Judged) -> String {
-    let output = &judged.run.stdout;
-    let comparison = judged.comparison.filter(|_| !judged.verdict.is_accepted());
-    let answer = case.open_answer().ok().and_then(start_of).filter(|answer| is_small(answer));
-    match (comparison.zip(answer), &judged.verdict) {
-        _ if judged.dialogue.is_some() => String::new(),
-        (Some((comparison, answer)), _) if is_small(output) => {
-            let answer = comparison.clean(answer).unwrap_or_default();
-            let marked = |title, own, other, style| marked(title, [own, other], comparison, style);
-            marked("expected output", &answer, output, GOOD)
-                + &marked("output", output, &answer, BAD)
-        }
-        (_, Verdict::WrongAnswer(_) | Verdict::Changed(_) | Verdict::Exceeded(_)) => String::new(),
-        _ => block("output", output),
-    }
-}
-
-/// The lines of `own`, with a mark on each that is not the same line of `other`.
-fn marked(title: &str, [own, other]: [&[u8]; 2], comparison: Comparison, style: Style) -> String {
-    let mut others = lines(other);
-    let mut differs = |line| comparison.mismatch(others.next().unwrap_or_default(), line).is_some();
-    marked_block(title, lines(own).map(|line| (line, differs(line).then_some(style))))
-}
-
-fn input(case: &Case) -> Option<String> {
-    let bytes = start_of(case.open_input().ok()?)?;
-    let shown = match case.input_path() {
-        _ if is_small(&bytes) => block("input", &bytes),
-        Some(path) => indented(&format!("input: {}", short_path(path))),
-        None => block("the start of the input", &bytes),
-    };
-    let remark =
-        oddity(&bytes).map(|oddity| format!("the input has {oddity}, and is passed as it is"));
-    Some(shown + &indented(&remark.unwrap_or_default()))
-}
-
-/// Just enough of a file to tell whether it is small.
-fn start_of(file: File) -> Option<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.take(SHOWN_BYTES as u64 + 1).read_to_end(&mut bytes).ok().map(|_| bytes)
-}
-
-/// What an editor or a web page may have left in an input, unseen.
-fn oddity(input: &[u8]) -> Option<&'static str> {
-    let marks: [(&[u8], _); 4] = [
-        (b"\0", "zero bytes, as UTF-16 without its mark does"),
-        (b"\xef\xbb\xbf", "a byte order mark"),
-        (b"\xc2\xa0", "no-break spaces"),
-        (b"\r", "CR or CRLF line endings"),
-    ];
-    let has = |mark: &[u8]| input.windows(mark.len()).any(|window| window == mark);
-    marks.into_iter().find(|(mark, _)| has(mark)).map(|(_, name)| name)
 }
