@@ -183,7 +183,7 @@ impl<'a> Splitter<'a> {
         let rest = after(&run.stdout, &self.whole.stdout).unwrap_or_default();
         let tail = |end| self.run(self.input.count - count, end..lines);
         // Independent sub-cases give the same output when they are repeated, or when they come first.
-        for end in candidates {
+        for end in candidates.clone() {
             let again = if matches!(self.reading, Reading::ByCount) { lines } else { end };
             let twice = (self.run)(self.input.with(2 * count, [&(0..end), &(0..again)]))?;
             if prints(&twice, &run.stdout.repeat(2))
@@ -192,15 +192,20 @@ impl<'a> Splitter<'a> {
                 return Some(end);
             }
         }
-        // Otherwise state is carried over. The next sub-case must then be right when it comes first,
-        // or the program must need exactly these lines.
-        let next = self.run(1, first..lines)?;
-        let (start, len) =
-            (output::lines(&run.stdout).count(), output::lines(&next.stdout).count());
-        let is_confirmed = len > 0 && prints(&next, between(self.example, start, start + len))
-            || !self.run(count, 0..first.checked_sub(1)?)?.ended_well()
-                && tail(first).map(|it| it.ended_well() || are_same_crash(&it, self.whole))?;
-        is_confirmed.then_some(first)
+        // Otherwise state is carried over. It is enough if the program needs exactly these lines.
+        let is_strict = !self.run(count, 0..first.checked_sub(1)?)?.ended_well();
+        if is_strict && tail(first).map(|it| it.ended_well() || are_same_crash(&it, self.whole))? {
+            return Some(first);
+        }
+        // Or else the next sub-case must be right when it comes first, and from no other line.
+        let (start, mut ends) = (output::lines(&run.stdout).count(), Vec::new());
+        for end in candidates {
+            let next = self.run(1, end..lines)?;
+            let len = output::lines(&next.stdout).count();
+            let is_right = len > 0 && prints(&next, between(self.example, start, start + len));
+            ends.extend(is_right.then_some(end));
+        }
+        (ends == [first]).then_some(first)
     }
 
     /// How many lines to give the program, so that it sees `count` sub-cases.

@@ -99,6 +99,12 @@ fn blamed(solution: &str, input: &str, answer: &str) -> Option<String> {
     "1/0/4",
     "2: b/0 -> 0, "
 )]
+#[case::state_in_a_reader_that_forgives(
+    "for (t = word(); t--;) { if ((getline x) > 0) s += x; print s }",
+    "3/5/7/9",
+    "5/7/9",
+    "2: 7 -> 7, 12, passes alone"
+)]
 fn the_failing_sub_case_is_found(
     #[case] solution: &str,
     #[case] input: &str,
