@@ -24,8 +24,8 @@ pub enum Data {
     Bytes(Arc<[u8]>),
 }
 
-/// An input, and what judges its output. A missing or doubled file is an error only once it is asked for, so that the other cases
-/// still run.
+/// An input, and what judges its output. A missing or doubled file is an error only once it is asked
+/// for, so that the other cases still run.
 #[derive(Clone, Debug, Default)]
 pub struct Case {
     pub name: String,
@@ -185,7 +185,8 @@ impl Data {
     }
 }
 
-/// Opens `path` only if it is a plain file. Opening a named pipe would wait for ever, and a folder opens without an error.
+/// Opens `path` only if it is a plain file. Opening a named pipe would wait for ever, and a
+/// folder opens without an error.
 fn open_plain_file(path: &Path) -> io::Result<File> {
     match path.metadata() {
         Ok(entry) if entry.is_dir() => path.read_dir().and(Err(io::Error::other("it is a folder"))),
