@@ -87,12 +87,16 @@ fn each_save_checks_the_problem_that_was_edited() {
 
 #[test]
 fn a_case_that_is_added_checks_the_file_again() {
-    let sandbox = Sandbox::sum("");
-    let watch = Background::start(sandbox.judge("watch boj-1"));
-    watch.until("target/submit/boj-1.rs");
-    sandbox.judge_with_input("add boj-1 more", "1 1\n---\n3\n").succeeds();
+    let sandbox = Sandbox::empty();
+    sandbox.write("a.rs", SUM);
+    let watch = Background::start(sandbox.judge("watch a.rs"));
+    watch.until("target/submit/a.rs");
+    // The first case comes with its folder.
+    sandbox.judge_with_input("add a.rs right", "1 1\n---\n2\n").succeeds();
+    watch.until("1/1");
+    sandbox.judge_with_input("add a.rs wrong", "1 1\n---\n3\n").succeeds();
     watch.until("1 passed, 1 failed");
-    assert!(!sandbox.has("target/submit/boj-1.rs"));
+    assert!(!sandbox.has("target/submit/a.rs"));
 }
 
 /// Polling stands in for a drive that sends no events, as WSL's `/mnt/c` is.

@@ -183,10 +183,12 @@ impl Session<'_> {
         }
         self.current.take_if(|main_file| !main_file.exists());
         // A case that `add` or `stress` has stored may fail the file that was checked last.
-        let current = self.current.as_ref().and_then(|it| self.problems.get(it));
-        let is_its_case =
-            |file: &PathBuf| current.is_some_and(|it| file.starts_with(&it.cases_dir));
-        if changes.stored_files.iter().any(is_its_case) {
+        let has_new_case = |Problem { cases_dir, .. }: &Problem| {
+            changes.stored_files.iter().any(|file| file.starts_with(cases_dir))
+                || cases_dir.is_dir()
+                    && changes.new_folders.iter().any(|it| cases_dir.starts_with(it))
+        };
+        if self.current.as_ref().and_then(|it| self.problems.get(it)).is_some_and(has_new_case) {
             self.check_again();
         }
         let mut owners = Vec::new();
