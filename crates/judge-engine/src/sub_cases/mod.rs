@@ -77,7 +77,12 @@ impl Probe<'_> {
             let expectation = Expectation::new(self, splitter);
             let (number, part) = expectation.first_failure()?;
             let mut found = self.sub_case(splitter, &expectation, number, part);
-            found.passes_alone = self.passes(&found.alone, deadline) == Some(true);
+            // A wrong label, or a blank line missing between two sub-cases, is no sign of state.
+            let alone = |text| splitter.label.renumbered(text);
+            let is_only_layout = judged.run.ended_well()
+                && found.expected.as_deref().map(alone) == Some(alone(&found.output));
+            found.passes_alone =
+                !is_only_layout && self.passes(&found.alone, deadline) == Some(true);
             Some(found)
         })
     }

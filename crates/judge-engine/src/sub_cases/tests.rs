@@ -105,6 +105,12 @@ fn blamed(solution: &str, input: &str, answer: &str) -> Option<String> {
     "5/7/9",
     "2: 7 -> 7, 12, passes alone"
 )]
+#[case::label_that_does_not_count(
+    r##"for (t = word(); t--;) print "#1 " word()"##,
+    "3/5/7/9",
+    "#1 5/#2 7/#3 9",
+    "2: 7 -> #2 7, #1 7"
+)]
 fn the_failing_sub_case_is_found(
     #[case] solution: &str,
     #[case] input: &str,
