@@ -159,6 +159,7 @@ fn a_panic_inside_std_is_traced_to_the_users_line() {
             
             thread 'main' panicked at [std]:
             attempt to add with overflow
+          the last line of your own code: round/a.rs:3:29
     0 passed, 1 failed
 
     ----- stderr -----
