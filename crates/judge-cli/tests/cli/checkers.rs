@@ -450,7 +450,7 @@ fn an_example_is_the_interactor_for_bundle_and_stress() {
 
 /// One test, because each C++ build takes seconds.
 #[test]
-#[ignore = "needs the C++ toolchain and g++"]
+#[ignore = "needs g++ and the toolchain for C++ builds"]
 fn a_cpp_file_is_judged_by_the_same_rules_and_follows_its_own_sources() {
     let sandbox = with_tool("interactor", INTERACTOR).with_judge("language = 'cpp'");
     let adding = |extra: &str| {

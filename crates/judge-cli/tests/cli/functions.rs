@@ -386,7 +386,7 @@ fn a_grader_that_does_not_compile_creates_nothing() {
 }
 
 #[rstest]
-#[ignore = "needs `scripts/setup cpp` and clang"]
+#[ignore = "needs clang and the toolchain for C++ builds"]
 fn the_file_passes_linked_and_pasted(
     #[values(
         "every-call",
@@ -424,7 +424,7 @@ fn the_file_passes_linked_and_pasted(
 }
 
 #[test]
-#[ignore = "needs `scripts/setup cpp`"]
+#[ignore = "needs the toolchain for C++ builds"]
 fn sweas_file_follows_its_grader_and_cannot_print() {
     let sandbox = swea("self.0.iter().sum()");
     assert_cmd_snapshot!(sandbox.judge("bundle"), @"
@@ -471,7 +471,7 @@ fn sweas_file_follows_its_grader_and_cannot_print() {
 }
 
 #[test]
-#[ignore = "needs `scripts/setup cpp`"]
+#[ignore = "needs the toolchain for C++ builds"]
 fn unused_code_in_a_library_cannot_block_the_file() {
     let sandbox = fixture("programmers-scalars");
     sandbox.append("Cargo.toml", "[dependencies]\nkit = { path = \"kit\" }\n");
@@ -515,7 +515,7 @@ fn unused_code_in_a_library_cannot_block_the_file() {
 }
 
 #[test]
-#[ignore = "needs `scripts/setup cpp`"]
+#[ignore = "needs the toolchain for C++ builds"]
 fn without_clang_bundle_says_what_checked_the_file() {
     let sandbox = fixture("programmers-scalars");
     sandbox.append(
@@ -536,7 +536,7 @@ fn without_clang_bundle_says_what_checked_the_file() {
 }
 
 #[test]
-#[ignore = "needs `scripts/setup cpp`"]
+#[ignore = "needs the toolchain for C++ builds"]
 fn exported_functions_with_an_empty_main_are_told_how() {
     let sandbox = Sandbox::sum("");
     sandbox.write(

@@ -164,7 +164,7 @@ fn a_new_case_becomes_a_test(sandbox: &Sandbox, problem: &str, case: &str) {
 }
 
 #[test]
-#[ignore = "needs Rust 1.63, the C++ toolchain and g++"]
+#[ignore = "needs Rust 1.63, g++ and the toolchain for C++ builds"]
 fn every_submission_is_small_and_behaves_as_the_native_binary() {
     let sandbox = Sandbox::empty();
     // In the repository itself, which shares the builds with `scripts/bundle`.
@@ -279,7 +279,7 @@ fn dialogue(program: &Path, secret: u32) -> String {
 }
 
 #[test]
-#[ignore = "needs Rust 1.63, the C++ toolchain and g++"]
+#[ignore = "needs Rust 1.63, g++ and the toolchain for C++ builds"]
 fn all_of_the_core_works_on_rust_1_63_and_in_cpp() {
     let sandbox = Sandbox::empty();
     sandbox.judge("init --core").arg(REPOSITORY).succeeds();
