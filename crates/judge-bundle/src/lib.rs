@@ -10,7 +10,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The crate's README describes the passes, what they keep, and their limits.
+//! The crate's README says what the file keeps, and what is refused.
 
 // Each module imports only those above it.
 
