@@ -6,13 +6,9 @@ use std::path::Path;
 
 const PANIC: &str = "panicked at ";
 
-/// std's advice after a panic, which leads nowhere, since a solution sees none of the user's variables.
-const BACKTRACE_NOTE: &str =
-    "note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace\n";
-
 /// Rewrites the place of each panic in the user's code, which rustc gives from the workspace's root.
 pub(crate) fn relocate(problem: &Problem, run: &mut Run) {
-    let stderr = String::from_utf8_lossy(&run.stderr).replace(BACKTRACE_NOTE, "");
+    let stderr = String::from_utf8_lossy(&run.stderr).into_owned();
     let relocated = |text: &str| {
         let own = place_at_start(text).and_then(|it| Some((it, own_place(problem, it)?)));
         own.map_or_else(|| text.into(), |(place, own)| own + &text[place.len()..])
@@ -20,6 +16,14 @@ pub(crate) fn relocate(problem: &Problem, run: &mut Run) {
     if stderr.contains(PANIC) {
         run.stderr = stderr.split(PANIC).map(relocated).collect::<Vec<_>>().join(PANIC).into();
     }
+}
+
+/// What tells the first panic in `stderr` from another: its file's name, its line and its message.
+/// It is the same before and after [`relocate`].
+pub(crate) fn signature(stderr: &str) -> Option<String> {
+    let mut lines = stderr.split_once(PANIC)?.1.lines();
+    let place = lines.next()?.rsplit(std::path::is_separator).next()?;
+    Some(format!("{place} {}", lines.next().unwrap_or_default()))
 }
 
 /// Whether the `run` panicked inside std or a downloaded crate.

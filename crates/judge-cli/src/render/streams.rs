@@ -1,6 +1,6 @@
 //! Shows what a program read and printed, beside what it should have printed.
 
-use super::text::{SHOWN_BYTES, block, indented, is_small, lines, marked_block};
+use super::text::{SHOWN_BYTES, block, indented, is_small, lines, marked_block, standard_error};
 use crate::terminal::{BAD, BOLD, GOOD};
 use anstyle::Style;
 use judge_engine::SubCase;
@@ -47,7 +47,7 @@ pub(super) fn details(case: &Case, judged: &Judged) -> String {
 /// The end of the dialogue, and what the program wrote to standard error.
 pub(super) fn side_streams(judged: &Judged) -> String {
     let stderr = &judged.run.stderr;
-    let stderr = (!stderr.is_empty()).then(|| block("standard error", stderr));
+    let stderr = (!stderr.is_empty()).then(|| standard_error(stderr));
     judged.dialogue.as_deref().map(dialogue).unwrap_or_default() + &stderr.unwrap_or_default()
 }
 

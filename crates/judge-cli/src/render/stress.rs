@@ -1,7 +1,7 @@
 //! Says what `stress` found.
 
 use super::summary::{bundled_with, saved_files};
-use super::text::{block, indented};
+use super::text::{block, indented, standard_error};
 use super::verdict;
 use crate::terminal::{BAD, GOOD};
 use judge_engine::{
@@ -64,7 +64,7 @@ pub(super) fn counterexample(found: &Counterexample) -> String {
 }
 
 pub(super) fn complaint(role: Role, stderr: &[u8], given: &Given) -> String {
-    let said = block("standard error", stderr) + &what_was_given(given);
+    let said = standard_error(stderr) + &what_was_given(given);
     format!("the {role} wrote to standard error\n{}", said.trim_end())
 }
 

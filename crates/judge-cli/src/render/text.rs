@@ -37,6 +37,16 @@ pub(super) fn block(title: &str, bytes: &[u8]) -> String {
     marked_block(title, shown.into_iter().map(|line| (line, None)))
 }
 
+/// What a program wrote to standard error. std's advice to set `RUST_BACKTRACE` is left out, since
+/// a solution sees none of the user's variables.
+pub(super) fn standard_error(bytes: &[u8]) -> String {
+    let is_advice = |line: &&[u8]| line.starts_with(b"note: run with `RUST_BACKTRACE=1`");
+    block(
+        "standard error",
+        &lines(bytes).filter(|line| !is_advice(line)).collect::<Vec<_>>().concat(),
+    )
+}
+
 /// Lines under a title. One that has a style is marked, and shown in it.
 pub(super) fn marked_block<'a>(
     title: &str,

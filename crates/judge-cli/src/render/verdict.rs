@@ -2,7 +2,7 @@
 
 use super::advice::{CLEANED_INPUT, crash_advice, how_to_set, tolerance_advice};
 use super::streams::{details, side_streams, speeches};
-use super::text::{block, difference, indented};
+use super::text::{block, difference, indented, standard_error};
 use crate::terminal::{BAD, BOLD, GOOD, padded};
 use anstyle::Style;
 use judge_engine::{CaseOutcome, FailedCase};
@@ -84,8 +84,7 @@ pub(crate) fn conversation(judged: &Judged) -> String {
         false => cause(judged),
     };
     let milliseconds = judged.run.time.as_secs_f64() * 1e3;
-    let stderr =
-        (!judged.run.stderr.is_empty()).then(|| block("standard error", &judged.run.stderr));
+    let stderr = (!judged.run.stderr.is_empty()).then(|| standard_error(&judged.run.stderr));
     format!(
         "{}{style}{code}{style:#} {milliseconds:.1} ms\n{said}{}",
         speeches(messages).concat(),

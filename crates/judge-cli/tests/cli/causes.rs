@@ -137,6 +137,16 @@ fn a_crash_that_stress_saved_passes_once_it_ends_well() {
 }
 
 #[test]
+fn a_panic_is_traced_to_its_sub_case() {
+    let sandbox = Sandbox::empty();
+    let divides = "fn main() {\n    for line in std::io::stdin().lines().skip(1) {\n        println!(\"{}\", 12 / line.unwrap().parse::<u8>().unwrap());\n    }\n}";
+    sandbox.write("round/a.rs", divides);
+    sandbox.write("round/a.in", "4\n1\n2\n0\n3\n");
+    sandbox.write("round/a.out", "12\n6\nnone\n4\n");
+    assert_cmd_snapshot!(sandbox.judge("test round/a.rs"), @"");
+}
+
+#[test]
 fn a_panic_inside_std_is_traced_to_the_users_line() {
     let sandbox = Sandbox::empty();
     let sum = "fn main() {\n    let v = vec![std::hint::black_box(u32::MAX), 1];\n    println!(\"{}\", v.iter().sum::<u32>());\n    v[v.len()];\n}";

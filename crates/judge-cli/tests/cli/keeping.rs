@@ -65,7 +65,11 @@ fn a_fresh_file_goes_only_when_it_fails_a_case() {
     error: boj-1: cannot run absent-compiler (No such file or directory (os error 2)); install it, or skip the check with --no-verify
     ");
     let mut without_toolchains = sandbox.judge("bundle --lang cpp");
+    // The user's own Rust is then reached without rustup.
+    let own = judge_cargo::Toolchain::for_folder(&sandbox.root).unwrap().rustc().with_file_name("");
+    let path = format!("{}:{}", own.display(), std::env::var("PATH").unwrap());
     without_toolchains.env("XDG_CACHE_HOME", &sandbox.root).env("RUSTUP_HOME", &sandbox.root);
+    without_toolchains.env("PATH", path);
     assert_cmd_snapshot!(without_toolchains, @"
     success: false
     exit_code: 1

@@ -1,5 +1,6 @@
 //! Outputs and answers as runs of lines, and the labels that number their sub-cases.
 
+use crate::panics;
 use judge_problem::Comparison;
 use judge_runner::Run;
 
@@ -100,9 +101,8 @@ impl Label {
 pub(super) fn are_same_crash(first: &Run, second: &Run) -> bool {
     let last_words = |run: &Run| {
         let stderr = String::from_utf8_lossy(&run.stderr);
-        match stderr.split_once("panicked at") {
-            // A later panic is only the effect of the first, as in `join().unwrap()`.
-            Some((_, panic)) => panic.lines().take(2).collect::<String>(),
+        match panics::signature(&stderr) {
+            Some(panic) => panic,
             // Such lines can hold the thread's number, which differs from run to run.
             None => stderr
                 .lines()
