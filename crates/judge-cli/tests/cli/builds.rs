@@ -366,6 +366,7 @@ fn debug_names_an_overflow() {
             
             thread 'main' panicked at [std]:
             attempt to add with overflow
+          the last line of your own code: crates/boj-1/src/main.rs:4:78
     0 passed, 1 failed
 
     ----- stderr -----

@@ -143,7 +143,41 @@ fn a_panic_is_traced_to_its_sub_case() {
     sandbox.write("round/a.rs", divides);
     sandbox.write("round/a.in", "4\n1\n2\n0\n3\n");
     sandbox.write("round/a.out", "12\n6\nnone\n4\n");
-    assert_cmd_snapshot!(sandbox.judge("test round/a.rs"), @"");
+    assert_cmd_snapshot!(sandbox.judge("test round/a.rs"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+    a
+      RE  a [time] [memory]
+          ended with exit status: 101
+          input:
+            4
+            1
+            2
+            0
+            3
+          expected output:
+            12
+            6
+          > none
+          > 4
+          output:
+            12
+            6
+          standard error:
+            
+            thread 'main' panicked at round/a.rs:3:24:
+            attempt to divide by zero
+          sub-case 3 of 4, which `a#3` names:
+          input, up to the crash:
+            0
+          expected output:
+          > none
+          output: (nothing)
+    0 passed, 1 failed
+
+    ----- stderr -----
+    ");
 }
 
 #[test]

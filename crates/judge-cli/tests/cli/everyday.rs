@@ -35,6 +35,7 @@ fn run_passes_both_streams_through() {
     attempt to add with overflow
     note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace
     [time], [memory]; ended with exit status: 101
+    the last line of your own code: crates/boj-1/src/main.rs:4:102
     ");
     assert_cmd_snapshot!(sandbox.judge("run boj-1 smal"), @"
     success: false

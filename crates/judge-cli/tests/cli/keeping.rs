@@ -76,7 +76,7 @@ fn a_fresh_file_goes_only_when_it_fails_a_case() {
     ----- stdout -----
 
     ----- stderr -----
-    error: boj-1: a C++ build needs Rust 1.96.0 with its source; run `rustup toolchain install 1.96.0 --profile minimal -c rust-src`, or `scripts/setup cpp`
+    error: boj-1: a C++ file needs a Rust of its own, with `rust-src`. Rust 1.96.0 is not installed, and JUDGE_FETCH_TOOLCHAINS=0 forbids fetching it; `judge setup cpp` fetches it
     ");
     assert_eq!(sandbox.listing("target/submit"), "boj-1.rs");
 

@@ -54,7 +54,7 @@ fn algospot_times_all_files_together_and_minds_the_last_line() {
     ----- stdout -----
     boj-1
       WA  small [time] [memory]
-          the output ends with an extra empty line, which this judge can take for a wrong answer; remove it. If this problem ignores blanks, pass `--compare tokens`, or set `compare = "tokens"` under [package.metadata.judge] in Cargo.toml (in a loose file, after `// judge:`)
+          the output ends with an extra empty line, which this judge can take for a wrong answer; remove it. If this problem ignores blanks, pass `--compare tokens`, or set `compare = "tokens"` after `// judge:` in the source, under [package.metadata.judge] or in judge.toml
           input:
             1 2
           expected output:
