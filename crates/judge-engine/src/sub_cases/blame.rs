@@ -97,15 +97,21 @@ impl<'a> Expectation<'a> {
         let answer = self.pieces(answer);
         let (start, printed) =
             (self.pieces(&part.before).len(), self.pieces(&self.splitter.whole.stdout).len());
-        let first = self.pieces(&part.output).first().copied();
+        let output = self.pieces(&part.output);
+        let first = output.first().copied();
         let is_at = |place: usize| answer.get(place).copied() == first;
         let has_one_each = answer.len() == self.splitter.input.count && start + 1 == number;
         let missing = answer.len().saturating_sub(printed);
         let surplus = printed.saturating_sub(answer.len());
-        start > 0
-            && !has_one_each
-            && (!is_at(start) && (start + 1..=start + missing).any(is_at)
-                || (start.saturating_sub(surplus)..start).any(is_at))
+        // What is missing just before its output may be the end of the sub-case before.
+        let expected = self.pieces(self.of_part(number, part).unwrap_or_default());
+        let follows_a_gap = number > 1
+            && first.is_some()
+            && expected.len() > output.len()
+            && expected.ends_with(&output);
+        let is_early = !is_at(start) && (start + 1..=start + missing).any(is_at);
+        let is_late = (start.saturating_sub(surplus)..start).any(is_at);
+        follows_a_gap || start > 0 && !has_one_each && (is_early || is_late)
     }
 
     /// The tokens of `text` if the comparison goes by them, and otherwise its lines that are not blank.

@@ -148,7 +148,10 @@ impl<'a> Splitter<'a> {
     /// That is at `least` this line.
     fn end_of(&self, count: usize, run: &Run, least: usize) -> Option<usize> {
         let most = self.lines_to_give(count)?;
-        if !matches!(self.reading, Reading::ByCount) && most < self.input.lines() {
+        if !matches!(self.reading, Reading::ByCount)
+            && run.ended_well()
+            && most < self.input.lines()
+        {
             return self.confirmed_end(count, run, most..most + 1);
         }
         let does_the_same = |lines| {

@@ -155,6 +155,11 @@ fn the_failing_sub_case_is_found(
     "4/1/5/2/6/7/1/1/1/2",
     "5/13/1/2"
 )]
+#[case::silent_sub_case_before_a_like_one(
+    r#"for (t = word(); t--;) if ((n = word()) < 9) print "YES\n" n"#,
+    "4/1/12/3/4",
+    "YES/1/YES/12/YES/3/YES/4"
+)]
 fn nothing_is_claimed_that_the_runs_do_not_confirm(
     #[case] solution: &str,
     #[case] input: &str,
