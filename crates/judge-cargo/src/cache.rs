@@ -31,7 +31,9 @@ pub(crate) fn cargo_home() -> Option<PathBuf> {
 
 /// Whether Cargo fetched the file, from a registry or with Git.
 pub fn is_downloaded(file: &Path) -> bool {
-    cargo_home().is_some_and(|home| file.starts_with(home))
+    let is_in =
+        |home: PathBuf| ["registry", "git"].iter().any(|it| file.starts_with(home.join(it)));
+    cargo_home().is_some_and(is_in)
 }
 
 /// Whether `mark` was written less than `interval` ago.

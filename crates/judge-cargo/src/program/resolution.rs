@@ -36,7 +36,7 @@ pub(super) struct Node {
 pub(super) enum Source {
     Downloaded(Dependency),
     Local(Box<Local>),
-    /// One that a scratch package cannot name.
+    /// One that a scratch package can neither name nor stand in for.
     Unknown,
 }
 
@@ -68,14 +68,18 @@ impl Resolution {
         let toolchain = cargo.toolchain()?;
         let ids: BTreeSet<_> = batch.iter().filter_map(|it| Some(&it.member()?.id)).collect();
         let with_dev = *first.target() == Target::Example;
-        let question = (&toolchain, &ids, &member.features, member.no_default_features, with_dev);
+        // The flags decide which `[target.'cfg(..)'.dependencies]` apply.
+        let flags = &first.flags.rustflags;
+        let features = (&member.features, member.no_default_features);
+        let question = (&toolchain, &ids, features, flags, with_dev);
         let file = first.builds_dir.join("resolutions").join(name_for(question));
         if let Ok(kept) = serde_json::from_slice::<Self>(&fs::read(&file).unwrap_or_default())
             && kept.digest == kept.current_digest()
         {
             return Ok(kept);
         }
-        let cargo = cargo.args(ids.iter().map(|id| format!("--package={id}")));
+        let cargo =
+            cargo.with_rustflags(flags).args(ids.iter().map(|id| format!("--package={id}")));
         let mut resolution = Self::read(&cargo.tree(toolchain.host(), with_dev)?, first)?;
         resolution.digest = resolution.current_digest();
         update(&file, serde_json::to_vec(&resolution).unwrap_or_default())?;
@@ -116,7 +120,7 @@ impl Resolution {
                     let edges = children.iter().flat_map(|&at| edges(package, at, lines[at]));
                     let local = Local::of(package, &top, edges.collect());
                     resolution.inputs.extend([manifest.clone(), top]);
-                    Source::Local(local.into())
+                    if local.is_ambiguous() { Source::Unknown } else { Source::Local(local.into()) }
                 })
             } else {
                 downloaded(line, &lock).map_or(Source::Unknown, Source::Downloaded)
@@ -163,6 +167,12 @@ impl Local {
             edges,
         }
     }
+
+    /// Whether one name may stand for two packages, which then only Cargo can tell apart.
+    fn is_ambiguous(&self) -> bool {
+        let mut nodes = BTreeMap::new();
+        self.edges.iter().any(|edge| *nodes.entry(&edge.name).or_insert(edge.node) != edge.node)
+    }
 }
 
 /// The distinct packages of the tree, and the indices of each one's dependencies.
@@ -193,19 +203,20 @@ fn graph(tree: &[Line]) -> (Vec<&Line>, Vec<BTreeSet<usize>>) {
 
 /// The ways in which `package` declares its dependency on `child`.
 fn edges(package: &Package, node: usize, child: &Line) -> Vec<Edge> {
+    let version = child.version.parse().ok();
+    let leads_to_child = |it: &&cargo_metadata::Dependency| match &it.path {
+        Some(folder) => *folder == child.place,
+        // A Git dependency with no version takes a pre-release too, which `*` does not match.
+        None => it.req.comparators.is_empty() || version.iter().any(|found| it.req.matches(found)),
+    };
     let declared = package.dependencies.iter();
-    let mut declared: Vec<_> =
-        declared.filter(|it| it.name == child.name && it.kind != DependencyKind::Build).collect();
-    // A path with no version takes a pre-release too, which no requirement matches.
-    if let Some(version) = child.version.parse().ok().filter(|_| declared.len() > 1) {
-        declared.retain(|it| it.req.matches(&version));
-    }
+    let declared = declared.filter(|it| it.name == child.name && it.kind != DependencyKind::Build);
     let edge = |it: &cargo_metadata::Dependency| Edge {
         name: it.rename.as_ref().unwrap_or(&child.library).replace('-', "_"),
         node,
         is_dev: it.kind == DependencyKind::Development,
     };
-    declared.into_iter().map(edge).collect()
+    declared.filter(leads_to_child).map(edge).collect()
 }
 
 fn downloaded(line: &Line, lock: &Value) -> Option<Dependency> {

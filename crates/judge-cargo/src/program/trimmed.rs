@@ -107,6 +107,7 @@ impl<'a> Trimmer<'a> {
                 program
                     .dependencies
                     .insert(format!("indirect_{}", name_for(json!(it).to_string())), it.clone());
+                program.set(&["lints", "rust", "unused_crate_dependencies"], "allow");
             }
         }
         Some(())

@@ -228,3 +228,50 @@ fn a_backtrace_leads_to_the_users_file(#[case] import: &str) {
     let reply = sandbox.judge("test round/a.rs --debug --judge atcoder").reply();
     assert!(reply.stdout.contains("your own code: round/a.rs:2:"), "{reply}");
 }
+
+#[test]
+fn a_renamed_crate_is_not_taken_for_a_downloaded_namesake() {
+    let repository = repository();
+    let contest = contest_with(&repository, &printing("mine::ONE + remote::ONE"));
+    contest.library("crates/remote-kit", "pub const ONE: u8 = 2;");
+    let renamed = "\nmine = { package = 'remote-kit', path = '../remote-kit' }";
+    contest.append("crates/boj-1/Cargo.toml", renamed);
+    contest.judge("test").succeeds();
+    contest.write(MAIN, printing("mine::ONE + 1"));
+    contest.judge("test").succeeds();
+}
+
+#[test]
+fn a_pre_release_that_is_listed_twice_is_found() {
+    let listed = "kit.path = '../kit'";
+    let sandbox = Sandbox::sum(&format!("[dependencies]\n{listed}\n[dev-dependencies]\n{listed}"));
+    sandbox.library("crates/kit", "pub const ANSWER: u8 = 3;");
+    sandbox.append("crates/kit/Cargo.toml", "version = '0.1.0-dev'");
+    sandbox.write(MAIN, printing("kit::ANSWER"));
+    sandbox.judge("test").succeeds();
+}
+
+#[test]
+fn a_library_below_cargos_home_is_the_users_own() {
+    let mut sandbox = Sandbox::sum("[dependencies]\nkit.path = '../kit'");
+    sandbox.set_env("CARGO_HOME", sandbox.root.clone());
+    sandbox.library("crates/kit", "pub const ANSWER: u8 = 3;");
+    sandbox.write(MAIN, printing("kit::ANSWER"));
+    sandbox.judge("test").succeeds();
+    sandbox.write("crates/kit/src/lib.rs", "pub const ANSWER: u8 = 4;");
+    sandbox.backdate("crates/kit/src/lib.rs");
+    assert!(sandbox.judge("test").reply().stdout.contains("found:    4"));
+}
+
+#[test]
+fn a_lint_does_not_take_an_indirect_crate_for_an_unused_one() {
+    let repository = repository();
+    let contest = contest_with(&repository, SUM);
+    let listed = format!("[dependencies]\nremote-kit.git = 'file://{}'", repository.root.display());
+    contest.library("crates/kit", "pub use remote::ONE;");
+    contest.append("crates/kit/Cargo.toml", &listed);
+    let lint = "[lints.rust]\nunused_crate_dependencies = 'deny'";
+    let settings = format!("[dependencies]\nkit.path = '../kit'\n{lint}");
+    contest.problem("boj-1", &settings, &printing("kit::ONE + 2"));
+    contest.judge("test").succeeds();
+}
