@@ -2,13 +2,14 @@
 //!
 //! Every command is tried offline first, so that crates which are on the machine need no network.
 
-use crate::config::is_offline;
-use crate::environment::seal_cargo;
+use crate::config::{env_names, is_offline};
+use crate::environment::{seal_cargo, unsetting_wrapper};
 use crate::error::{Error, Result, cannot_run};
 use crate::events::{Event, report};
 use crate::files::absolute;
 use crate::toolchain::Toolchain;
 use cargo_metadata::{Metadata, MetadataCommand};
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -20,6 +21,8 @@ pub struct Cargo {
     manifest_path: PathBuf,
     /// The working directory, from which Cargo finds its configuration, such as vendored sources.
     folder: PathBuf,
+    /// A folder of the user's, of whose configuration only offline mode applies.
+    offline_folder: Option<PathBuf>,
     toolchain: Option<Toolchain>,
     arguments: Vec<OsString>,
     /// What `cargo rustc` gives to the last crate alone.
@@ -41,6 +44,7 @@ impl Cargo {
         Self {
             folder: manifest_path.parent().unwrap_or(&manifest_path).into(),
             manifest_path,
+            offline_folder: None,
             toolchain: None,
             arguments: Vec::new(),
             own_flags: Vec::new(),
@@ -52,6 +56,11 @@ impl Cargo {
     /// Takes the configuration and the toolchain of `folder`, and not of the manifest's.
     pub fn in_folder(self, folder: &Path) -> Self {
         Self { folder: absolute(folder), ..self }
+    }
+
+    /// Stays offline if Cargo would in `folder`, but takes none of its other settings.
+    pub fn offline_as_in(self, folder: &Path) -> Self {
+        Self { offline_folder: Some(absolute(folder)), ..self }
     }
 
     pub fn with_toolchain(self, toolchain: &Toolchain) -> Self {
@@ -66,6 +75,12 @@ impl Cargo {
     /// Compiles with exactly these flags, whatever the user's `RUSTFLAGS` and configuration say.
     pub fn with_rustflags(self, flags: &[String]) -> Self {
         self.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
+    }
+
+    /// Lets only these options decide which `[target.'cfg(..)'.dependencies]` apply, beside the
+    /// target's own.
+    pub fn with_cfg(self, options: &[String]) -> Self {
+        self.with_rustflags(&Vec::from_iter(options.iter().map(|it| format!("--cfg={it}"))))
     }
 
     /// Has `cargo rustc` give these flags to the package's own crate, and not its dependencies.
@@ -110,7 +125,7 @@ impl Cargo {
 
     /// Runs a command that compiles nothing, with the network if that is allowed.
     pub(crate) fn online(&self, subcommand: &str) -> Result<String> {
-        let network = if is_offline(&self.folder) { Network::Off } else { Network::On };
+        let network = if self.is_offline() { Network::Off } else { Network::On };
         stdout(&mut self.command(subcommand, network)?)
     }
 
@@ -136,17 +151,31 @@ impl Cargo {
     /// Whether a command that failed offline with these `words` is worth another try, which is
     /// then announced. Cargo names offline mode in each error that the mode may have caused.
     pub(crate) fn should_go_online(&self, words: &str) -> bool {
-        let should = words.contains("offline") && !is_offline(&self.folder);
+        let should = words.contains("offline") && !self.is_offline();
         if should {
             report(Event::DownloadingCrates);
         }
         should
     }
 
+    fn is_offline(&self) -> bool {
+        is_offline(self.offline_folder.as_ref().unwrap_or(&self.folder))
+    }
+
     /// Downloads what a build needs. That takes the user's variables, such as a proxy's address.
     pub(crate) fn fetch(&self) -> Result<()> {
         let plain = Self { arguments: Vec::new(), own_flags: Vec::new(), ..self.clone() };
         plain.online("fetch").map(drop)
+    }
+
+    /// Has a sealed Cargo hide the `[env]` tables of its configuration from rustc too. That takes a
+    /// script, which is kept in `folder`.
+    pub(crate) fn hiding_env_tables(self, folder: &Path) -> Result<Self> {
+        let names = if self.is_sealed { env_names(&self.folder) } else { BTreeSet::new() };
+        Ok(match unsetting_wrapper(&names, folder)? {
+            Some(wrapper) => self.env("RUSTC_WRAPPER", wrapper),
+            None => self,
+        })
     }
 
     pub(crate) fn command(&self, subcommand: &str, network: Network) -> Result<Command> {

@@ -22,6 +22,12 @@ pub(crate) fn is_offline(folder: &Path) -> bool {
     IS_OFFLINE.load(Relaxed) || in_variable.or_else(in_files).unwrap_or(false)
 }
 
+/// The variables that the `[env]` tables for `folder` set.
+pub(crate) fn env_names(folder: &Path) -> BTreeSet<String> {
+    let tables = files(folder).into_iter().map(|file| read_toml(&file)["env"].take());
+    tables.flat_map(|table| table.as_object().cloned()).flatten().map(|(name, _)| name).collect()
+}
+
 /// Those of `build.rustflags` for `folder` that say how to link. The rest could change a verdict.
 pub(crate) fn linker_flags(folder: &Path) -> Vec<String> {
     let words = |file: &PathBuf| match read_toml(file)["build"]["rustflags"].take() {

@@ -8,8 +8,8 @@ use std::sync::OnceLock;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
-    /// The warnings and errors of a program's build, with colour codes if standard error is a terminal. Paths in them start at the
-    /// working directory.
+    /// The warnings and errors of a program's build, with colour codes if standard error is a
+    /// terminal. Paths in them start at the working directory.
     Diagnostics(&'a str),
     /// A downloaded crate of this name has been compiled.
     Compiled(&'a str),

@@ -47,6 +47,15 @@ pub(crate) fn update(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     attempt().map_err(cannot_write(path))
 }
 
+/// Writes a script as [`update`] does, and makes it executable.
+pub(crate) fn update_script(path: &Path, text: &str) -> Result<()> {
+    update(path, text)?;
+    #[cfg(unix)]
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700))
+        .map_err(cannot_write(path))?;
+    Ok(())
+}
+
 /// A file name that stands for `value`.
 pub(crate) fn name_for(value: impl Hash) -> String {
     let mut hasher = Xxh3::new();

@@ -80,7 +80,8 @@ impl BuildFolder {
         // A configured `build.build-dir` would otherwise be shared with the user's own builds.
         let cargo = (cargo.clone().args([format!("--message-format={format}")]))
             .env("CARGO_TARGET_DIR", target_dir)
-            .env("CARGO_BUILD_BUILD_DIR", target_dir);
+            .env("CARGO_BUILD_BUILD_DIR", target_dir)
+            .hiding_env_tables(&self.path)?;
         let run = || {
             let started = SystemTime::now();
             let mut compilation =

@@ -204,7 +204,7 @@ impl Scratch {
 
     fn users_cargo(&self, folder: &Path) -> Result<Cargo> {
         let cargo = Cargo::new(&self.folder.join("Cargo.toml"));
-        let cargo = cargo.with_toolchain(&Toolchain::for_folder(folder)?);
+        let cargo = cargo.with_toolchain(&Toolchain::for_folder(folder)?).offline_as_in(folder);
         Ok(cargo.env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback"))
     }
 
@@ -257,5 +257,19 @@ mod tests {
         let git = entry("git+file:///kit?branch=a%2Fb#0123").unwrap();
         assert_eq!([&git["git"], &git["branch"]], ["file:///kit", "a/b"]);
         assert_eq!(entry("git+file:///kit?branch=a%20b#0123"), None);
+    }
+
+    #[test]
+    fn a_judges_package_is_locked_offline_if_the_users_folder_is() {
+        let [user, scratch] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        update(&user.path().join(".cargo/config.toml"), "net.offline = true").unwrap();
+        let source = format!("git+file://{}/missing#0123", user.path().display());
+        let mut package = Package::with_source("a", "2021", TargetKind::Binary, "a.rs", "");
+        let kit = Dependency::from_source("kit", "1.0.0", &source).unwrap();
+        package.dependencies.insert("kit".into(), kit);
+        let toolchain = Toolchain::for_folder(user.path()).unwrap();
+        let locked =
+            Scratch::at(scratch.path().into()).write_for(&toolchain, &package, user.path());
+        assert!(locked.unwrap_err().to_string().contains("offline mode"));
     }
 }

@@ -39,7 +39,9 @@ pub(crate) fn resolve(
         .ok()
         .filter(|path| path.is_file())
         .ok_or_else(|| Error::new(format!("there is no file {}", manifest_path.display())))?;
-    let metadata = metadata(manifest_path, options.example)?;
+    // The dependencies are those of the judge's platform, whatever target the options describe.
+    let cfg = options.cfg.iter().filter(|it| !it.starts_with("target_")).cloned().collect_vec();
+    let metadata = metadata(manifest_path, options.example, &cfg)?;
     let (package, target) = find_binary(&metadata, manifest_path, binary, options.example)?;
     let selection = Selection {
         manifest_path: manifest_path.clone(),
@@ -49,6 +51,7 @@ pub(crate) fn resolve(
         binary: binary.to_owned(),
         features: [&target.required_features[..], &options.features].concat(),
         no_default_features: options.no_default_features,
+        cfg,
     };
     let nodes = tree::resolve(&selection, &metadata, &package.id)?;
     let workspace = Manifest::read(metadata.workspace_root.join("Cargo.toml").as_ref());
@@ -95,7 +98,7 @@ fn cfg(features: &[String], options: &Options) -> Cfg {
     cfg
 }
 
-fn metadata(manifest_path: &Path, is_example: bool) -> Result<Metadata, Error> {
+fn metadata(manifest_path: &Path, is_example: bool, cfg: &[String]) -> Result<Metadata, Error> {
     let manifest = Manifest::read(manifest_path);
     let has_dev_dependencies = is_example && manifest.table(&["dev-dependencies"]).is_some();
     // Resolving the dependencies of a whole workspace can take longer than compiling the solution.
@@ -103,7 +106,7 @@ fn metadata(manifest_path: &Path, is_example: bool) -> Result<Metadata, Error> {
         true => &["--no-deps"][..],
         false => &["--all-features", "--filter-platform", JUDGE_PLATFORM],
     };
-    Ok(Cargo::new(manifest_path).args(scope).metadata()?)
+    Ok(Cargo::new(manifest_path).with_cfg(cfg).args(scope).metadata()?)
 }
 
 fn find_binary<'a>(

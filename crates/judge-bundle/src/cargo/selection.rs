@@ -16,6 +16,8 @@ pub(super) struct Selection {
     pub(super) is_example: bool,
     pub(super) features: Vec<String>,
     pub(super) no_default_features: bool,
+    /// The judge's `cfg` options, on which a dependency may depend.
+    pub(super) cfg: Vec<String>,
 }
 
 impl Selection {
@@ -23,6 +25,7 @@ impl Selection {
     pub(super) fn cargo(&self) -> Cargo {
         Cargo::new(&self.manifest_path)
             .with_features(&self.features, self.no_default_features)
+            .with_cfg(&self.cfg)
             .args(["--package", &self.package])
     }
 

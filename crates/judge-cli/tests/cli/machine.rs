@@ -202,3 +202,63 @@ fn a_cpp_file_holds_no_folder_and_no_variable_of_the_users() {
     let reply = sandbox.judge("bundle round/a.rs --lang cpp --no-verify").reply();
     assert!(reply.status == 1 && reply.stderr.contains("belongs to this machine"), "{reply}");
 }
+
+#[test]
+fn the_judges_cfg_chooses_the_dependencies_and_the_users_does_not() {
+    let mut sandbox = Sandbox::sum(
+        "[target.'cfg(ONLINE_JUDGE)'.dependencies]\nkit.path = '../kit'\n\
+         [target.'cfg(local)'.dependencies]\nkit = { path = '../kit', features = ['local'] }",
+    );
+    sandbox.set_env("RUSTFLAGS", "--cfg local");
+    sandbox.library("crates/kit", r#"pub const ANSWER: u8 = 3 + cfg!(feature = "local") as u8;"#);
+    sandbox.append("crates/kit/Cargo.toml", "[features]\nlocal = []");
+    sandbox.write(MAIN, printing("kit::ANSWER"));
+    sandbox.judge("test --judge codeforces").succeeds();
+    sandbox.judge("bundle --judge codeforces").succeeds();
+}
+
+#[test]
+#[cfg(unix)]
+fn cargos_env_table_does_not_reach_a_macro() {
+    let sandbox = Sandbox::sum("[dependencies]\nmacros.path = '../macros'");
+    sandbox.write(".cargo/config.toml", "[env]\nLOCAL = 'private'\n'a;b' = ''");
+    sandbox.library(
+        "crates/macros",
+        r#"#[proc_macro] pub fn local(_: proc_macro::TokenStream) -> proc_macro::TokenStream {
+            format!("{:?}", option_env!("LOCAL").unwrap_or("judge")).parse().unwrap()
+        }"#,
+    );
+    sandbox.append("crates/macros/Cargo.toml", "[lib]\nproc-macro = true");
+    sandbox.write(MAIN, printing("macros::local!()"));
+    sandbox.judge("bundle --no-verify").succeeds();
+    assert!(sandbox.read(FILE).contains("\"judge\""));
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs g++ and the toolchain for C++ builds"]
+fn cargos_env_table_does_not_reach_a_cpp_file_of_the_whole_package() {
+    // A type's name in the answer rules out the shaken file.
+    let pieces = r#"[option_env!("LOCAL").unwrap_or("judge"), std::any::type_name::<S>()]"#;
+    let sandbox = Sandbox::sum("");
+    sandbox.write(MAIN, format!("struct S; {}", printing(&format!("{pieces}.join(\" \")"))));
+    sandbox.write(".cargo/config.toml", "[env]\nLOCAL = 'private'");
+    sandbox.judge("bundle --lang cpp --no-verify").succeeds();
+    sandbox.program("g++", "target/submit/boj-1.cpp -o program").succeeds();
+    assert_eq!(sandbox.program("sh", "-c ./program").succeeds().stdout, "judge boj_1::S\n");
+}
+
+#[test]
+fn a_thread_overflows_its_stack_whatever_the_users_shell_says() {
+    let mut sandbox = loose(
+        "fn main() {
+            let large = || std::hint::black_box(&[std::hint::black_box(3u8); 16 << 20])[9];
+            println!(\"{}\", std::thread::spawn(large).join().unwrap());
+        }",
+    );
+    sandbox.set_env("RUST_MIN_STACK", "268435456");
+    for command in ["test", "bundle"] {
+        let reply = sandbox.judge(&format!("{command} round/a.rs --judge boj")).reply();
+        assert!(reply.status == 1 && reply.to_string().contains("overflowed its stack"), "{reply}");
+    }
+}

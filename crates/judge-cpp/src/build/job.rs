@@ -71,7 +71,7 @@ pub(super) fn metadata(
     toolchain: &Toolchain,
 ) -> Result<Metadata> {
     // The user's own flags may name a processor that the target lacks.
-    let cargo = users_cargo(build, settings, toolchain).with_rustflags(&[]);
+    let cargo = users_cargo(build, settings, toolchain).with_cfg(&settings.cfg);
     // The bundler resolves the dependencies for the second platform.
     let platforms =
         [TARGET].into_iter().chain(settings.shake.then_some("x86_64-unknown-linux-gnu"));

@@ -61,6 +61,7 @@ fn build(
     let flags = request.rustc_flags(toolchain).into_iter();
     let cargo = Cargo::new(&manifest)
         .with_toolchain(toolchain)
+        .offline_as_in(&problem.folder)
         .with_rustflags(&[])
         .in_plain_release()
         .sealed()
