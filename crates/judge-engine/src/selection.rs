@@ -42,13 +42,17 @@ impl Engine<'_> {
             found.into_iter().partition(|found| found.problem.as_ref().is_ok_and(is_idle));
         outdated::announce(outdated::sweep(&outdated::stores_of(&idle))?, self.reporter);
         let problems = || idle.iter().flat_map(|found| &found.problem);
-        let notes = problems().flat_map(|it| it.notes.iter().map(move |note| (&it.name, note)));
-        for (name, note) in notes.take(SHOWN_NOTES) {
+        let mut notes = problems().flat_map(|it| it.notes.iter().map(move |note| (&it.name, note)));
+        for (name, note) in notes.by_ref().take(SHOWN_NOTES) {
             self.reporter.note(format_args!("{name}: {note}"));
+        }
+        if let more @ 1.. = notes.count() {
+            self.reporter.note(format_args!("and {more} more; test one problem to see its notes"));
         }
         if let (Some(first), []) = (problems().next(), &busy[..]) {
             fail!(
-                "none of these {} problems has a case; add one as in `{} add {} sample`",
+                "none of these {} problems has a case; add one as in `{} add {} sample`, or say where \
+                 they are with a line such as `cases = \"samples/{{id}}\"` in judge.toml",
                 idle.len(),
                 judge_command(),
                 first.argument

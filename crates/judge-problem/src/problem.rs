@@ -35,6 +35,8 @@ pub struct Problem {
     pub(crate) settings_file: PathBuf,
     /// For each setting that it shares with other problems, the file that holds it.
     pub(crate) inherited_settings: BTreeMap<String, PathBuf>,
+    /// The settings that are comments in the solution.
+    pub(crate) commented_settings: Vec<String>,
     /// The files outside its sources and manifests that can change its judge or its settings.
     pub config_files: Vec<PathBuf>,
     /// The folder that paths in its own settings start from, and that its helpers run in.
@@ -167,12 +169,15 @@ impl Problem {
 
     /// The file in which the user can change the setting `key`.
     pub fn file_of_setting(&self, key: &str) -> &Path {
+        if self.commented_settings.iter().any(|it| it == key) {
+            return &self.sources.main_file;
+        }
         self.inherited_settings.get(key).unwrap_or(&self.settings_file)
     }
 
     /// The folder that a path or a command in the setting `key` starts from.
     pub fn folder_of_setting(&self, key: &str) -> &Path {
-        self.inherited_settings.get(key).and_then(|file| file.parent()).unwrap_or(&self.folder)
+        self.file_of_setting(key).parent().unwrap_or(&self.folder)
     }
 
     /// The files and folders that define the problem: its solution, helpers, settings and cases.

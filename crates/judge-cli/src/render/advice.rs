@@ -5,8 +5,8 @@ use judge_problem::Limits;
 use judge_runner::{Run, largest_stack_mb};
 
 /// For a snapshot that differs on an input which was saved with an editor's marks.
-pub(super) const CLEANED_INPUT: &str = "the input was saved with CRLF, a byte order mark or as UTF-16, and \
-    the program gets it without. If the snapshot recorded their effect, accept the change, or set \
+pub(super) const CLEANED_INPUT: &str = "if your code has not changed, the snapshot may have recorded the \
+    effect of the input's CRLF, byte order mark or UTF-16, which the program does not get. Then accept the change, or set \
     `raw-input = true` to pass the bytes as they are";
 
 /// Says how to allow an error beyond this many decimal `places`.

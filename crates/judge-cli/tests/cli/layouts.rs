@@ -153,3 +153,17 @@ fn the_files_in_the_out_dir_are_not_bundled_again() {
     ----- stderr -----
     ");
 }
+
+#[test]
+fn cases_are_found_by_a_files_name_and_from_its_comment() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("Cargo.toml", "[package]\nname = 'ps'\nedition = '2021'\n[workspace]\n");
+    sandbox.write("judge.toml", "cases = 'samples/{id}'\n");
+    sandbox.write("src/bin/sum.rs", "// https://www.acmicpc.net/problem/1000\nfn main() {}");
+    sandbox.write("src/bin/near.rs", "// judge: cases = 'data'\nfn main() {}");
+    for case in ["samples/sum/1", "src/bin/data/1", "src/bin/data/2"] {
+        sandbox.write(&format!("{case}.in"), "1\n");
+        sandbox.write(&format!("{case}.out"), "1\n");
+    }
+    assert_cmd_snapshot!(sandbox.judge("list"), @"");
+}

@@ -44,7 +44,7 @@ impl<'a> Expectation<'a> {
         is_sure.then_some((number, part))
     }
 
-    /// The lines of the answer that belong to the sub-case with this `number`.
+    /// The lines of the answer that belong to the sub-case with this `number`, if the earlier ones are right.
     pub(super) fn of_part(&self, number: usize, part: &Part) -> Option<&[u8]> {
         let (answer, whole) = (self.answer.as_deref()?, self.splitter.whole);
         let (count, len) = (self.splitter.input.count, lines(answer).count());
@@ -75,6 +75,25 @@ impl<'a> Expectation<'a> {
             _ => return None,
         };
         Some(between(answer, start, end))
+    }
+
+    /// As [`Self::of_part`], for a sub-case that may come after one which prints too few lines or too many.
+    pub(super) fn of_any_part(&self, number: usize, part: &Part) -> Option<&[u8]> {
+        let (answer, whole) = (self.answer.as_deref()?, self.splitter.whole);
+        let len = lines(answer).count();
+        let is_in_place = number == 1
+            || self.ends.is_some()
+            || self.lines_for(&whole.stdout) == len
+            || self.accepts(number - 1, &self.splitter.first(number - 1)?)?
+                && !self.may_be_displaced(number, part);
+        if is_in_place {
+            return self.of_part(number, part);
+        }
+        // Its place is then known only if the output is right from there to the end.
+        let rest = after(&part.before, &whole.stdout).filter(|it| !it.is_empty())?;
+        let start = len.checked_sub(lines(rest).count())?;
+        (whole.ended_well() && between(answer, start, len) == rest)
+            .then(|| between(answer, start, start + lines(&part.output).count()))
     }
 
     /// Whether `run` is right for the first `count` sub-cases.

@@ -76,14 +76,19 @@ impl Probe<'_> {
         self.split(&judged.run, deadline, |splitter| {
             let expectation = Expectation::new(self, splitter);
             let (number, part) = expectation.first_failure()?;
-            let mut found = self.sub_case(splitter, &expectation, number, part);
+            let mut found =
+                self.sub_case(splitter, expectation.of_part(number, &part), number, part);
             // A wrong label, or a blank line missing between two sub-cases, is no sign of state.
             let alone = |text| splitter.label.renumbered(text);
             let is_only_layout = judged.run.ended_well()
                 && found.expected.as_deref().map(alone) == Some(alone(&found.output));
-            found.passes_alone =
-                !is_only_layout && self.passes(&found.alone, deadline) == Some(true);
-            Some(found)
+            let Judged { verdict, run, .. } = self.judge_alone(&found.alone, deadline)?;
+            found.passes_alone = !is_only_layout && verdict.is_accepted();
+            // A part that is wrong in another way when alone needs the earlier ones, as in prefix sums.
+            let stands_alone = verdict.is_accepted()
+                || !run.ended_well()
+                || alone(&run.stdout) == alone(&found.output);
+            stands_alone.then_some(found)
         })
     }
 
@@ -91,19 +96,28 @@ impl Probe<'_> {
     pub(crate) fn numbered(self, number: usize) -> Result<Case> {
         let (name, limits) = (&self.case.name, self.rules.helper_limits());
         let (whole, _) = self.rules.files.capture(self.program, self.case.open_input()?, limits)?;
-        let found = self.split(&whole, Instant::now() + limits.time * FEWEST_RUNS, |splitter| {
+        let deadline = Instant::now() + limits.time * FEWEST_RUNS;
+        let found = self.split(&whole, deadline, |splitter| {
             let count = splitter.input.count;
             if !(1..=count).contains(&number) {
                 return Some(Err(Error::usage(format!(
                     "the sub-cases of {name} are numbered from 1 to {count}"
                 ))));
             }
-            let expectation = Expectation::new(self, splitter);
-            Some(Ok(self.sub_case(splitter, &expectation, number, splitter.part(number)?).alone))
+            let (expectation, part) = (Expectation::new(self, splitter), splitter.part(number)?);
+            let found =
+                self.sub_case(splitter, expectation.of_any_part(number, &part), number, part);
+            // A part that is right only after the earlier ones is no sub-case.
+            let alone = |text| splitter.label.renumbered(text);
+            let is_right = found.expected.as_deref().map(alone) == Some(alone(&found.output));
+            let stands_alone = !is_right
+                || alone(&self.judge_alone(&found.alone, deadline)?.run.stdout)
+                    == alone(&found.output);
+            stands_alone.then_some(Ok(found.alone))
         });
         found.unwrap_or_else(|| {
             Err(Error::Other(anyhow::anyhow!(
-                "cannot find sub-case {number} of {name}. The input's first line must count its sub-cases, and \
+                "cannot find sub-case {number} of {name}. The input's first line must count independent sub-cases, and \
                  the solution must get through those before this one; name the whole case to see why it does not"
             )))
         })
@@ -140,11 +154,10 @@ impl Probe<'_> {
     fn sub_case(
         self,
         splitter: &Splitter,
-        expectation: &Expectation,
+        expected: Option<&[u8]>,
         number: usize,
         part: Part,
     ) -> SubCase {
-        let expected = expectation.of_part(number, &part);
         let answer = expected.map(|lines| splitter.label.renumbered(lines));
         let name = format!("{}#{number}", self.case.name);
         SubCase {
@@ -160,14 +173,14 @@ impl Probe<'_> {
         }
     }
 
-    /// Whether the program is right on `case`. With nothing to compare with, ending well is enough.
-    fn passes(self, case: &Case, deadline: Instant) -> Option<bool> {
+    /// Judges the program on `case`. With nothing to compare with, ending well is enough.
+    fn judge_alone(self, case: &Case, deadline: Instant) -> Option<Judged> {
         let mut case = case.clone();
         case.time_limit = Some(deadline.checked_duration_since(Instant::now())?);
         if !case.has_answer() && self.rules.checker.is_none() && !self.rules.is_marked {
             case.comparison = Some(Comparison::None);
         }
-        Some(self.rules.judge(self.program, &case).ok()?.verdict.is_accepted())
+        self.rules.judge(self.program, &case).ok()
     }
 }
 

@@ -6,20 +6,27 @@ use rstest::rstest;
 
 const WORD: &str = r#"function word(  w) { if ((getline w) <= 0) { print "no input" > "/dev/stderr"; exit 3 } return w }"#;
 
-/// The sub-case that the `solution` is said to fail, as `NUMBER: INPUT -> EXPECTED, OUTPUT`. A `/`
-/// stands for the end of a line.
-fn blamed(solution: &str, input: &str, answer: &str) -> Option<String> {
+/// Calls `ask` with a probe of the `solution`. In `input` and `answer`, a `/` stands for the end of a line.
+fn probed<T>(solution: &str, input: &str, answer: &str, ask: impl FnOnce(Probe) -> T) -> T {
     let program = Program::new("awk").with_arguments([format!("{WORD} BEGIN {{ {solution} }}")]);
     let rules =
         Rules::of_judge(Judges::built_in().unwrap().get(None).unwrap(), &Settings::default());
     let [input, answer] =
         [input, answer].map(|text| Data::Text((text.replace('/', "\n") + "\n").into()));
-    let case = Case::new("a", input, Some(answer));
-    let judged = rules.judge(&program, &case).unwrap();
-    assert!(!judged.verdict.is_accepted());
-    let found = Probe { program: &program, rules: &rules, case: &case }
-        .search(&judged, Duration::from_secs(600))?;
-    let shown = |text: &[u8]| String::from_utf8_lossy(text).trim_end().replace('\n', "/");
+    ask(Probe { program: &program, rules: &rules, case: &Case::new("a", input, Some(answer)) })
+}
+
+fn shown(text: &[u8]) -> String {
+    String::from_utf8_lossy(text).trim_end().replace('\n', "/")
+}
+
+/// The sub-case that the `solution` is said to fail, as `NUMBER: INPUT -> EXPECTED, OUTPUT`.
+fn blamed(solution: &str, input: &str, answer: &str) -> Option<String> {
+    let found = probed(solution, input, answer, |probe| {
+        let judged = probe.rules.judge(probe.program, probe.case).unwrap();
+        assert!(!judged.verdict.is_accepted());
+        probe.search(&judged, Duration::from_secs(600))
+    })?;
     let (expected, alone) = (
         found.expected.as_deref().map_or("?".into(), shown),
         if found.passes_alone { ", passes alone" } else { "" },
@@ -160,10 +167,43 @@ fn the_failing_sub_case_is_found(
     "4/1/12/3/4",
     "YES/1/YES/12/YES/3/YES/4"
 )]
+#[case::prefix_sums("for (n = word(); n--;) print (s += word()) % 10", "3/1/5/7", "1/6/13")]
 fn nothing_is_claimed_that_the_runs_do_not_confirm(
     #[case] solution: &str,
     #[case] input: &str,
     #[case] answer: &str,
 ) {
     assert_eq!(blamed(solution, input, answer), None);
+}
+
+const SHORT_ON_SIX: &str =
+    r#"for (t = word(); t--;) print (n = word()) % 2 || n == 6 ? "NO" : "YES\n" n / 2"#;
+
+#[rstest]
+#[case::before_a_missing_line(SHORT_ON_SIX, "4/2/6/5/8", "YES/1/YES/3/NO/YES/4", 1, "YES/1")]
+#[case::with_a_missing_line(SHORT_ON_SIX, "4/2/6/5/8", "YES/1/YES/3/NO/YES/4", 2, "YES/3")]
+#[case::after_a_missing_line(SHORT_ON_SIX, "4/2/6/5/8", "YES/1/YES/3/NO/YES/4", 3, "NO")]
+#[case::last_after_a_missing_line(SHORT_ON_SIX, "4/2/6/5/8", "YES/1/YES/3/NO/YES/4", 4, "YES/4")]
+#[case::between_missing_lines(SHORT_ON_SIX, "3/6/5/6", "YES/3/NO/YES/3", 2, "no answer")]
+#[case::after_an_extra_line(
+    "for (t = word(); t--;) { print (n = word()); if (n > 9) print 0 }",
+    "3/12/2/3",
+    "12/2/3",
+    3,
+    "3"
+)]
+#[case::prefix_sums("for (n = word(); n--;) print s += word()", "3/1/5/7", "1/6/13", 2, "refused")]
+fn a_named_sub_case_gets_its_own_answer_or_none(
+    #[case] solution: &str,
+    #[case] input: &str,
+    #[case] answer: &str,
+    #[case] number: usize,
+    #[case] expected: &str,
+) {
+    let found = probed(solution, input, answer, |probe| match probe.numbered(number) {
+        Ok(case) if case.has_answer() => shown(&probe.rules.answer(&case).unwrap()),
+        Ok(_) => "no answer".into(),
+        Err(_) => "refused".into(),
+    });
+    assert_eq!(found, expected);
 }

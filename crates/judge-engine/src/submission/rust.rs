@@ -53,7 +53,7 @@ fn note_inlined_crates(request: &Request, bundle: &judge_bundle::Bundle) {
     for provided in request.compiler().crates.iter().filter(|it| is_inlined(&it.name)) {
         let (judge, name, version) = (&request.judge().name, &provided.name, &provided.version);
         let note = format!(
-            "{name} is inlined, since {judge} has {version} and perhaps other features; `cargo add {name}@={version}` takes that one"
+            "{name} is inlined, since its version or features differ from {judge}'s {version}; `cargo add {name}@={version}` makes the file smaller"
         );
         if store::is_new_note(request.problem, &note) {
             request.reporter.note(note);

@@ -10,6 +10,7 @@ use crate::paths::quoted;
 use crate::problem::OtherCases;
 use crate::{Comparison, Judge, Problem, Role, Settings, Sources, UsageError, short_path};
 use anyhow::{Result, bail};
+use itertools::Itertools;
 use std::path::{Path, PathBuf};
 
 /// Where the tool keeps a problem's files.
@@ -63,6 +64,7 @@ pub(super) fn problem(
         settings,
         settings_file: solution.settings_file().into(),
         inherited_settings,
+        commented_settings: evidence.commented.clone(),
         config_files: evidence.config.files().map(PathBuf::from).collect(),
         folder: solution.folder().into(),
         examples: solution.helpers.clone(),
@@ -110,33 +112,36 @@ fn named_cases(problem: &Problem, solution: &Solution, files: &Files) -> Vec<Rec
         }
         (None, None) => return Vec::new(),
     };
-    let id = id_of(problem, solution);
-    let shown = pattern.display().to_string().replace("{id}", &id);
+    let ids = ids_of(problem, solution);
+    let shown = ids.iter().map(|id| pattern.display().to_string().replace("{id}", id));
+    let shown = shown.dedup().join(" or ");
+    let mut matches = ids.iter().map(|id| cases::at_pattern(base, pattern, id, files));
+    let found = matches.find(|it| !it.as_ref().is_ok_and(Vec::is_empty)).transpose();
     // A pattern for a whole tree need not have a match for each of its problems.
     let is_shared = problem.runs_own_cases() && problem.inherited_settings.contains_key("cases");
     let mut record = Record::default();
-    match cases::at_pattern(base, pattern, &id, files) {
-        Ok(records) if !records.is_empty() => return records,
-        Ok(_) if is_shared => record.notes.push(format!("`cases` finds nothing at {shown}")),
-        Ok(_) => record.fault = Some(format!("fix {origin}: nothing matches {shown}")),
+    match found {
+        Ok(Some(records)) => return records,
+        Ok(None) if is_shared => record.notes.push(format!("`cases` finds nothing at {shown}")),
+        Ok(None) => record.fault = Some(format!("fix {origin}: nothing matches {shown}")),
         Err(error) => record.fault = Some(format!("fix {origin}: {error:#}")),
     }
     vec![record]
 }
 
-/// What `{id}` stands for: the id in the problem's link, or else its name.
-fn id_of(problem: &Problem, solution: &Solution) -> String {
-    problem.settings.url.as_deref().and_then(link::id_in).unwrap_or_else(|| {
-        let file = solution.main_file;
-        let name = match solution.package {
-            Some(package) if package.is_alone => package.name.into(),
-            _ if file.ends_with("main.rs") => {
-                folder_of(file).file_name().unwrap_or_default().display().to_string()
-            }
-            _ => stem_of(file),
-        };
-        name.strip_prefix(&format!("{}-", problem.judge.name)).unwrap_or(&name).into()
-    })
+/// What `{id}` may stand for, in the order to try: the id in the problem's link, and its name.
+fn ids_of(problem: &Problem, solution: &Solution) -> Vec<String> {
+    let file = solution.main_file;
+    let name = match solution.package {
+        Some(package) if package.is_alone => package.name.into(),
+        _ if file.ends_with("main.rs") => {
+            folder_of(file).file_name().unwrap_or_default().display().to_string()
+        }
+        _ => stem_of(file),
+    };
+    let name = name.strip_prefix(&format!("{}-", problem.judge.name)).unwrap_or(&name).into();
+    let linked = problem.settings.url.as_deref().and_then(link::id_in);
+    linked.into_iter().chain([name]).dedup().collect()
 }
 
 /// The settings that a flag or the problem itself has given, which no record may change.

@@ -20,6 +20,8 @@ pub(super) struct Evidence<'a> {
     pub(super) config: Rc<Config>,
     /// The problem's own settings: those in its comments, over those in its manifest.
     pub(super) own: Map<String, Value>,
+    /// Those of its own settings that are comments in its source.
+    pub(super) commented: Vec<String>,
     pub(super) records: Vec<Record>,
     links: comments::Links,
     /// Whether it is a package's target with its own `main`, which no function-style judge takes.
@@ -49,14 +51,14 @@ impl<'a> Evidence<'a> {
             })?;
         }
         let in_comments = comments::settings(&source).and_then(|table| checked(table.into()));
-        own.extend(
-            in_comments
-                .with_context(|| format!("fix the `// judge:` comments in {}", short_path(file)))?,
-        );
+        let in_comments = in_comments
+            .with_context(|| format!("fix the `// judge:` comments in {}", short_path(file)))?;
+        let commented = in_comments.keys().cloned().collect();
+        own.extend(in_comments);
         let records = records::of(solution, files, &judges)?;
         let links = comments::links(&source, &judges);
         let is_package_program = solution.package.is_some() && source.has_main();
-        Ok(Self { solution, judges, config, own, records, links, is_package_program })
+        Ok(Self { solution, judges, config, own, commented, records, links, is_package_program })
     }
 
     /// The judge that is named for this very problem, by its settings, a link or another tool.
