@@ -71,7 +71,13 @@ pub(crate) fn chosen(
 ) -> Result<Vec<Case>> {
     let Some(name) = name else { return Ok(cases) };
     Ok(vec![match named_with_number(&cases, "case", name)? {
-        (case, Some(number)) => Probe { program, rules, case }.numbered(number)?,
+        (case, Some(number)) => {
+            let sub_case = Probe { program, rules, case }.numbered(number)?;
+            if case.has_answer() && !sub_case.has_answer() {
+                fail!("cannot tell which lines of the answer belong to {name}; `run` shows what it prints");
+            }
+            sub_case
+        }
         (case, None) => case.clone(),
     }])
 }

@@ -181,6 +181,16 @@ fn a_panic_is_traced_to_its_sub_case() {
 }
 
 #[test]
+fn a_sub_case_whose_answer_cannot_be_found_gets_no_verdict() {
+    let sandbox = Sandbox::empty();
+    let copies = "read t; while [ $t -gt 0 ] && read n; do echo $n; t=$((t - 1)); done";
+    sandbox.write("copy.sh", copies);
+    sandbox.write("data/a.in", "3\n1\n2\n3\n");
+    sandbox.write("data/a.out", "1\n1\n2\n3\n3\n4\n");
+    assert_cmd_snapshot!(sandbox.judge("test --command 'sh copy.sh' --cases data --case 'a#2'"), @"");
+}
+
+#[test]
 fn a_panic_inside_std_is_traced_to_the_users_line() {
     let sandbox = Sandbox::empty();
     let sum = "fn main() {\n    let v = vec![std::hint::black_box(u32::MAX), 1];\n    println!(\"{}\", v.iter().sum::<u32>());\n    v[v.len()];\n}";

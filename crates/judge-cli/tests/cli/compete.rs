@@ -113,7 +113,7 @@ fn a_contest_is_read_in_place() {
     abc999-b  atcoder  Rust  [bytes] / 512,000  rustc [version]  1/1  target/submit/abc999-b.rs
 
     ----- stderr -----
-    note: proconio is inlined, since atcoder has 0.5.0 and perhaps other features; `cargo add proconio@=0.5.0` takes that one
+    note: proconio is inlined, since its version or features differ from atcoder's 0.5.0; `cargo add proconio@=0.5.0` makes the file smaller
     ");
 }
 

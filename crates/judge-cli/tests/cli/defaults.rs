@@ -105,7 +105,7 @@ fn a_snapshot_of_the_effect_of_crlf_says_why_it_fails() {
           expected: 4\n
           found:    3\n
           this case has no answer, so its snapshot decides
-          the input was saved with CRLF, a byte order mark or as UTF-16, and the program gets it without. If the snapshot recorded their effect, accept the change, or set `raw-input = true` to pass the bytes as they are
+          if your code has not changed, the snapshot may have recorded the effect of the input's CRLF, byte order mark or UTF-16, which the program does not get. Then accept the change, or set `raw-input = true` to pass the bytes as they are
           input:
             abc
     0 passed, 1 failed

@@ -73,7 +73,7 @@ fn a_selection_with_no_case_at_all_fails() {
     let sandbox = Sandbox::empty();
     ["a.rs", "b.rs"].into_iter().for_each(|file| sandbox.write(file, SUM));
     sample(&sandbox, "test/sample-1", "3\n");
-    assert_cmd_snapshot!(sandbox.judge("test"), @"
+    assert_cmd_snapshot!(sandbox.judge("test"), @r#"
     success: false
     exit_code: 1
     ----- stdout -----
@@ -81,8 +81,8 @@ fn a_selection_with_no_case_at_all_fails() {
     ----- stderr -----
     note: a: not run: test/sample-1.in; move such cases into judge-data/a/ if they are this problem's
     note: b: not run: test/sample-1.in; move such cases into judge-data/b/ if they are this problem's
-    error: none of these 2 problems has a case; add one as in `judge add a.rs sample`
-    ");
+    error: none of these 2 problems has a case; add one as in `judge add a.rs sample`, or say where they are with a line such as `cases = "samples/{id}"` in judge.toml
+    "#);
 }
 
 #[test]
@@ -165,5 +165,14 @@ fn cases_are_found_by_a_files_name_and_from_its_comment() {
         sandbox.write(&format!("{case}.in"), "1\n");
         sandbox.write(&format!("{case}.out"), "1\n");
     }
-    assert_cmd_snapshot!(sandbox.judge("list"), @"");
+    assert_cmd_snapshot!(sandbox.judge("list"), @"
+    success: true
+    exit_code: 0
+    ----- stdout -----
+    problem  judge  from            cases  link
+    ps-near  boj    other problems  2      -
+    ps-sum   boj    link            1      https://www.acmicpc.net/problem/1000
+
+    ----- stderr -----
+    ");
 }
