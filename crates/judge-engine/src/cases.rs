@@ -74,7 +74,9 @@ pub(crate) fn chosen(
         (case, Some(number)) => {
             let sub_case = Probe { program, rules, case }.numbered(number)?;
             if case.has_answer() && !sub_case.has_answer() {
-                fail!("cannot tell which lines of the answer belong to {name}; `run` shows what it prints");
+                fail!(
+                    "cannot tell which lines of the answer belong to {name}; `run` shows what it prints"
+                );
             }
             sub_case
         }

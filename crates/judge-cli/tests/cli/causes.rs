@@ -187,7 +187,14 @@ fn a_sub_case_whose_answer_cannot_be_found_gets_no_verdict() {
     sandbox.write("copy.sh", copies);
     sandbox.write("data/a.in", "3\n1\n2\n3\n");
     sandbox.write("data/a.out", "1\n1\n2\n3\n3\n4\n");
-    assert_cmd_snapshot!(sandbox.judge("test --command 'sh copy.sh' --cases data --case 'a#2'"), @"");
+    assert_cmd_snapshot!(sandbox.judge("test --command 'sh copy.sh' --cases data --case 'a#2'"), @"
+    success: false
+    exit_code: 1
+    ----- stdout -----
+
+    ----- stderr -----
+    error: cannot tell which lines of the answer belong to a#2; `run` shows what it prints
+    ");
 }
 
 #[test]
