@@ -141,7 +141,7 @@ impl Shared {
     }
 
     /// Adds up the silences in which the interactor waits, until the solution has `ended`. Stops
-    /// both once that is over `limit`, as when a flush is missing.
+    /// it once that is over `limit`, as when a flush is missing.
     fn time_kept_waiting(&self, limit: Duration, ended: mpsc::Receiver<()>) -> Duration {
         let (mut waited, mut last_look) = (Duration::ZERO, Instant::now());
         while ended.recv_timeout(CLOCK_TICK) == Err(mpsc::RecvTimeoutError::Timeout) {
@@ -150,7 +150,8 @@ impl Shared {
                 waited += passed;
             }
             if waited > limit {
-                self.fail(Speaker::Solution);
+                // Were the interactor to end first, the solution would flush what it never sent.
+                self.solution.stop.store(true, SeqCst);
             }
         }
         waited
