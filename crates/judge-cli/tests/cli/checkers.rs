@@ -460,7 +460,7 @@ fn a_cpp_file_is_judged_by_the_same_rules_and_follows_its_own_sources() {
     };
     sandbox.write(MAIN, adding("0"));
     sandbox.write("crates/boj-1/examples/generator.rs", GENERATOR);
-    assert_cmd_snapshot!(sandbox.judge("stress --runs 3"), @r#"
+    assert_cmd_snapshot!(sandbox.judge("stress --runs 3 --compare none"), @r#"
     success: true
     exit_code: 0
     ----- stdout -----

@@ -10,6 +10,8 @@ use walkdir::WalkDir;
 
 const DOUBLE: &str =
     "pub fn solution(n: i32, name: &str) -> Vec<String> { vec![name.into(); (n * 2) as usize] }";
+const GIVEN_INPUT: &str = "judge-data/app/given.in";
+const GIVEN_ANSWER: &str = "judge-data/app/given.out";
 const LIBRARY: &str = "crates/programmers-1/src/lib.rs";
 
 const COUNTER: &str = r##"#include <stdio.h>
@@ -83,10 +85,13 @@ fn fixture(name: &str) -> Sandbox {
     let entries = WalkDir::new(&fixtures).into_iter().filter_entry(|it| it.file_name() != "target");
     for file in entries.flatten().filter(|it| it.path().is_file()) {
         let path = file.path().strip_prefix(&fixtures).unwrap().to_str().unwrap();
+        let path = match path {
+            "input.txt" => GIVEN_INPUT,
+            "expected.txt" => GIVEN_ANSWER,
+            path => path,
+        };
         sandbox.write(path, fs::read(file.path()).unwrap());
     }
-    sandbox.write("judge-data/app/given.in", sandbox.read("input.txt"));
-    sandbox.write("judge-data/app/given.out", sandbox.read("expected.txt"));
     sandbox
 }
 
@@ -418,8 +423,10 @@ fn the_file_passes_linked_and_pasted(
     for (compiler, flags) in builds {
         let arguments = format!("{flags} -std=c++11 pasted.cpp -o pasted");
         sandbox.program(compiler, &arguments).succeeds();
-        let run = sandbox.program("sh", "-c 'ulimit -s 1024; ./pasted < input.txt'").succeeds();
-        assert_eq!(run.stdout.trim_end(), sandbox.read("expected.txt").trim_end());
+        let run = sandbox
+            .program("sh", &format!("-c 'ulimit -s 1024; ./pasted < {GIVEN_INPUT}'"))
+            .succeeds();
+        assert_eq!(run.stdout.trim_end(), sandbox.read(GIVEN_ANSWER).trim_end());
     }
 }
 
