@@ -460,15 +460,14 @@ fn a_cpp_file_is_judged_by_the_same_rules_and_follows_its_own_sources() {
     };
     sandbox.write(MAIN, adding("0"));
     sandbox.write("crates/boj-1/examples/generator.rs", GENERATOR);
-    assert_cmd_snapshot!(sandbox.judge("stress --runs 3 --compare none"), @r#"
+    assert_cmd_snapshot!(sandbox.judge("stress --runs 3 --compare none"), @"
     success: true
     exit_code: 0
     ----- stdout -----
     3 runs pass (seed 1, sizes 1 to 20) (bundled, g++ [version])
 
     ----- stderr -----
-    warning: the interactor wrote to OUTPUT, and nothing checks that; add an answer or a checker, or set `compare = "none"` if the interactor alone decides
-    "#);
+    ");
 
     sandbox.write(MAIN, adding("1"));
     sandbox.backdate(MAIN);

@@ -494,7 +494,6 @@ fn unused_code_in_a_library_cannot_block_the_file() {
     app  programmers  C++  [bytes]  [compiler]  1/1  target/submit/app.cpp
 
     ----- stderr -----
-    warning: app: the solution uses `type_name`, `Location` or a macro such as `line!`, and only the part that `main` reaches can become C++. They describe that part as one file, so keep them out of the answer
     ");
     sandbox.write("kit/src/lib.rs", "pub const WEEK: usize = 8;");
     assert_cmd_snapshot!(sandbox.judge("test"), @"
