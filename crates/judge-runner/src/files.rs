@@ -31,6 +31,10 @@ impl Files {
         mut input: impl Read + Into<Stdio>,
         start: impl FnOnce(&Program, Stdio) -> Result<Run>,
     ) -> Result<(Run, Option<Vec<u8>>)> {
+        // A command line runs where the user stands, and needs no folder.
+        if program.is_command_line() && !self.are_used() {
+            return Ok((start(program, input.into())?, None));
+        }
         let folder = tempfile::tempdir()?;
         let path = |name: &FileName| folder.path().join(name.as_str());
         let stdin = match &self.input {
@@ -39,11 +43,7 @@ impl Files {
             }
             None => input.into(),
         };
-        let program = match self.are_used() {
-            true => program.with_judges_environment().moved_to(folder.path())?,
-            false => program.as_on_a_judge(folder.path())?,
-        };
-        let run = start(&program, stdin)?;
+        let run = start(&program.with_judges_environment().moved_to(folder.path())?, stdin)?;
         let written = self.output.as_ref().map(path).filter(|path| path.is_file());
         Ok((run, written.map(fs::read).transpose()?))
     }

@@ -117,6 +117,10 @@ impl Program {
         program
     }
 
+    pub(crate) fn is_command_line(&self) -> bool {
+        self.is_command_line
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }
