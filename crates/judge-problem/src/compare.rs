@@ -34,7 +34,7 @@ struct Bounds {
     relative: f64,
 }
 
-/// A bare number is a tolerance, and a table may give [`Bounds`]. Any other form is read as derived.
+/// A bare number is a tolerance, and a table may give a bound of each kind. Any other form is read as derived.
 impl<'de> Deserialize<'de> for Comparison {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let setting = Value::deserialize(deserializer)?;
