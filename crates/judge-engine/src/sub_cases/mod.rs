@@ -15,6 +15,7 @@ pub(crate) use splitter::{Splitter, first_that};
 
 use self::blame::Expectation;
 use self::input::CountedInput;
+use self::output::Label;
 use self::splitter::Part;
 use crate::{Error, Result};
 use judge_problem::{Case, Comparison, Limit, Limits};
@@ -49,6 +50,17 @@ pub struct SubCase {
     pub passes_alone: bool,
 }
 
+impl SubCase {
+    /// Whether its output is `text`, apart from the numbers after each `label`.
+    fn prints(&self, text: &[u8], label: &Label) -> bool {
+        label.renumbered(&self.output) == label.renumbered(text)
+    }
+
+    fn prints_its_answer(&self, label: &Label) -> bool {
+        self.expected.as_ref().is_some_and(|expected| self.prints(expected, label))
+    }
+}
+
 /// A program that is run on parts of a case.
 #[derive(Clone, Copy)]
 pub(crate) struct Probe<'a> {
@@ -79,15 +91,14 @@ impl Probe<'_> {
             let mut found =
                 self.sub_case(splitter, expectation.of_part(number, &part), number, part);
             // A wrong label, or a blank line missing between two sub-cases, is no sign of state.
-            let alone = |text| splitter.label.renumbered(text);
-            let is_only_layout = judged.run.ended_well()
-                && found.expected.as_deref().map(alone) == Some(alone(&found.output));
+            let is_only_layout =
+                judged.run.ended_well() && found.prints_its_answer(&splitter.label);
             let Judged { verdict, run, .. } = self.judge_alone(&found.alone, deadline)?;
             found.passes_alone = !is_only_layout && verdict.is_accepted();
             // A part that is wrong in another way when alone needs the earlier ones, as in prefix sums.
             let stands_alone = verdict.is_accepted()
                 || !run.ended_well()
-                || alone(&run.stdout) == alone(&found.output);
+                || found.prints(&run.stdout, &splitter.label);
             stands_alone.then_some(found)
         })
     }
@@ -108,11 +119,9 @@ impl Probe<'_> {
             let found =
                 self.sub_case(splitter, expectation.of_any_part(number, &part), number, part);
             // A part that is right only after the earlier ones is no sub-case.
-            let alone = |text| splitter.label.renumbered(text);
-            let is_right = found.expected.as_deref().map(alone) == Some(alone(&found.output));
-            let stands_alone = !is_right
-                || alone(&self.judge_alone(&found.alone, deadline)?.run.stdout)
-                    == alone(&found.output);
+            let stands_alone = !found.prints_its_answer(&splitter.label)
+                || found
+                    .prints(&self.judge_alone(&found.alone, deadline)?.run.stdout, &splitter.label);
             stands_alone.then_some(Ok(found.alone))
         });
         found.unwrap_or_else(|| {
